@@ -1,0 +1,5 @@
+"""The ``impprob`` command."""
+
+from impprob.cli.commands import main
+
+__all__ = ["main"]

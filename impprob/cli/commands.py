@@ -1,0 +1,84 @@
+"""Parse the arguments, call the library, print."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+import impprob
+from impprob.core.errors import ImpprobError, InputError, naming
+
+ANSWERED, LOSS, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        output, status = options.command(options)
+    except ImpprobError as error:
+        print(f"impprob: {error}", file=sys.stderr)
+        return UNUSABLE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    try:
+        print(output, flush=True)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return int(status)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="impprob",
+        description="Exact imprecise probability on finite spaces.",
+        epilog="Exit status: 0 answered, 1 the judgements incur a loss, 2 unusable input.",
+    )
+    parser.add_argument("--version", action="version", version=f"impprob {impprob.__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    run = commands.add_parser("run", help="answer a problem file", epilog=parser.epilog)
+    run.add_argument("file", help="a TOML problem file; `impprob example` writes one")
+    run.add_argument("--json", action="store_true", help="print JSON, with exact fractions")
+    run.set_defaults(command=_run)
+
+    example = commands.add_parser("example", help="write out a bundled problem, or list them")
+    example.add_argument("name", nargs="?", help="leave it out to list the names")
+    example.add_argument("-o", "--output", metavar="FILE", help="write to this new file")
+    example.set_defaults(command=_example)
+    return parser
+
+
+def _run(options: argparse.Namespace) -> tuple[str, int]:
+    from impprob.io import read_problem
+    from impprob.report import solve
+
+    with naming(options.file):
+        report = solve(read_problem(options.file))
+    return (
+        report.json() if options.json else report.text(),
+        LOSS if report.incurs_loss else ANSWERED,
+    )
+
+
+def _example(options: argparse.Namespace) -> tuple[str, int]:
+    import tomllib
+
+    from impprob.core.display import Table
+    from impprob.gallery import problem_names, problem_text
+
+    if options.name is None:
+        rows = [(name, tomllib.loads(problem_text(name))["title"]) for name in problem_names()]
+        return str(Table(["name", "problem"], rows)), ANSWERED
+    text = problem_text(options.name)
+    if options.output is None:
+        return text.rstrip("\n"), ANSWERED
+    try:
+        with open(options.output, "x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError(f"cannot write {options.output}: {error.strerror}") from None
+    return f"Wrote {options.output}. Next: impprob run {options.output}", ANSWERED

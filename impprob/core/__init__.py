@@ -1,0 +1,1 @@
+"""Numbers, frames, events, gambles, judgements, verdicts, display tables and errors."""

@@ -1,0 +1,69 @@
+"""The errors that impprob raises. Each names the item, the cause and the remedy."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+
+class ImpprobError(Exception):
+    """The base of every error that impprob raises."""
+
+
+class InputError(ImpprobError, ValueError):
+    """A value that cannot be used."""
+
+
+class InputTypeError(InputError, TypeError):
+    """An object of the wrong kind, or one used in a way that it refuses."""
+
+
+class UnknownLabelError(InputError):
+    """A label that is not an outcome of the frame."""
+
+
+class FrameMismatchError(InputError):
+    """Two objects whose frames have different outcomes."""
+
+
+class ImpossibleConditionError(InputError):
+    """A condition or an observation to which every member gives probability zero."""
+
+
+class LimitError(ImpprobError):
+    """Work or input past a documented limit."""
+
+
+class SureLossError(ImpprobError, ValueError):
+    """Judgements that lose whatever happens. ``witness`` holds the bets."""
+
+    def __init__(self, witness: Any) -> None:
+        super().__init__(witness)
+        self.witness = witness
+
+    @property
+    def stakes(self) -> Any:
+        """The stake on each judgement."""
+        return self.witness.stakes
+
+    @property
+    def bets(self) -> Any:
+        """The bets whose stake is not zero."""
+        return self.witness.bets
+
+
+class PartialLossError(SureLossError):
+    """Conditional judgements that lose for sure once one of their conditions occurs."""
+
+
+@contextmanager
+def naming(item: str) -> Iterator[None]:
+    """Put the name of the item at hand in front of any input error."""
+    try:
+        yield
+    except (InputError, LimitError) as error:
+        raise named(item, error) from None
+
+
+def named(item: str, error: InputError | LimitError) -> ImpprobError:
+    """The same error, with the name of the item in front."""
+    return type(error)(f"{item}: {error}")

@@ -1,0 +1,173 @@
+"""Sets of outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from impprob.core.display import listing
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.integers import BoolArray
+
+if TYPE_CHECKING:
+    from impprob.core.frame import Frame
+
+_WORD = 64
+
+
+class Event(Set[Any]):
+    """A set of outcomes of one frame, with the set operators and ``~`` for the complement.
+
+    It iterates over its labels in frame order, and equals the plain set of them.
+
+    >>> from impprob import Frame
+    >>> frame = Frame(["a", "b", "c"])
+    >>> ~Event(frame, ["a", "b"]) | {"a"} == {"a", "c"}
+    True
+    """
+
+    __slots__ = ("_frame", "_hash_value", "_mask")
+
+    def __init__(self, frame: Frame, labels: Iterable[Any]) -> None:
+        positions = [frame.index(label) for label in ([labels] if type(labels) is str else labels)]
+        if len(positions) <= _WORD:
+            mask = 0
+            for position in positions:
+                mask |= 1 << position
+        else:
+            inside = np.zeros(len(frame), dtype=bool)
+            inside[positions] = True
+            mask = _to_mask(inside)
+        self._frame, self._mask = frame, mask
+        self._hash_value: int | None = None
+
+    @classmethod
+    def from_mask(cls, frame: Frame, mask: int) -> Event:
+        """The event that holds outcome ``i`` when bit ``i`` of ``mask`` is set."""
+        if mask < 0 or mask.bit_length() > len(frame.labels):
+            raise InputError(f"the mask has bits beyond the {len(frame)} outcomes of {frame}")
+        event = cls.__new__(cls)
+        event._frame, event._mask, event._hash_value = frame, mask, None
+        return event
+
+    @classmethod
+    def from_indicator(cls, frame: Frame, inside: BoolArray) -> Event:
+        """The event for one truth value per outcome."""
+        return cls.from_mask(frame, _to_mask(inside))
+
+    @property
+    def frame(self) -> Frame:
+        """The frame that the outcomes belong to."""
+        return self._frame
+
+    @property
+    def mask(self) -> int:
+        """The outcomes as bits, in frame order from the least significant."""
+        return self._mask
+
+    @property
+    def indicator(self) -> BoolArray:
+        """One truth value per outcome, in frame order."""
+        row: BoolArray = indicators([self._mask], len(self._frame.labels))[0]
+        return row
+
+    def on(self, frame: Frame) -> Event:
+        """The same event on a frame that has the same labels, in any order."""
+        if frame is self._frame:
+            return self
+        positions = frame.positions_in(self._frame)
+        if positions is None:
+            return Event.from_mask(frame, self._mask)
+        return Event.from_indicator(frame, self.indicator[positions])
+
+    def _mask_of(self, other: Any) -> int:
+        if not isinstance(other, Set):
+            raise InputTypeError(
+                f"an event combines with an event or a set of labels, not with {other!r:.60};"
+                " for arithmetic use Gamble(frame, event)"
+            )
+        return self._frame.event(other)._mask
+
+    def __iter__(self) -> Iterator[Any]:
+        labels = self._frame.labels
+        if len(labels) <= _WORD:
+            return iter([label for bit, label in enumerate(labels) if self._mask >> bit & 1])
+        return map(labels.__getitem__, np.flatnonzero(self.indicator).tolist())
+
+    def __len__(self) -> int:
+        return self._mask.bit_count()
+
+    def __contains__(self, label: object) -> bool:
+        return label in self._frame and bool(self._mask >> self._frame.index(label) & 1)
+
+    def __invert__(self) -> Event:
+        return Event.from_mask(self._frame, self._frame.whole._mask ^ self._mask)
+
+    def __and__(self, other: Set[Any]) -> Event:
+        return Event.from_mask(self._frame, self._mask & self._mask_of(other))
+
+    def __or__(self, other: Set[Any]) -> Event:
+        return Event.from_mask(self._frame, self._mask | self._mask_of(other))
+
+    def __xor__(self, other: Set[Any]) -> Event:
+        return Event.from_mask(self._frame, self._mask ^ self._mask_of(other))
+
+    def __sub__(self, other: Set[Any]) -> Event:
+        return Event.from_mask(self._frame, self._mask & ~self._mask_of(other))
+
+    def __rsub__(self, other: Set[Any]) -> Event:
+        return Event.from_mask(self._frame, self._mask_of(other) & ~self._mask)
+
+    __rand__ = __and__
+    __ror__ = __or__
+    __rxor__ = __xor__
+
+    def __le__(self, other: Set[Any]) -> bool:
+        return not self._mask & ~self._mask_of(other)
+
+    def __ge__(self, other: Set[Any]) -> bool:
+        return not self._mask_of(other) & ~self._mask
+
+    def __lt__(self, other: Set[Any]) -> bool:
+        return self <= other and not self >= other
+
+    def __gt__(self, other: Set[Any]) -> bool:
+        return self >= other and not self <= other
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Event) and other._frame is self._frame:
+            return self._mask == other._mask
+        if not isinstance(other, Set):
+            return NotImplemented
+        if len(self) != len(other) or not all(label in self._frame for label in other):
+            return False
+        return self._mask == Event(self._frame, other)._mask
+
+    def __hash__(self) -> int:
+        if self._hash_value is None:
+            self._hash_value = hash(frozenset(self))
+        return self._hash_value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The hash of text differs between processes, so the cached one stays behind.
+        return Event.from_mask, (self._frame, self._mask)
+
+    def __str__(self) -> str:
+        return f"{{{listing(list(self))}}}"
+
+    def __repr__(self) -> str:
+        return f"Event({self})"
+
+
+def indicators(masks: Sequence[int], size: int) -> BoolArray:
+    """One row of truth values for each mask."""
+    width = (size + 7) // 8
+    packed = np.frombuffer(b"".join([mask.to_bytes(width, "little") for mask in masks]), np.uint8)
+    bits = np.unpackbits(packed.reshape(-1, width), axis=1, count=size, bitorder="little")
+    return bits.view(np.bool_)
+
+
+def _to_mask(inside: BoolArray) -> int:
+    return int.from_bytes(np.packbits(inside, bitorder="little").tobytes(), "little")

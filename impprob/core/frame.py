@@ -1,0 +1,293 @@
+"""Finite sets of outcomes."""
+
+import difflib
+import itertools
+import math
+import numbers
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from impprob.core.display import counted, listing, show_label
+from impprob.core.errors import (
+    FrameMismatchError,
+    InputError,
+    InputTypeError,
+    LimitError,
+    UnknownLabelError,
+)
+from impprob.core.event import Event
+from impprob.core.frozen import Frozen
+from impprob.core.integers import Indices
+from impprob.core.numbers import exact
+
+MAX_OUTCOMES = 10_000_000
+MAX_EVENTS = 2**20
+
+
+class Frame(Frozen):
+    """The possible outcomes, in order. A label is text, a number, a tuple or any hashable.
+
+    Numeric labels are read by ``exact``, so ``0.1``, ``"1/10"`` and ``Fraction(1, 10)`` find
+    the same outcome.
+
+    >>> match = Frame(["win", "draw", "loss"])
+    >>> print(~match.event("win"))
+    {draw, loss}
+    """
+
+    def __init__(self, labels: Iterable[Any]) -> None:
+        if isinstance(labels, str | bytes | set | frozenset) or not isinstance(labels, Iterable):
+            raise InputTypeError(
+                f"a frame needs its labels in order, in a list, not {labels!r:.60};"
+                " write Frame(['a', 'b']) or Frame(range(3))"
+            )
+        given = tuple(itertools.islice(labels, MAX_OUTCOMES + 1))
+        _check_size(len(given))
+        is_plain = set(map(type, given)) <= {str, int}
+        self.labels: tuple[Any, ...] = given if is_plain else tuple(map(_canonical, given))
+        self._positions = dict(zip(self.labels, itertools.count()))
+        if len(self._positions) < len(given):
+            twice = Counter(self.labels).most_common(1)[0][0]
+            raise InputError(f"the label {_quote(twice)} is a duplicate; list each outcome once")
+        self._variables: dict[str, Frame] = dict(getattr(labels, "_variables", {}))
+
+    @classmethod
+    def grid(cls, low: Any, high: Any, points: int) -> "Frame":
+        """Evenly spaced exact numbers from ``low`` to ``high``, both included.
+
+        >>> Frame.grid(0, 1, 5)
+        Frame([0, 0.25, 0.5, 0.75, 1])
+        """
+        start, end = exact(low), exact(high)
+        if not isinstance(points, numbers.Integral) or points < 2:
+            raise InputError(f"a grid needs a whole number of points, at least 2, not {points!r}")
+        if start >= end:
+            raise InputError(f"a grid runs from low to high, but {low} is not below {high}")
+        _check_size(points)
+        step = (end - start) / (int(points) - 1)
+        bottom = math.lcm(start.denominator, step.denominator)
+        tops = range(int(start * bottom), int(end * bottom) + 1, int(step * bottom))
+        return cls(Fraction(top, bottom) for top in tops)
+
+    @classmethod
+    def product(cls, /, **variables: Iterable[Any]) -> "Frame":
+        """All combinations of named variables, as tuples; the last variable changes fastest.
+
+        >>> coins = Frame.product(first=["H", "T"], second=["H", "T"])
+        >>> print(coins.where(first="H"))
+        {(H, H), (H, T)}
+        """
+        if not variables:
+            raise InputError("a product needs a variable: Frame.product(first=..., second=...)")
+        factors = {name: as_frame(labels) for name, labels in variables.items()}
+        _check_size(math.prod(map(len, factors.values())))
+        frame = cls(itertools.product(*factors.values()))
+        frame._variables.update(factors)
+        return frame
+
+    @property
+    def variables(self) -> Mapping[str, "Frame"]:
+        """The named variables of a product, each with its own frame; else empty."""
+        return MappingProxyType(self._variables)
+
+    def index(self, label: Any) -> int:
+        """The position of a label."""
+        position = self._find(label)
+        if position is None:
+            raise self._unknown(label)
+        return position
+
+    def event(self, outcomes: Any) -> Event:
+        """The event for a label, a set of labels, or an event with the same outcomes."""
+        if isinstance(outcomes, Event):
+            return outcomes.on(self)
+        if isinstance(outcomes, set | frozenset | Set):
+            return Event(self, outcomes)
+        position = self._find(outcomes)
+        if position is not None:
+            return Event.from_mask(self, 1 << position)
+        refuse_as_event(outcomes)
+        raise self._unknown(outcomes)
+
+    def key_event(self, key: Any) -> Event:
+        """The event for a key of a mapping, where a tuple that is no label lists outcomes."""
+        if isinstance(key, tuple) and self._find(key) is None:
+            return Event(self, key)
+        return self.event(key)
+
+    @cached_property
+    def whole(self) -> Event:
+        """The event that holds every outcome."""
+        return Event.from_mask(self, (1 << len(self)) - 1)
+
+    def events(self, limit: int = MAX_EVENTS) -> Iterator[Event]:
+        """All ``2**n`` events in binary order: outcome ``i`` is bit ``i`` of the position."""
+        if len(self) >= int(limit).bit_length():
+            raise LimitError(
+                f"{len(self)} outcomes have 2**{len(self)} events, more than the limit of"
+                f" {limit:,}; pass a larger limit="
+            )
+        return (Event.from_mask(self, mask) for mask in range(1 << len(self)))
+
+    def where(self, predicate: Callable[[Any], Any] | None = None, /, **values: Any) -> Event:
+        """The outcomes that satisfy a predicate, and at which each named variable fits.
+
+        A variable takes a label, a set of labels, or a predicate.
+
+        >>> print(Frame(range(6)).where(lambda face: face % 2))
+        {1, 3, 5}
+        """
+        inside = np.ones(len(self), dtype=bool)
+        if predicate is not None:
+            if not callable(predicate):
+                raise InputTypeError(f"where takes a function or name=value, not {predicate!r}")
+            inside &= [bool(predicate(label)) for label in self.labels]
+        for name, wanted in values.items():
+            positions = self.coordinates(name)
+            factor = self._variables[name]
+            part = factor.where(wanted) if callable(wanted) else factor.event(wanted)
+            inside &= part.indicator[positions]
+        return Event.from_indicator(self, inside)
+
+    def coordinates(self, name: str) -> Indices:
+        """For each outcome of a product, the position of a variable's value in its own frame."""
+        if name not in self._variables:
+            known = ", ".join(self._variables) or "none; build it with Frame.product"
+            raise UnknownLabelError(f"{name!r} is not a variable of this frame, which has {known}")
+        sizes = [len(factor) for factor in self._variables.values()]
+        axis = list(self._variables).index(name)
+        return np.arange(len(self)) // math.prod(sizes[axis + 1 :]) % sizes[axis]
+
+    def between(self, low: Any, high: Any) -> Event:
+        """The numeric outcomes from ``low`` to ``high``, both included."""
+        start, end = exact(low), exact(high)
+        if start > end:
+            raise InputError(f"between({low}, {high}) is empty; put the smaller number first")
+        self.require_numbers()
+        return self.where(lambda label: start <= label <= end)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether every label is a number."""
+        return set(map(type, self.labels)) <= {int, Fraction}
+
+    def require_numbers(self) -> None:
+        """Raise unless every label is a number."""
+        if not self.is_numeric:
+            raise InputTypeError(f"this needs outcomes that are numbers, not {self}")
+
+    def positions_in(self, other: "Frame") -> Indices | None:
+        """Where each outcome stands in a frame with the same labels; None if in the same place."""
+        if self == other:
+            return None
+        if self._positions.keys() != other._positions.keys():
+            raise FrameMismatchError(
+                f"the frames {self} and {other} have different outcomes; build both objects on"
+                " one frame"
+            )
+        if self._variables and other._variables and [*self._variables] != [*other._variables]:
+            raise FrameMismatchError(
+                f"one frame has the variables {', '.join(self._variables)} and the other"
+                f" {', '.join(other._variables)}; build both objects on one frame"
+            )
+        return np.array([other._positions[label] for label in self.labels], dtype=np.intp)
+
+    def _find(self, label: Any) -> int | None:
+        if type(label) is str:
+            position = self._positions.get(label)
+            if position is not None:
+                return position
+        elif type(label) is int:
+            return self._positions.get(label)
+        try:
+            return self._positions.get(_canonical(exact(label) if type(label) is str else label))
+        except InputError:
+            return None
+
+    def _unknown(self, label: Any) -> InputError:
+        message = f"{_quote(label):.80} is not one of the outcomes {self}"
+        if isinstance(label, tuple):
+            return InputTypeError(
+                f"the tuple {message}; write a set {{...}} for an event, or a list [...] for a"
+                " gamble"
+            )
+        if isinstance(label, str):
+            words = {word.lower(): word for word in self.labels[:1000] if isinstance(word, str)}
+            if close := difflib.get_close_matches(label.lower()[:80], words, n=1):
+                message += f"; did you mean {words[close[0]]!r}?"
+        return UnknownLabelError(message)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.labels)
+
+    def __contains__(self, label: object) -> bool:
+        return self._find(label) is not None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Frame):
+            return NotImplemented
+        return self is other or (
+            self.labels == other.labels and [*self._variables] == [*other._variables]
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.labels)
+
+    def __str__(self) -> str:
+        return f"{{{listing(self.labels)}}}"
+
+    def __repr__(self) -> str:
+        if self._variables:
+            factors = (f"{name}={factor!r}" for name, factor in self._variables.items())
+            return f"Frame.product({', '.join(factors)})"
+        return f"Frame([{listing(self.labels, _quote)}])"
+
+
+def as_frame(frame: Frame | Iterable[Any]) -> Frame:
+    """The frame itself, or a frame with these labels."""
+    return frame if isinstance(frame, Frame) else Frame(frame)
+
+
+def refuse_as_event(candidate: Any) -> None:
+    """Raise for a list, an array or a mapping: those are gambles."""
+    if isinstance(candidate, list | range | np.ndarray) or hasattr(candidate, "keys"):
+        raise InputTypeError(
+            f"{candidate!r:.60} is a gamble, not an event; write an event as a set of labels,"
+            " {...}, and the expectation of a gamble as E([...])"
+        )
+
+
+def _canonical(label: Any) -> Hashable:
+    if type(label) in (str, int, bool):
+        return label  # type: ignore[no-any-return]
+    if isinstance(label, tuple):
+        return tuple(map(_canonical, label))
+    if isinstance(label, np.str_ | np.bool_):
+        return label.item()
+    if isinstance(label, Fraction | Decimal | numbers.Real) or getattr(label, "is_Float", False):
+        value = exact(label)
+        return value.numerator if value.denominator == 1 else value
+    if isinstance(label, Set) or not isinstance(label, Hashable):
+        raise InputTypeError(f"{label!r:.60} cannot be a label; use text, a number or a tuple")
+    return label
+
+
+def _quote(label: Any) -> str:
+    return repr(label) if isinstance(label, str) else show_label(label)
+
+
+def _check_size(size: int) -> None:
+    if size == 0:
+        raise InputError("a frame needs at least one outcome")
+    if size > MAX_OUTCOMES:
+        raise LimitError(f"a frame holds at most {counted(MAX_OUTCOMES, 'outcome')}")

@@ -1,0 +1,134 @@
+"""Uncertain rewards."""
+
+from collections.abc import Callable, Iterator, Set
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from impprob.core.display import listing, show, show_label
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.frame import Frame, as_frame
+from impprob.core.numbers import exact
+from impprob.core.rationals import Vector
+from impprob.core.reading import OnFrame, read_gamble, read_values
+
+
+class Values(OnFrame):
+    """Numbers that can be looked up by outcome: the base of gambles, pmfs and contours."""
+
+    @classmethod
+    def from_vector(cls, frame: Frame, vector: Vector) -> Self:
+        """Wrap exact values that are known to be valid, without checking them."""
+        made = cls.__new__(cls)
+        made.__dict__.update(frame=frame, vector=vector)
+        return made
+
+    @cached_property
+    def values(self) -> tuple[Fraction, ...]:
+        """The values in frame order."""
+        return self.vector.fractions()
+
+    def items(self) -> Iterator[tuple[Any, Fraction]]:
+        """Pairs of a label and its value."""
+        return zip(self.frame, self.values, strict=True)
+
+    def __getitem__(self, label: Any) -> Fraction:
+        return self.vector[self.frame.index(label)]
+
+    def __iter__(self) -> Iterator[Fraction]:
+        return iter(self.values)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self})"
+
+    def __str__(self) -> str:
+        def pair(position: int) -> str:
+            return f"{show_label(self.frame.labels[position])}: {show(self.vector[position])}"
+
+        return listing(range(len(self.frame)), pair)
+
+
+class Gamble(Values):
+    """A reward for each outcome, with exact arithmetic.
+
+    ``values`` is a sequence in frame order, a complete mapping, a function of the label, or an
+    event, which gives its indicator.
+
+    >>> from impprob import Frame
+    >>> bet = Gamble(Frame(["win", "draw", "loss"]), [2, 0, -3])
+    >>> (bet - "1/2") * {"win", "draw"}
+    Gamble(win: 3/2, draw: -1/2, loss: 0)
+    """
+
+    __array_ufunc__ = None  # so that an array on the left defers to the gamble
+
+    def __init__(self, frame: Frame, values: Any | Callable[[Any], Any]) -> None:
+        self.frame = frame = as_frame(frame)
+        if callable(values):
+            values = [values(label) for label in frame]
+        is_sequence = isinstance(values, tuple) and values not in frame
+        self.vector = read_values(frame, values) if is_sequence else read_gamble(frame, values)
+
+    def min(self) -> Fraction:
+        """The least reward."""
+        return self.vector[int(self.vector.numerators.argmin())]
+
+    def max(self) -> Fraction:
+        """The greatest reward."""
+        return self.vector[int(self.vector.numerators.argmax())]
+
+    def _operand(self, other: Any) -> Vector | Fraction:
+        if isinstance(other, OnFrame | Set | list | tuple | np.ndarray) or hasattr(other, "keys"):
+            return read_gamble(self.frame, other)
+        return exact(other)
+
+    def _with(self, vector: Vector) -> "Gamble":
+        # Without this, denominators would grow with each operation in a loop.
+        return Gamble.from_vector(
+            self.frame, vector if vector.denominator == 1 else vector.reduced()
+        )
+
+    def __neg__(self) -> "Gamble":
+        return Gamble.from_vector(self.frame, -self.vector)
+
+    def __abs__(self) -> "Gamble":
+        return self._with(Vector(np.abs(self.vector.numerators), self.vector.denominator))
+
+    def __add__(self, other: Any) -> "Gamble":
+        return self._with(self.vector + self._operand(other))
+
+    def __sub__(self, other: Any) -> "Gamble":
+        return self._with(self.vector - self._operand(other))
+
+    def __rsub__(self, other: Any) -> "Gamble":
+        return -self + other
+
+    def __mul__(self, other: Any) -> "Gamble":
+        return self._with(self.vector * self._operand(other))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: Any) -> "Gamble":
+        number = exact(divisor)
+        if not number:
+            raise InputError("cannot divide a gamble by zero")
+        return self._with(self.vector * (1 / number))
+
+    def __pow__(self, exponent: int) -> "Gamble":
+        if not isinstance(exponent, int) or exponent < 0:
+            raise InputTypeError(f"a gamble's exponent is a whole number from 0, not {exponent!r}")
+        return Gamble(self.frame, [value**exponent for value in self.values])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Gamble):
+            return NotImplemented
+        return dict(self.items()) == dict(other.items())
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.items()))

@@ -1,0 +1,103 @@
+"""Integer arrays that never overflow: int64 while a bound proves it safe, Python ints beyond."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+IntArray: TypeAlias = NDArray[Any]
+BoolArray: TypeAlias = NDArray[np.bool_]
+FloatArray: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+
+_INT64_END = 2**63
+_TINY = 24  # up to this size a Python loop beats a NumPy reduction
+
+
+def pack(values: Any) -> IntArray:
+    """Python ints, in nested lists or an object array, as an array of the narrowest kind."""
+    try:
+        array = np.array(values, dtype=np.int64)
+    except OverflowError:
+        return np.array(values, dtype=object)
+    # The least int64 has no negative, so it would overflow later.
+    lowest = min(array.ravel().tolist(), default=0) if array.size <= _TINY else array.min()
+    return array.astype(object) if lowest == -_INT64_END else array
+
+
+def magnitude(values: IntArray | int) -> int:
+    """A number that no absolute value exceeds; arrays of Python ints count as too big for int64."""
+    if isinstance(values, int):
+        return abs(values)
+    if values.dtype == object:
+        return _INT64_END
+    if values.size <= _TINY:
+        return max(map(abs, values.ravel().tolist()), default=0)
+    return max(int(values.max()), -int(values.min()))
+
+
+def widen(values: IntArray, bound: int) -> IntArray:
+    """The array, in a kind that holds every integer up to ``bound``."""
+    return values.astype(np.int64 if bound < _INT64_END else object, copy=False)
+
+
+def times(left: IntArray, right: IntArray | int) -> IntArray:
+    """The elementwise product."""
+    return widen(left, (magnitude(left) or 1) * (magnitude(right) or 1)) * right
+
+
+def plus(left: IntArray, right: IntArray | int) -> IntArray:
+    """The elementwise sum."""
+    return widen(left, magnitude(left) + magnitude(right)) + right
+
+
+def dot(left: IntArray, right: IntArray) -> Any:
+    """The matrix product; a Python int for two vectors."""
+    bound = (magnitude(left) or 1) * (magnitude(right) or 1) * max(left.shape[-1], 1)
+    product = widen(left, bound) @ widen(right, bound)
+    return product if isinstance(product, np.ndarray) else int(product)
+
+
+def total(values: IntArray) -> Any:
+    """Sums along the last axis; a Python int for a vector."""
+    if values.ndim == 1 and values.size <= 8 * _TINY:
+        return sum(values.tolist())
+    sums = widen(values, magnitude(values) * values.shape[-1]).sum(axis=-1)
+    return sums if isinstance(sums, np.ndarray) else int(sums)
+
+
+def running_total(values: IntArray) -> IntArray:
+    """Cumulative sums along the last axis."""
+    return np.cumsum(widen(values, magnitude(values) * values.shape[-1]), axis=-1)
+
+
+def primitive(rows: IntArray) -> IntArray:
+    """Each row divided by the greatest common divisor of its entries."""
+    if not rows.size:
+        return rows
+    divisors = np.abs(np.gcd.reduce(rows, axis=-1, keepdims=True))
+    reduced: IntArray = rows // np.maximum(divisors, 1)
+    return pack(reduced) if reduced.dtype == object else reduced
+
+
+def quotients(numerators: IntArray, denominators: Any) -> FloatArray:
+    """Quotients as floats, good to a few roundings however long the integers are."""
+    return np.asarray(numerators / denominators, dtype=np.float64)
+
+
+def unit_scaled(rows: IntArray) -> FloatArray:
+    """Each row as floats, scaled so that its largest absolute value is 1."""
+    return quotients(rows, np.abs(rows).max(axis=-1, keepdims=True, initial=1))
+
+
+def order_keys(numerators: IntArray, denominators: IntArray) -> IntArray:
+    """Integers that are ordered, and tied, exactly as these fractions are."""
+    # Two different fractions with these denominators differ by more than 2**-shift.
+    shift = 2 * int(denominators.max(initial=1)).bit_length()
+    keys: IntArray = times(numerators, 1 << shift) // denominators
+    return keys
+
+
+def ranks(values: IntArray) -> Indices:
+    """The place of each value among the distinct values, from 0 for the least."""
+    return np.unique(values, return_inverse=True)[1].reshape(values.shape)

@@ -1,0 +1,271 @@
+"""The language of judgements: ``P(event)``, ``E(gamble)``, arithmetic and comparisons."""
+
+import copy
+from collections.abc import Set
+from fractions import Fraction
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from impprob.core.display import listing, show, show_label
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.event import Event
+from impprob.core.frame import Frame, refuse_as_event
+from impprob.core.frozen import Frozen
+from impprob.core.numbers import exact
+from impprob.core.rationals import Vector
+from impprob.core.reading import OnFrame, read_gamble
+
+_ZERO, _ONE = Fraction(0), Fraction(1)
+_MIRRORED = {">=": "<=", "<=": ">=", "==": "==", ">": "<", "<": ">"}
+
+
+class Quantity(NamedTuple):
+    """One probability or expectation. ``name`` is how it prints, if it was given one."""
+
+    symbol: str
+    subject: Any
+    given: Any
+    name: str | None = None
+
+    def __str__(self) -> str:
+        if self.name:
+            return self.name
+        condition = "" if self.given is None else f" | {_describe(self.given)}"
+        return f"{self.symbol}({_describe(self.subject)}{condition})"
+
+
+class Term(NamedTuple):
+    """A coefficient times a product of quantities."""
+
+    coefficient: Fraction
+    factors: tuple[Quantity, ...]
+
+
+class Expression(Frozen):
+    """Arithmetic on probabilities and expectations. Comparing two gives a `Judgement`."""
+
+    __array_ufunc__ = None  # so that a NumPy number on the left defers to the expression
+    terms: tuple[Term, ...]
+    constant: Fraction
+
+    def __init__(self, terms: tuple[Term, ...] = (), constant: Fraction = _ZERO) -> None:
+        self.__dict__.update(terms=terms, constant=constant)
+
+    def between(self, low: Any, high: Any) -> "tuple[Judgement, Judgement]":
+        """Two judgements: at least ``low``, then at most ``high``."""
+        return self >= low, self <= high
+
+    def __add__(self, other: Any) -> "Expression":
+        addend = _as_expression(other)
+        return Expression(self.terms + addend.terms, self.constant + addend.constant)
+
+    def __mul__(self, other: Any) -> "Expression":
+        factor = _as_expression(other)
+        products = [
+            Term(mine.coefficient * theirs.coefficient, mine.factors + theirs.factors)
+            for mine in (*self.terms, Term(self.constant, ()))
+            for theirs in (*factor.terms, Term(factor.constant, ()))
+            if (mine.factors or mine.coefficient) and (theirs.factors or theirs.coefficient)
+        ]
+        terms = tuple(term for term in products if term.factors)
+        return Expression(terms, self.constant * factor.constant)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __neg__(self) -> "Expression":
+        return Expression(tuple(Term(-c, factors) for c, factors in self.terms), -self.constant)
+
+    def __sub__(self, other: Any) -> "Expression":
+        return self + -_as_expression(other)
+
+    def __rsub__(self, other: Any) -> "Expression":
+        return -self + other
+
+    def __truediv__(self, other: Any) -> "Expression":
+        divisor = _as_expression(other)
+        if divisor.terms:
+            raise InputTypeError(
+                f"cannot divide by {divisor}; multiply both sides by it, or state a conditional"
+                " probability"
+            )
+        if not divisor.constant:
+            raise InputError(f"cannot divide {self} by zero")
+        return self * (1 / divisor.constant)
+
+    def __ge__(self, other: Any) -> "Judgement":
+        return Judgement(self, ">=", other)
+
+    def __le__(self, other: Any) -> "Judgement":
+        return Judgement(self, "<=", other)
+
+    def __gt__(self, other: Any) -> "Judgement":
+        return Judgement(self, ">", other)
+
+    def __lt__(self, other: Any) -> "Judgement":
+        return Judgement(self, "<", other)
+
+    def __eq__(self, other: object) -> "Judgement":  # type: ignore[override]
+        return Judgement(self, "==", other)
+
+    def __ne__(self, other: object) -> NoReturn:
+        raise InputTypeError(
+            f"{self} != ... is no judgement; use <=, >=, == or P(a).between(0.2, 0.5)"
+        )
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __bool__(self) -> NoReturn:
+        raise InputTypeError(f"{self} has no truth value; compare it with a number")
+
+    def linear_form(self, frame: Frame) -> tuple[Vector, Event]:
+        """The gamble whose expectation this is, zero outside its condition, and the condition."""
+        total: Vector | None = None
+        condition: Event | None = None
+        for coefficient, factors in self.terms:
+            if len(factors) > 1:
+                raise InputError(
+                    f"{' * '.join(map(str, factors))} multiplies probabilities, so it does not"
+                    " describe a credal set; keep to sums and constant factors"
+                )
+            _, subject, given, _ = factors[0]
+            within = frame.whole if given is None else frame.event(given)
+            if not within:
+                raise InputError(f"the condition of {factors[0]} is empty, so it cannot happen")
+            if condition is not None and within != condition:
+                raise InputError(
+                    f"it mixes the conditions {condition} and {within}, so it does not describe a"
+                    " credal set; give every term the same condition"
+                )
+            part = read_gamble(frame, subject)
+            if coefficient != 1:
+                part *= coefficient
+            total, condition = part if total is None else total + part, within
+        if total is None or condition is None:
+            raise InputError("it mentions no probability or expectation; use P(...) or E(...)")
+        if self.constant:
+            total += self.constant
+        if condition is not frame.whole:
+            total *= Vector(condition.indicator.astype(np.int64))
+        return total, condition
+
+    def __repr__(self) -> str:
+        parts = []
+        for coefficient, factors in (*self.terms, Term(self.constant, ())):
+            if factors or coefficient or not parts:
+                size = [] if factors and abs(coefficient) == 1 else [show(abs(coefficient))]
+                parts += ["-" if coefficient < 0 else "+", " * ".join([*size, *map(str, factors)])]
+        return ("-" if parts[0] == "-" else "") + " ".join(parts[1:])
+
+
+class Price(NamedTuple):
+    """A judgement as a price: its gamble is ``sign * (subject - amount)``."""
+
+    subject: Expression
+    amount: Fraction
+    sign: int
+
+
+class Judgement(Frozen):
+    """A comparison of two expressions, such as ``P("win") <= "1/2"``.
+
+    It reads as a gamble with non-negative expectation: left minus right for ``>=`` and ``==``,
+    right minus left for ``<=``, and zero outside its condition.
+    """
+
+    left: Expression
+    relation: str
+    right: Expression
+
+    def __init__(self, left: Any, relation: str, right: Any) -> None:
+        if relation not in _MIRRORED:
+            raise InputError(f"{relation!r} is no relation; use one of {', '.join(_MIRRORED)}")
+        self.__dict__.update(
+            left=_as_expression(left), relation=relation, right=_as_expression(right)
+        )
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether it uses ``<`` or ``>``."""
+        return self.relation in ("<", ">")
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether one side is a number. Coherence asks bounds, not comparisons, to be tight."""
+        return not (self.left.terms and self.right.terms)
+
+    def linear_form(self, frame: Frame) -> tuple[Vector, Event]:
+        """The gamble that it reads as, and its condition."""
+        if self.relation[0] == "<":
+            return (self.right - self.left).linear_form(frame)
+        return (self.left - self.right).linear_form(frame)
+
+    def price(self) -> Price:
+        """What it buys or sells, and for how much."""
+        sign = -1 if self.relation[0] == "<" else 1
+        if not self.left.terms:
+            return Price(self.right, self.left.constant, -sign)
+        return Price(self.left - Expression(self.right.terms), self.right.constant, sign)
+
+    def __bool__(self) -> NoReturn:
+        raise InputTypeError(
+            f"the judgement {self} has no truth value, and Python would drop half of a chain such"
+            " as 0.2 <= P(a) <= 0.5; write P(a).between(0.2, 0.5), or list each judgement"
+        )
+
+    def __ne__(self, other: object) -> NoReturn:
+        raise InputTypeError("judgements refuse !=; for a range write P(a).between(0.2, 0.5)")
+
+    def __repr__(self) -> str:
+        return f"{self.left} {self.relation} {self.right}"
+
+
+def P(event: Any, given: Any = None) -> Expression:  # noqa: N802
+    """The probability of an event: a label or a set of labels.
+
+    >>> P("win", given={"win", "draw"}) >= 0.6
+    P(win | {draw, win}) >= 3/5
+    """
+    return _quantity("P", _event(event), given)
+
+
+def E(gamble: Any, given: Any = None) -> Expression:  # noqa: N802
+    """The expectation of a gamble: a list in frame order, a mapping or a `Gamble`.
+
+    >>> E([2, 0, -3]) >= 0
+    E([2, 0, -3]) >= 0
+    """
+    # A copy, so that later changes to the caller's list do not change the judgement.
+    return _quantity("E", gamble if isinstance(gamble, OnFrame) else copy.copy(gamble), given)
+
+
+def _quantity(symbol: str, subject: Any, given: Any) -> Expression:
+    quantity = Quantity(symbol, subject, None if given is None else _event(given))
+    return Expression((Term(_ONE, (quantity,)),))
+
+
+def _event(event: Any) -> Any:
+    refuse_as_event(list(event) if isinstance(event, OnFrame) else event)  # type: ignore[call-overload]
+    return frozenset(event) if isinstance(event, set) else event
+
+
+def _as_expression(value: Any) -> Expression:
+    if isinstance(value, Judgement):
+        raise InputTypeError(f"{value} is a judgement already; list each judgement by itself")
+    return value if isinstance(value, Expression) else Expression((), exact(value))
+
+
+def _describe(subject: Any) -> str:
+    if isinstance(subject, Event):
+        return show_label(*subject) if len(subject) == 1 else str(subject)
+    if isinstance(subject, Set):
+        return f"{{{listing(sorted(map(show_label, subject)))}}}"
+    if isinstance(subject, OnFrame):
+        return f"[{listing(subject.vector.fractions(), show)}]"
+    if isinstance(subject, list | np.ndarray):
+        return f"[{listing(list(np.ravel(np.asarray(subject, dtype=object))))}]"
+    if hasattr(subject, "keys"):
+        pairs = [f"{show_label(label)}: {show_label(value)}" for label, value in subject.items()]
+        return f"{{{listing(pairs)}}}"
+    return show_label(subject)

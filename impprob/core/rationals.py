@@ -1,0 +1,163 @@
+"""Vectors and matrices of rationals, held as integer numerators over a denominator."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, Self
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.errors import InputError, LimitError, named
+from impprob.core.integers import Indices, IntArray
+from impprob.core.numbers import DOUBLE, ratio
+
+
+class Vector:
+    """Rationals over one positive denominator, not necessarily in lowest terms."""
+
+    __slots__ = ("denominator", "numerators")
+
+    def __init__(self, numerators: IntArray, denominator: int = 1) -> None:
+        numerators.setflags(write=False)
+        self.numerators = numerators
+        self.denominator = denominator
+
+    @classmethod
+    def read(cls, values: Any, names: Sequence[Any] | None = None) -> Self:
+        """Read numbers by the rules of ``exact``. An error names the entry by ``names``."""
+        if whole := read_array(values):
+            return cls(*whole)
+        numerators, denominator = read_numbers(values, names)
+        return cls(integers.pack(numerators), denominator)
+
+    @classmethod
+    def from_ratios(cls, ratios: Iterable[tuple[int, int]]) -> Self:
+        """From pairs of a numerator and a positive denominator."""
+        numerators, denominator = _over_one_denominator(list(ratios))
+        return cls(integers.pack(numerators), denominator)
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def __getitem__(self, position: int) -> Fraction:
+        return Fraction(int(self.numerators[position]), self.denominator)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Vector, (self.numerators, self.denominator)
+
+    def fractions(self) -> tuple[Fraction, ...]:
+        denominator = self.denominator
+        return tuple([Fraction(top, denominator) for top in self.numerators.tolist()])
+
+    def take(self, positions: Indices | None) -> "Vector":
+        """The entries at these positions; None keeps them as they are."""
+        return self if positions is None else Vector(self.numerators[positions], self.denominator)
+
+    def reduced(self) -> "Vector":
+        """The same values over their least common denominator."""
+        numerators = self.numerators.tolist()
+        divisor = math.gcd(self.denominator, *numerators)
+        shrunk = integers.pack([top // divisor for top in numerators])
+        return Vector(shrunk, self.denominator // divisor)
+
+    def __neg__(self) -> "Vector":
+        return Vector(-self.numerators, self.denominator)
+
+    def __add__(self, other: "Vector | Fraction") -> "Vector":
+        common = math.lcm(self.denominator, other.denominator)
+        mine = self.numerators
+        if common != self.denominator:
+            mine = integers.times(mine, common // self.denominator)
+        factor = common // other.denominator
+        if isinstance(other, Vector):
+            return Vector(integers.plus(mine, integers.times(other.numerators, factor)), common)
+        return Vector(integers.plus(mine, other.numerator * factor), common)
+
+    def __sub__(self, other: "Vector | Fraction") -> "Vector":
+        return self + -other
+
+    def __mul__(self, other: "Vector | Fraction") -> "Vector":
+        factor = other.numerators if isinstance(other, Vector) else other.numerator
+        return Vector(integers.times(self.numerators, factor), self.denominator * other.denominator)
+
+    def equals(self, other: "Vector") -> bool:
+        return not np.any((self - other).numerators != 0)
+
+
+class Rows:
+    """A matrix of rationals with one positive denominator for each row."""
+
+    __slots__ = ("denominators", "numerators")
+
+    def __init__(self, numerators: IntArray, denominators: Sequence[int]) -> None:
+        numerators.setflags(write=False)
+        self.numerators = numerators
+        self.denominators = denominators
+
+    @classmethod
+    def stack(cls, vectors: Sequence[Vector], width: int) -> Self:
+        if not vectors:
+            return cls(np.zeros((0, width), dtype=np.int64), [])
+        numerators = np.array([vector.numerators for vector in vectors])
+        return cls(numerators, [vector.denominator for vector in vectors])
+
+    def __len__(self) -> int:
+        return len(self.denominators)
+
+    def __getitem__(self, row: int) -> Vector:
+        return Vector(self.numerators[row], self.denominators[row])
+
+    def __iter__(self) -> Iterator[Vector]:
+        return map(Vector, self.numerators, self.denominators)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rows, (self.numerators, self.denominators)
+
+    def take(self, rows: Indices) -> "Rows":
+        return Rows(self.numerators[rows], [self.denominators[row] for row in rows.tolist()])
+
+    def combine(self, factors: Sequence[Fraction]) -> Vector:
+        """The sum of the rows, each times its factor."""
+        used = [row for row, factor in enumerate(factors) if factor]
+        scales = Vector.from_ratios(
+            (factors[row].numerator, factors[row].denominator * self.denominators[row])
+            for row in used
+        )
+        return Vector(integers.dot(scales.numerators, self.numerators[used]), scales.denominator)
+
+
+def read_numbers(values: Any, names: Sequence[Any] | None) -> tuple[list[int], int]:
+    """Numerators and their common denominator."""
+    try:
+        return _over_one_denominator([ratio(value) for value in values])
+    except (InputError, LimitError):
+        for position, value in enumerate(values):
+            try:
+                ratio(value)
+            except (InputError, LimitError) as error:
+                name = f"the value for {names[position]}" if names else f"entry {position + 1}"
+                raise named(name, error) from None
+        raise
+
+
+def read_array(values: Any) -> tuple[IntArray, int] | None:
+    """Numerators and a denominator for a whole array of integers or short decimals at once."""
+    if type(values) is not np.ndarray:
+        return None
+    if values.dtype.kind in "biu":
+        return integers.pack(values.tolist() if values.dtype == np.uint64 else values), 1
+    if values.dtype == np.float64 and values.size:
+        largest = float(np.abs(values).max())
+        for scale in (1, 100, 10**4, 10**6, 10**8):
+            if not largest * scale < 10**DOUBLE.typed_digits:
+                break
+            scaled = np.rint(values * scale)
+            if np.array_equal(scaled / scale, values):
+                return scaled.astype(np.int64), scale
+    return None
+
+
+def _over_one_denominator(ratios: list[tuple[int, int]]) -> tuple[list[int], int]:
+    common = math.lcm(*{bottom for _, bottom in ratios})
+    return [top * (common // bottom) for top, bottom in ratios], common

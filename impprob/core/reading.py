@@ -1,0 +1,161 @@
+"""What users pass as gambles and tables, read against a frame."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.display import counted, listing, show, show_label
+from impprob.core.errors import InputError, InputTypeError, LimitError, named
+from impprob.core.frame import Frame
+from impprob.core.frozen import Frozen
+from impprob.core.numbers import rounding
+from impprob.core.rationals import Rows, Vector, read_array, read_numbers
+
+
+class OnFrame(Frozen):
+    """One exact number for each outcome of a frame."""
+
+    frame: Frame
+    vector: Vector
+
+
+class _Names(Sequence[str]):
+    """Labels as text, made only if an error needs one."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._labels = frame.labels
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    def __getitem__(self, position: Any) -> Any:
+        return show_label(self._labels[position])
+
+
+def read_gamble(frame: Frame, gamble: Any) -> Vector:
+    """A gamble, or the indicator of an event. A tuple is a label or nothing."""
+    if isinstance(gamble, list | np.ndarray | OnFrame | range) or hasattr(gamble, "keys"):
+        return read_values(frame, gamble)
+    return Vector(frame.event(gamble).indicator.astype(np.int64))
+
+
+def read_values(frame: Frame, values: Any) -> Vector:
+    """One number for each outcome: a sequence in frame order, or anything with keys."""
+    if isinstance(values, OnFrame):
+        return values.vector.take(frame.positions_in(values.frame))
+    return Vector.read(in_frame_order(frame, values), _Names(frame))
+
+
+def read_gambles(frame: Frame, gambles: Any) -> Rows:
+    """One gamble for each row."""
+    gambles = as_rows(gambles)
+    size = len(frame)
+    is_matrix = isinstance(gambles, np.ndarray) and gambles.shape[1:] == (size,)
+    if is_matrix and (whole := read_array(gambles)):
+        return Rows(whole[0], [whole[1]] * len(gambles))
+    numerators, denominators, names = [], [], _Names(frame)
+    for number, gamble in enumerate(gambles, start=1):
+        try:
+            if type(gamble) is list and len(gamble) == size:
+                tops, bottom = read_numbers(gamble, names)
+            else:
+                vector = read_gamble(frame, gamble)
+                tops, bottom = vector.numerators.tolist(), vector.denominator
+        except (InputError, LimitError) as error:
+            raise named(f"row {number}", error) from None
+        numerators.append(tops)
+        denominators.append(bottom)
+    return Rows(integers.pack(numerators).reshape(-1, size), denominators)
+
+
+def as_rows(rows: Any) -> Any:
+    """The rows of a table; those of a data frame keep their column labels."""
+    if hasattr(rows, "iterrows"):
+        return [row for _, row in rows.iterrows()]
+    is_flat = isinstance(rows, np.ndarray) and rows.ndim < 2
+    if is_flat or isinstance(rows, str) or hasattr(rows, "keys") or not isinstance(rows, Iterable):
+        raise InputTypeError(f"expected a list of rows, not {rows!r:.60}")
+    return rows
+
+
+def in_frame_order(frame: Frame, values: Any, missing: Any = None) -> Any:
+    """One item for each outcome. Keys that are left out take ``missing``, if that is given."""
+    if hasattr(values, "keys"):
+        return _align(frame, values, missing)
+    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
+        raise InputError("the array has masked entries; give a number for every outcome")
+    if isinstance(values, np.ndarray):
+        if values.ndim != 1:
+            raise InputError(
+                f"expected one value per outcome, not an array of shape {values.shape};"
+                " flatten it, or pass several gambles to lower_many"
+            )
+    elif isinstance(values, str | bytes) or not isinstance(values, Sequence):
+        raise InputTypeError(
+            f"expected a list in frame order or a mapping from labels, not {values!r:.60}"
+        )
+    if len(values) != len(frame):
+        raise InputError(
+            f"wrong length: {counted(len(values), 'value')} for the"
+            f" {counted(len(frame), 'outcome')} {frame}; give one for each outcome"
+        )
+    return values
+
+
+def _align(frame: Frame, values: Any, missing: Any) -> list[Any]:
+    found = {}
+    # A Series yields its float32 values at their own precision only through its array.
+    items = (
+        zip(values.keys(), values.to_numpy(), strict=True) if hasattr(values, "to_numpy") else None
+    )
+    for label, value in items or values.items():
+        position = frame.index(label)
+        if position in found:
+            raise InputError(f"the label {show_label(label)} is a duplicate; give it one value")
+        found[position] = value
+    if missing is None and len(found) < len(frame):
+        absent = [label for position, label in enumerate(frame) if position not in found]
+        raise InputError(f"no value is given for {listing(absent)}; give one for each outcome")
+    return [found.get(position, missing) for position in range(len(frame))]
+
+
+def read_masses(frame: Frame, values: Any, *, normalize: bool) -> Vector:
+    """Probabilities of the outcomes. The denominator of the result is the sum of its numerators."""
+    if not isinstance(values, OnFrame):
+        values = in_frame_order(frame, values)
+    return to_unit_total(read_values(frame, values), values, _Names(frame), normalize=normalize)
+
+
+def to_unit_total(masses: Vector, given: Any, names: Sequence[str], *, normalize: bool) -> Vector:
+    """Masses that add up to 1: as they are, or rescaled on request or to undo rounding."""
+    if len(negative := np.flatnonzero(masses.numerators < 0)):
+        first = int(negative[0])
+        raise InputError(
+            f"the mass of {names[first]} is negative ({show(masses[first])}); masses are at least 0"
+        )
+    total = integers.total(masses.numerators)
+    if total == 0:
+        raise InputError("the masses are all 0, so their total is 0 and cannot be made 1")
+    found = Fraction(total, masses.denominator)
+    if not (normalize or found == 1 or is_rounding_of_one(found, given)):
+        raise InputError(
+            f"the total of the masses is {show_label(found)}{_also_as_fraction(found)}, not 1;"
+            " correct them, or rescale them with normalize=True"
+        )
+    return Vector(masses.numerators, total)
+
+
+def is_rounding_of_one(total: Fraction, given: Any) -> bool:
+    """Whether the rounding of computed floats among ``given`` explains why a total misses 1."""
+    if isinstance(given, OnFrame):
+        return False
+    eps = max(map(rounding, given))
+    # Reading a float can move it by two roundings, on top of those of the calculation.
+    return bool(abs(total - 1) <= min(4 * len(given) * eps, eps**0.5))
+
+
+def _also_as_fraction(value: Fraction) -> str:
+    return "" if show_label(value) == show(value) else f" ({show(value)})"

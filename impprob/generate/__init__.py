@@ -1,0 +1,81 @@
+"""Seeded random models, built from small integer weights.
+
+Each function takes a frame or its size, and ``rng``: a seed, or a NumPy ``Generator``.
+
+>>> pmf(3, rng=0) == pmf(3, rng=0)
+True
+"""
+
+from typing import Any
+
+import numpy as np
+
+from impprob.core.event import Event
+from impprob.core.frame import Frame, as_frame
+from impprob.core.gamble import Gamble
+from impprob.generate import recipes
+from impprob.models import Assessment, CredalSet, LowerProbability, Pmf, Possibility
+
+__all__ = [
+    "assessment",
+    "credal_set",
+    "event",
+    "gamble",
+    "lower_probability",
+    "pmf",
+    "possibility",
+]
+
+
+def event(frame: Frame | int, *, rng: Any = None) -> Event:
+    """An event that holds each outcome with chance 1/2."""
+    return recipes.event(*_start(frame, rng))
+
+
+def gamble(frame: Frame | int, *, rng: Any = None) -> Gamble:
+    """A gamble with rewards from -5 to 5, over a denominator of at most 3."""
+    return recipes.gamble(*_start(frame, rng))
+
+
+def pmf(frame: Frame | int, *, rng: Any = None) -> Pmf:
+    """A pmf from weights 0 to 6."""
+    return recipes.pmf(*_start(frame, rng))
+
+
+def possibility(frame: Frame | int, *, rng: Any = None) -> Possibility:
+    """A possibility measure from weights 0 to 6."""
+    return recipes.possibility(*_start(frame, rng))
+
+
+def credal_set(frame: Frame | int, *, rng: Any = None) -> CredalSet:
+    """A credal set, from a few pmfs or from a few coherent judgements."""
+    return recipes.credal_set(*_start(frame, rng))
+
+
+def lower_probability(frame: Frame | int, *, rng: Any = None) -> LowerProbability:
+    """A coherent lower probability on all events."""
+    return recipes.lower_probability(*_start(frame, rng))
+
+
+def assessment(
+    frame: Frame | int,
+    kind: recipes.Kind = "coherent",
+    *,
+    conditional: bool = False,
+    rng: Any = None,
+) -> Assessment:
+    """Judgements that are ``"coherent"``, ``"incoherent"`` without a loss, a ``"sure-loss"``, or
+    ``"any"`` of those.
+    """
+    return recipes.assessment(*_start(frame, rng), kind, conditional=conditional)
+
+
+def _start(frame: Frame | int, rng: Any) -> tuple[recipes.Draw, Frame]:
+    generator = np.random.default_rng(rng)
+
+    def draw(low: int, high: int) -> int:
+        return int(generator.integers(low, high, endpoint=True))
+
+    return draw, recipes.frame(int(frame)) if isinstance(frame, int | np.integer) else as_frame(
+        frame
+    )

@@ -1,0 +1,101 @@
+"""Models built from small whole numbers, whoever draws them.
+
+``draw(low, high)`` gives an integer between its arguments, both included. The seeded generators
+pass a random one, and the Hypothesis strategies one that shrinks towards zero. Nothing is
+filtered: every draw gives a model of the promised kind.
+"""
+
+import string
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Literal, get_args
+
+from impprob.core.errors import InputError
+from impprob.core.event import Event
+from impprob.core.frame import Frame
+from impprob.core.gamble import Gamble
+from impprob.core.judgement import E, Judgement, P
+from impprob.models import Assessment, CredalSet, LowerProbability, Pmf, Possibility
+
+Draw = Callable[[int, int], int]
+Kind = Literal["any", "coherent", "incoherent", "sure-loss"]
+
+_MOST_WEIGHT = 6
+_MOST_REWARD = 5
+
+
+def frame(size: int) -> Frame:
+    """The letters from ``a``; past 26 outcomes, the numbers from 0."""
+    return Frame(list(string.ascii_lowercase[:size]) if 0 <= size <= 26 else range(size))
+
+
+def weights(draw: Draw, size: int) -> list[int]:
+    """Small weights, often zero or tied, and not all zero."""
+    drawn = [max(0, draw(0, _MOST_WEIGHT + 1) - 1) for _ in range(size)]
+    if not any(drawn):
+        drawn[draw(0, size - 1)] = 1
+    return drawn
+
+
+def event(draw: Draw, frame: Frame, *, empty: bool = True) -> Event:
+    labels = [label for label in frame if draw(0, 1)]
+    return Event(frame, labels if labels or empty else [frame.labels[draw(0, len(frame) - 1)]])
+
+
+def gamble(draw: Draw, frame: Frame) -> Gamble:
+    return Gamble(frame, [draw(-_MOST_REWARD, _MOST_REWARD) for _ in frame]) / draw(1, 3)
+
+
+def pmf(draw: Draw, frame: Frame) -> Pmf:
+    return Pmf(frame, weights(draw, len(frame)), normalize=True)
+
+
+def possibility(draw: Draw, frame: Frame) -> Possibility:
+    return Possibility(frame, weights(draw, len(frame)), normalize=True)
+
+
+def hull(draw: Draw, frame: Frame) -> CredalSet:
+    count = draw(1, min(len(frame), 6) + 2)
+    return CredalSet.from_vertices(frame, [pmf(draw, frame) for _ in range(count)])
+
+
+def credal_set(draw: Draw, frame: Frame) -> CredalSet:
+    return (
+        assessment(draw, frame, "coherent").natural_extension() if draw(0, 1) else hull(draw, frame)
+    )
+
+
+def lower_probability(draw: Draw, frame: Frame) -> LowerProbability:
+    return LowerProbability.of(hull(draw, frame))
+
+
+def assessment(draw: Draw, frame: Frame, kind: Kind, *, conditional: bool = False) -> Assessment:
+    """Bounds that a few pmfs attain, then spoiled as ``kind`` asks."""
+    if kind not in get_args(Kind):
+        raise InputError(
+            f"{kind!r} is no kind of assessment; use one of {', '.join(get_args(Kind))}"
+        )
+    members, judgements = hull(draw, frame), []
+    for _ in range(draw(kind in ("incoherent", "sure-loss"), min(len(frame), 8) + 2)):
+        given = event(draw, frame, empty=False) if conditional and draw(0, 1) else None
+        if draw(0, 1):
+            subject: Event | Gamble = gamble(draw, frame)
+            quantity = E(subject, given)
+        else:
+            subject = event(draw, frame)
+            quantity = P(subject, given)
+        # A condition that no member reaches is judged by a uniform second layer.
+        judge = members if given is None or members.upper(given) else Pmf.uniform(frame)
+        low, high = judge.bounds(subject, given)
+        shift = Fraction(draw(-1, 1), draw(2, 6)) if kind == "any" else 0
+        relation = ("<=", ">=", "==" if low == high else ">=")[draw(0, 2)]
+        judgements.append(
+            Judgement(quantity, relation, (high if relation == "<=" else low) + shift)
+        )
+    if kind in ("incoherent", "sure-loss"):
+        subject = gamble(draw, frame)
+        price, gap = members.lower(subject), Fraction(1, draw(1, 6))
+        clash = E(subject) >= price - gap if kind == "incoherent" else E(subject) <= price - gap
+        judgements.insert(draw(0, len(judgements)), clash)
+        judgements.insert(draw(0, len(judgements)), E(subject) >= price)
+    return Assessment(frame, judgements)

@@ -1,0 +1,312 @@
+"""The judgement language as text: ``P(draw | not win) >= 1/2``."""
+
+import itertools
+import operator
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken, v_args
+from lark.exceptions import VisitError
+from lark.visitors import Transformer_NonRecursive
+
+from impprob.core.display import listing, show_label
+from impprob.core.errors import InputError, LimitError, UnknownLabelError
+from impprob.core.event import Event
+from impprob.core.frame import Frame
+from impprob.core.gamble import Gamble
+from impprob.core.judgement import Expression, Judgement, Quantity, Term
+from impprob.core.numbers import MAX_DIGITS, exact
+
+MAX_LENGTH = 200_000
+
+_GRAMMAR = r"""
+judgement: sum (RELATION sum)+
+question: sum
+hypothesis: event
+
+?sum: product | sum "+" product -> add | sum _MINUS product -> subtract
+?product: signed | product "*" signed -> multiply | product "/" signed -> divide
+        | product quantity -> multiply
+?signed: atom | _MINUS signed -> negate | "+" signed
+?atom: quantity | NUMBER -> number | NAME -> name | "(" sum ")" | "[" sum ("," sum)* "]" -> vector
+quantity: _P event ["|" event] ")" -> probability | _E sum ["|" event] ")" -> expectation
+
+?event: conjunction | event "or" conjunction -> union
+?conjunction: negation | conjunction "and" negation -> intersection
+?negation: simple | "not" negation -> complement
+?simple: label -> outcome | "{" labels "}" -> outcomes | "(" event ")"
+       | label (RELATION label)+ -> comparison | label "in" "{" labels "}" -> membership
+labels: (label ("," label)*)?
+label: WORD+ -> words | QUOTED -> quoted | "(" label ("," label)+ ")" -> combination
+
+_P.2: /P\s*\(/
+_E.2: /E\s*\(/
+_MINUS: /[-\u2212\u2013]/
+RELATION: /<=|>=|==|!=|[=<>\u2264\u2265\u2260]/
+NUMBER: /(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?(\s*%)?/
+NAME: /[^\W\d]\w*/
+QUOTED: /'[^']*'|"[^"]*"/
+WORD: /[^\s(){},|<>=!\u2264\u2265\u2260'"][^\s(){},|<>=!\u2264\u2265\u2260"]*/
+%ignore /\s+/
+"""
+
+_SPELLINGS = {"=": "==", "\u2264": "<=", "\u2265": ">=", "\u2260": "!="}
+_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "<": operator.lt,
+    ">": operator.gt,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+_EXAMPLES = {
+    "judgement": "P(a) >= 0.2, P(a | not b) <= 1/2 or E(bet) >= 0",
+    "question": "P(a), P({a, b} | not c) or E(bet)",
+    "hypothesis": "a, {a, b}, not a or theta <= 0.6",
+}
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", start=list(_EXAMPLES), propagate_positions=True)
+
+
+class Language:
+    """Reads text about one frame. ``variable`` names the outcome of a frame that is no product.
+
+    >>> language = Language(Frame.grid(0, 1, 5), variable="theta")
+    >>> language.judgements("0.2 <= P(theta > 1/2) <= 40%")
+    [1/5 <= P(theta > 1/2), P(theta > 1/2) <= 2/5]
+    """
+
+    def __init__(
+        self, frame: Frame, gambles: Mapping[str, Gamble] | None = None, variable: str | None = None
+    ) -> None:
+        self.frame, self.gambles = frame, dict(gambles or {})
+        self.variables = {variable: frame} if variable else dict(frame.variables)
+        if clash := self.gambles.keys() & self.variables.keys():
+            raise InputError(f"{clash.pop()!r} names both a gamble and a variable; rename one")
+        # A label such as `not guilty` means itself, so it is quoted before the parser splits it.
+        phrases = [
+            re.escape(label)
+            for factor in [frame, *self.variables.values()]
+            for label in factor
+            if isinstance(label, str) and {"and", "or", "not", "in"} & set(label.split())
+        ]
+        longest_first = "|".join(sorted(phrases, key=len, reverse=True)) or "(?!)"
+        self._phrases = re.compile(
+            rf"""((?<!\w)'[^']*'|"[^"]*")|(?<![^\s(){{}},|=])({longest_first})(?![^\s(){{}},|])"""
+        )
+
+    def judgements(self, text: str) -> list[Judgement]:
+        """A judgement, or the judgements of a chain."""
+        return list(self._read(text, "judgement"))
+
+    def question(self, text: str) -> Expression:
+        """A probability, an expectation, or a sum of them."""
+        value = self._read(text, "question")
+        if not isinstance(value, Expression):
+            raise InputError(f"it asks for no probability; write it like {_EXAMPLES['question']}")
+        return value
+
+    def event(self, text: str) -> Event:
+        """An event."""
+        event: Event = self._read(text, "hypothesis")
+        return event
+
+    def _read(self, text: str, kind: str) -> Any:
+        if len(text) > MAX_LENGTH:
+            raise LimitError(f"it is longer than the limit of {MAX_LENGTH:,} characters")
+        text = self._phrases.sub(lambda found: found[1] or f'"{found[2]}"', text)
+        try:
+            return _Builder(self, text).transform(_parser().parse(text, start=kind))
+        except VisitError as error:
+            raise error.orig_exc from None
+        except UnexpectedInput as error:
+            raise InputError(f"{_obstacle(error, text)}; write it like {_EXAMPLES[kind]}") from None
+
+
+def _obstacle(error: UnexpectedInput, text: str) -> str:
+    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+        return "it ends too early"
+    assert isinstance(error, UnexpectedToken | UnexpectedCharacters)
+    position = error.pos_in_stream or 0
+    found = f"cannot read {text[position : position + 20]!r}"
+    if re.fullmatch(r"\d,\d", text[position - 1 : position + 2]):
+        return f"{found}: decimals take a point, not a comma"
+    return found
+
+
+@v_args(inline=True)
+class _Builder(Transformer_NonRecursive[Token, Any]):
+    """Turns a parse tree into judgements. A label is a string or a tuple until it is looked up."""
+
+    def __init__(self, language: Language, text: str) -> None:
+        super().__init__()
+        self._language, self._frame, self._text = language, language.frame, text
+
+    def judgement(self, *parts: Any) -> list[Judgement]:
+        sides, relations = map(_no_gamble, parts[::2]), map(_relation, parts[1::2])
+        pairs = zip(itertools.pairwise(sides), relations, strict=True)
+        return [Judgement(left, relation, right) for (left, right), relation in pairs]
+
+    def question(self, value: Any) -> Any:
+        return _no_gamble(value)
+
+    def hypothesis(self, event: Event) -> Event:
+        return event
+
+    def add(self, left: Any, right: Any) -> Any:
+        return _calculate(operator.add, left, right)
+
+    def subtract(self, left: Any, right: Any) -> Any:
+        return _calculate(operator.sub, left, right)
+
+    def multiply(self, left: Any, right: Any) -> Any:
+        if isinstance(left, Expression) and isinstance(right, Expression):
+            raise InputError("it multiplies probabilities; keep to sums and constant factors")
+        return _calculate(operator.mul, left, right)
+
+    def divide(self, left: Any, right: Any) -> Any:
+        if not isinstance(right, Fraction):
+            raise InputError("only a number can be a divisor")
+        if not right:
+            raise InputError("it divides by zero")
+        return _calculate(operator.truediv, left, right)
+
+    def negate(self, value: Any) -> Any:
+        return -value
+
+    def number(self, token: Token) -> Fraction:
+        return exact(str(token))
+
+    def name(self, token: Token) -> Gamble:
+        name, language = str(token), self._language
+        if name in language.gambles:
+            return language.gambles[name]
+        if name in language.variables:
+            language.variables[name].require_numbers()
+            return Gamble(self._frame, self._values(name).tolist())
+        known = listing([*language.gambles, *language.variables]) or "none"
+        raise UnknownLabelError(
+            f"{name!r} is not a gamble or a variable (the file has {known}); define it under"
+            f" [gambles], or write P({name}) for the probability of an outcome"
+        )
+
+    def vector(self, *entries: Any) -> Gamble:
+        return Gamble(self._frame, list(entries))
+
+    @v_args(meta=True, inline=True)
+    def probability(self, meta: Any, event: Event, given: Event | None) -> Expression:
+        return self._quantity("P", event, given, meta)
+
+    @v_args(meta=True, inline=True)
+    def expectation(self, meta: Any, value: Any, given: Event | None) -> Expression:
+        if isinstance(value, Expression):
+            raise InputError("E(...) takes a gamble, not a probability or an expectation")
+        gamble = value if isinstance(value, Gamble) else Gamble(self._frame, lambda _: value)
+        return self._quantity("E", gamble, given, meta)
+
+    def _quantity(self, symbol: str, subject: Any, given: Event | None, meta: Any) -> Expression:
+        quantity = Quantity(symbol, subject, given, self._text[meta.start_pos : meta.end_pos])
+        return Expression((Term(Fraction(1), (quantity,)),))
+
+    def union(self, left: Event, right: Event) -> Event:
+        return left | right
+
+    def intersection(self, left: Event, right: Event) -> Event:
+        return left & right
+
+    def complement(self, event: Event) -> Event:
+        return ~event
+
+    def outcome(self, label: Any) -> Event:
+        return self.outcomes([label])
+
+    def outcomes(self, labels: list[Any]) -> Event:
+        return Event(self._frame, [self._label(label) for label in labels])
+
+    def membership(self, name: Any, labels: list[Any]) -> Event:
+        wanted = Event(self._variable(name), labels)
+        return Event.from_indicator(self._frame, wanted.indicator[self._coordinates(name)])
+
+    def comparison(self, *parts: Any) -> Event:
+        inside = np.ones(len(self._frame), dtype=bool)
+        for (left, right), token in zip(itertools.pairwise(parts[::2]), parts[1::2], strict=True):
+            relation = _relation(token)
+            name = right if self._is_variable(right) and not self._is_variable(left) else left
+            sides = [self._side(side, name, relation) for side in (left, right)]
+            inside &= _COMPARISONS[relation](*sides)
+        return Event.from_indicator(self._frame, inside)
+
+    def _side(self, word: Any, name: Any, relation: str) -> Any:
+        factor, is_order = self._variable(name), relation not in ("==", "!=")
+        if not self._is_variable(word):
+            value = exact(word) if is_order else factor.labels[factor.index(word)]
+            return np.fromiter([value], dtype=object)
+        if is_order:
+            self._variable(word).require_numbers()
+        return self._values(word)
+
+    def _is_variable(self, word: Any) -> bool:
+        if self._language.variables:
+            return word in self._language.variables
+        # With a single, unnamed variable, any name that is no outcome can only mean that one.
+        return isinstance(word, str) and word.isidentifier() and word not in self._frame
+
+    def _variable(self, name: Any) -> Frame:
+        if not self._is_variable(name):
+            known = listing(list(self._language.variables)) or "a name such as x"
+            raise UnknownLabelError(f"{show_label(name)!r} is not a variable; compare with {known}")
+        return self._language.variables.get(name, self._frame)
+
+    def _coordinates(self, name: str) -> Any:
+        return self._frame.coordinates(name) if self._frame.variables else slice(None)
+
+    def _values(self, name: str) -> Any:
+        return np.fromiter(self._variable(name), dtype=object)[self._coordinates(name)]
+
+    def _label(self, label: Any) -> Any:
+        factors = list(self._frame.variables.values())
+        if not (isinstance(label, tuple) and len(label) == len(factors)):
+            return label
+        return tuple(f.labels[f.index(part)] for f, part in zip(factors, label, strict=True))
+
+    def labels(self, *labels: Any) -> list[Any]:
+        return list(labels)
+
+    def words(self, *tokens: Token) -> str:
+        return " ".join(map(str, tokens))
+
+    def quoted(self, token: Token) -> str:
+        return str(token)[1:-1]
+
+    def combination(self, *labels: Any) -> tuple[Any, ...]:
+        return labels
+
+
+def _relation(token: Token) -> str:
+    return _SPELLINGS.get(str(token), str(token))
+
+
+def _no_gamble(value: Any) -> Any:
+    if isinstance(value, Gamble):
+        raise InputError("a gamble must stand inside E(...)")
+    return value
+
+
+def _calculate(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    if isinstance(left, Expression) or isinstance(right, Expression):
+        left, right = _no_gamble(left), _no_gamble(right)
+    result = operation(left, right)
+    if isinstance(result, Expression):
+        numbers = [result.constant, result.terms[-1].coefficient]
+    else:
+        numbers = [result] if isinstance(result, Fraction) else list(result.values)
+    if any(max(abs(n.numerator), n.denominator).bit_length() > 4 * MAX_DIGITS for n in numbers):
+        raise LimitError(f"its arithmetic gives a number of more than {MAX_DIGITS:,} digits")
+    return result

@@ -1,0 +1,175 @@
+"""Williams's coherence: no partial loss, and each stated bound equals its natural extension."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from impprob import models
+from impprob.core.display import counted
+from impprob.core.integers import BoolArray, IntArray
+from impprob.core.judgement import Judgement
+from impprob.core.rationals import Vector
+from impprob.core.verdict import Evidence, Verdict
+from impprob.models import layers
+from impprob.models.constraints import Constraints
+from impprob.models.explanation import stakes_table
+from impprob.models.loss import Agreement, avoids_partial_loss
+from impprob.polyhedra import LinearProgram, Optimum
+
+
+@dataclass(frozen=True, eq=False)
+class LooseBound(Evidence):
+    """Judgement ``index`` could be tightened by ``gap``.
+
+    Its gamble, less ``gap`` on its condition, is at least what ``stakes`` pay. A conditional bet
+    may lean on others only if it goes ahead whenever they can: ``guards`` are stakes that lose on
+    every outcome outside its condition on which a staked bet goes ahead.
+    """
+
+    supports = False
+    constraints: Constraints
+    index: int
+    gap: Fraction
+    stakes: tuple[Fraction, ...]
+    guards: tuple[Fraction, ...]
+
+    @property
+    def judgement(self) -> Judgement:
+        """The bound that is not tight."""
+        return self.constraints.judgements[self.index]
+
+    @property
+    def stated(self) -> Fraction:
+        """The number that the judgement states."""
+        return self.judgement.price().amount
+
+    @property
+    def implied(self) -> Fraction:
+        """The tighter number that the judgements imply."""
+        return self.stated + self.judgement.price().sign * self.gap
+
+    @property
+    def corrected(self) -> Judgement:
+        """The judgement with the implied number."""
+        subject, _, sign = self.judgement.price()
+        return Judgement(subject, ">=" if sign > 0 else "<=", self.implied)
+
+    def verify(self) -> bool:
+        table = self.constraints
+        payoff, guard = table.payoff(self.stakes), table.payoff(self.guards)
+        if payoff is None or guard is None:
+            return False
+        inside = table.condition(self.index).indicator
+        margin = table.gambles[self.index] - Vector(inside.astype(np.int64)) * self.gap
+        staked = [row for row in range(len(table)) if self.stakes[row] or self.guards[row]]
+        return bool(
+            self.gap > 0
+            and self.judgement.is_bound
+            and np.all((margin - payoff).numerators >= 0)
+            and np.all(guard.numerators[table.reach(staked) & ~inside] < 0)
+        )
+
+    def __str__(self) -> str:
+        opening = f"The bound {self.judgement} is not tight: {self.corrected} follows"
+        if not any(self.stakes):
+            return f"{opening} from its least and greatest values alone."
+        return f"{opening} from these bets:\n{stakes_table(self.constraints, self.stakes)}"
+
+
+@dataclass(frozen=True, eq=False)
+class TightBounds(Evidence):
+    """No partial loss, and each bound is attained by one of ``chains``.
+
+    A chain is a sequence of pmfs; a judgement is read under the first that can meet its condition.
+    Without conditional judgements each chain is a single member.
+    """
+
+    supports = True
+    agreement: Agreement
+    chains: tuple[tuple[models.Pmf, ...], ...]
+
+    def verify(self) -> bool:
+        constraints = self.agreement.constraints
+        is_settled = ~np.array([judgement.is_bound for judgement in constraints.judgements], bool)
+        is_settled[constraints.equations] = True
+        for chain in self.chains:
+            points = [pmf.vector.numerators for pmf in chain]
+            is_reached, signs = layers.first_signs(constraints, points)
+            if not layers.agrees(constraints, signs):
+                return False
+            is_settled |= is_reached & (signs == 0)
+        return bool(is_settled.all()) and self.agreement.verify()
+
+    def __str__(self) -> str:
+        found = f" ({counted(len(self.chains), 'member')} suffice)" if len(self.chains) > 1 else ""
+        return f"There is no loss, and each stated bound is attained{found}."
+
+
+class _Level(NamedTuple):
+    """Where the natural extension given one condition is decided."""
+
+    layers: layers.Layers
+    constraints: Constraints
+    program: LinearProgram
+
+
+def is_coherent(constraints: Constraints, is_bound: BoolArray) -> Verdict:
+    """Whether the judgements are coherent. ``is_bound`` marks those that must be tight."""
+    no_loss = avoids_partial_loss(constraints)
+    if not no_loss:
+        return no_loss
+    chains = []
+    for found in _examine(constraints, is_bound):
+        if isinstance(found, LooseBound):
+            return Verdict.of(found)
+        chains.append(tuple(models.Pmf.from_weights(constraints.frame, point) for point in found))
+    return Verdict.of(TightBounds(no_loss.witness, tuple(chains)))
+
+
+def loose_bounds(constraints: Constraints, is_bound: BoolArray) -> Iterator[LooseBound]:
+    """Every bound that is not tight, for judgements that avoid partial loss."""
+    return (found for found in _examine(constraints, is_bound) if isinstance(found, LooseBound))
+
+
+def _examine(
+    constraints: Constraints, is_bound: BoolArray
+) -> Iterator[LooseBound | list[IntArray]]:
+    """A loose bound or an attaining chain, until all bounds are settled; a chain settles many."""
+    is_open = is_bound.copy()
+    is_open[constraints.equations] = False
+    levels: dict[int, _Level] = {}
+    for row in np.flatnonzero(is_open).tolist():
+        if not is_open[row]:
+            continue
+        condition = constraints.condition(row)
+        if condition.mask not in levels:
+            above = layers.peel(constraints, avoid=condition.indicator)
+            rest = constraints.subset(above.remaining)
+            weights = condition.indicator.astype(np.int64) if ~condition else None
+            levels[condition.mask] = _Level(above, rest, rest.polytope.program(weights))
+        level = levels[condition.mask]
+        optimum = level.program.solve(constraints.gambles.numerators[row])
+        assert isinstance(optimum, Optimum), "without partial loss the condition can happen here"
+        if optimum.numerator:
+            yield _loose_bound(constraints, row, level, optimum)
+        else:
+            chain = [*level.layers.points, optimum.point(len(constraints.frame))]
+            is_reached, signs = layers.first_signs(constraints, chain)
+            is_open &= ~(is_reached & (signs == 0))
+            yield chain
+
+
+def _loose_bound(constraints: Constraints, row: int, level: _Level, optimum: Optimum) -> LooseBound:
+    def on_all_judgements(multipliers: dict[int, int], scale: int) -> tuple[Fraction, ...]:
+        stakes = level.constraints.stakes(multipliers, scale)
+        return constraints.stakes_from_subset(level.layers.remaining, stakes)
+
+    bottom, obstacle = constraints.gambles.denominators[row], level.layers.obstacle
+    stakes = on_all_judgements(optimum.multipliers, optimum.denominator * bottom)
+    guards = on_all_judgements(obstacle.multipliers if obstacle else {}, 1)
+    return LooseBound(constraints, row, optimum.value / bottom, stakes, guards)

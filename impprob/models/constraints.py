@@ -1,0 +1,221 @@
+"""The linear description of a model."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.display import counted
+from impprob.core.errors import InputError, InputTypeError, LimitError, named
+from impprob.core.event import Event
+from impprob.core.frame import Frame
+from impprob.core.frozen import Frozen
+from impprob.core.integers import BoolArray, Indices, IntArray
+from impprob.core.judgement import E, Judgement, P
+from impprob.core.rationals import Rows, Vector
+from impprob.polyhedra import Polytope
+
+MAX_ENTRIES = 50_000_000
+
+
+class Constraints(Frozen):
+    """Gambles whose expectation is at least 0, or exactly 0 where ``equations`` says so.
+
+    With ``mixing``, the gambles are on auxiliary variables ``y >= 0``, and the members are the
+    multiples of ``y @ mixing`` that add up to 1. ``conditions`` holds one row per gamble, or is
+    None when no gamble is conditional.
+    """
+
+    def __init__(
+        self,
+        frame: Frame,
+        gambles: Rows,
+        *,
+        equations: Sequence[int] = (),
+        conditions: BoolArray | None = None,
+        mixing: IntArray | None = None,
+        wording: Sequence[Judgement] | Callable[[], Sequence[Judgement]] | None = None,
+    ) -> None:
+        self.__dict__.update(
+            frame=frame,
+            gambles=gambles,
+            equations=list(equations),
+            conditions=conditions,
+            mixing=mixing,
+            _wording=wording,
+        )
+
+    frame: Frame
+    gambles: Rows
+    equations: list[int]
+    conditions: BoolArray | None
+    mixing: IntArray | None
+    _wording: Sequence[Judgement] | Callable[[], Sequence[Judgement]] | None
+
+    @classmethod
+    def from_judgements(cls, frame: Frame, judgements: Iterable[Any]) -> "Constraints":
+        """One gamble for each judgement; a pair from ``between`` counts as two."""
+        listed = _flatten(judgements)
+        check_entries(len(listed), frame)
+        gambles, conditions = [], []
+        for number, judgement in enumerate(listed, start=1):
+            try:
+                if judgement.is_strict:
+                    raise InputError(
+                        "a strict inequality does not describe a closed set of pmfs; write"
+                        f" {judgement.relation}= if that is what you mean"
+                    )
+                gamble, condition = judgement.linear_form(frame)
+            except (InputError, LimitError) as error:
+                raise named(f"judgement {number} ({judgement})", error) from None
+            gambles.append(gamble)
+            conditions.append(condition)
+        is_conditional = any(condition.mask != frame.whole.mask for condition in conditions)
+        return cls(
+            frame,
+            Rows.stack(gambles, len(frame)),
+            equations=[row for row, judgement in enumerate(listed) if judgement.relation == "=="],
+            conditions=np.array([c.indicator for c in conditions]) if is_conditional else None,
+            wording=listed,
+        )
+
+    @classmethod
+    def from_event_bounds(
+        cls, frame: Frame, events: BoolArray, relation: str, bounds: Sequence[tuple[int, int]]
+    ) -> "Constraints":
+        """``P(event) >= bound`` or ``P(event) <= bound`` for each row of ``events``."""
+        tops, bottoms = integers.pack(bounds).reshape(-1, 2).T
+        rows = np.where(events, integers.plus(bottoms, -tops)[:, None], -tops[:, None])
+        gambles = Rows(rows if relation == ">=" else -rows, bottoms.tolist())
+        return cls(frame, gambles, wording=partial(_word_bounds, frame, events, relation, bounds))
+
+    @classmethod
+    def from_points(cls, frame: Frame, points: IntArray) -> "Constraints":
+        """The mixtures of these rows."""
+        return cls(frame, Rows.stack([], len(points)), mixing=points)
+
+    def __len__(self) -> int:
+        return len(self.gambles)
+
+    @cached_property
+    def judgements(self) -> tuple[Judgement, ...]:
+        """The constraints in the judgement language, one for each gamble."""
+        if self._wording is not None:
+            return tuple(self._wording() if callable(self._wording) else self._wording)
+        equations = set(self.equations)
+        return tuple(
+            Judgement(E(list(gamble.fractions())), "==" if row in equations else ">=", 0)
+            for row, gamble in enumerate(self.gambles)
+        )
+
+    @cached_property
+    def polytope(self) -> Polytope:
+        """The set itself. Its rows are the gambles, followed by the negatives of the equations."""
+        rows = self.gambles.numerators
+        if self.equations:
+            rows = np.concatenate([rows, -rows[self.equations]])
+        return Polytope(rows, self.mixing)
+
+    def condition(self, row: int) -> Event:
+        """The event outside which a judgement's bet is called off."""
+        if self.conditions is None:
+            return self.frame.whole
+        return Event.from_indicator(self.frame, self.conditions[row])
+
+    def reach(self, rows: Sequence[int] | Indices) -> BoolArray:
+        """The outcomes on which at least one of these bets goes ahead."""
+        if self.conditions is None:
+            return np.full(len(self.frame), len(rows) > 0)
+        return self.conditions[rows].any(axis=0)
+
+    def subset(self, rows: Indices) -> "Constraints":
+        """Some of the constraints, given in rising order."""
+        if len(rows) == len(self):
+            return self
+        return Constraints(
+            self.frame,
+            self.gambles.take(rows),
+            equations=np.flatnonzero(np.isin(rows, self.equations)).tolist(),
+            conditions=None if self.conditions is None else self.conditions[rows],
+            mixing=self.mixing,
+            wording=partial(_word_subset, self, rows),
+        )
+
+    def with_mixing(self, frame: Frame, mixing: IntArray) -> "Constraints":
+        """The same variables and gambles, standing for other points."""
+        return Constraints(
+            frame, self.gambles, equations=self.equations, mixing=mixing, wording=self._wording
+        )
+
+    def stakes(self, multipliers: dict[int, int], scale: int = 1) -> tuple[Fraction, ...]:
+        """Multipliers on the polytope's rows, over ``scale``, as a stake on each gamble."""
+        stakes = [Fraction(0)] * len(self)
+        for row, multiplier in multipliers.items():
+            is_negated = row >= len(self)
+            source = self.equations[row - len(self)] if is_negated else row
+            stake = Fraction(multiplier * self.gambles.denominators[source], scale)
+            stakes[source] += -stake if is_negated else stake
+        return tuple(stakes)
+
+    def stakes_from_subset(self, rows: Indices, stakes: Sequence[Fraction]) -> tuple[Fraction, ...]:
+        """Stakes on ``subset(rows)``, as a stake on each gamble here."""
+        if len(rows) == len(self):
+            return tuple(stakes)
+        placed = dict(zip(rows.tolist(), stakes, strict=True))
+        return tuple(placed.get(row, Fraction(0)) for row in range(len(self)))
+
+    def payoff(self, stakes: Sequence[Fraction]) -> Vector | None:
+        """What these stakes pay in all, or None if they are not allowed."""
+        equations = set(self.equations)
+        is_allowed = len(stakes) == len(self) and all(
+            stake >= 0 or row in equations for row, stake in enumerate(stakes)
+        )
+        return self.gambles.combine(stakes) if is_allowed else None
+
+    def admits(self, masses: Vector, mixture: Sequence[int] | None) -> bool:
+        """Whether a pmf is a member, by arithmetic alone. ``mixture`` is its ``y``, if needed."""
+        point = masses.numerators if self.mixing is None else integers.pack(mixture or [])
+        if len(point) != self.gambles.numerators.shape[1] or np.any(point < 0):
+            return False
+        image = self.polytope.image(point)
+        return bool(
+            integers.total(image) > 0
+            and Vector(image, integers.total(image)).equals(masses)
+            and np.all(integers.dot(self.polytope.rows, point) >= 0)
+        )
+
+
+def check_entries(rows: int, frame: Frame) -> None:
+    """Refuse a table of constraints that is too large to hold."""
+    if rows * len(frame) > MAX_ENTRIES:
+        raise LimitError(
+            f"{counted(rows, 'constraint')} on {counted(len(frame), 'outcome')} exceed the limit of"
+            f" {MAX_ENTRIES:,} entries; merge outcomes that the judgements do not tell apart"
+        )
+
+
+def _flatten(judgements: Any) -> list[Judgement]:
+    if isinstance(judgements, Judgement):
+        return [judgements]
+    if isinstance(judgements, str) or not isinstance(judgements, Iterable):
+        raise InputTypeError(
+            f"{judgements!r:.60} is not a judgement; write one like P('a') >= 0.2 or"
+            " E([1, -1]) >= 0"
+        )
+    return [judgement for item in judgements for judgement in _flatten(item)]
+
+
+def _word_bounds(
+    frame: Frame, events: BoolArray, relation: str, bounds: Sequence[tuple[int, int]]
+) -> list[Judgement]:
+    return [
+        Judgement(P(Event.from_indicator(frame, event)), relation, Fraction(*bound))
+        for event, bound in zip(events, bounds, strict=True)
+    ]
+
+
+def _word_subset(whole: Constraints, rows: Indices) -> list[Judgement]:
+    return [whole.judgements[row] for row in rows.tolist()]

@@ -1,0 +1,119 @@
+"""General polytopes of pmfs."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from impprob.core.display import counted
+from impprob.core.errors import InputError, naming
+from impprob.core.frame import Frame, as_frame
+from impprob.core.integers import Indices, IntArray
+from impprob.core.judgement import Judgement
+from impprob.core.rationals import Rows, Vector
+from impprob.core.reading import as_rows, read_masses
+from impprob.models.base import Model
+from impprob.models.constraints import Constraints
+from impprob.models.loss import refuse_loss
+from impprob.models.possibility import Possibility, from_nested_bounds
+from impprob.polyhedra import MAX_VERTICES, Minima, facets, irredundant_rows
+
+# Up to this many outcomes, looking for a closed form costs more than it saves.
+_FEW_OUTCOMES = 8
+
+
+class CredalSet(Model):
+    """The pmfs that agree with some judgements, or the convex hull of some pmfs.
+
+    Judgements that incur a sure or a partial loss raise `SureLossError`.
+
+    >>> from impprob import P
+    >>> beliefs = CredalSet(["a", "b"], [P("a").between("1/4", "1/2")])
+    >>> beliefs.vertices()
+    [Pmf(a: 1/4, b: 3/4), Pmf(a: 1/2, b: 1/2)]
+    """
+
+    def __init__(self, frame: Frame, judgements: Iterable[Any] = ()) -> None:
+        self.frame = as_frame(frame)
+        self._constraints = Constraints.from_judgements(self.frame, judgements)
+        refuse_loss(self._constraints)
+
+    @classmethod
+    def from_vertices(cls, frame: Frame, rows: Any, *, normalize: bool = False) -> "CredalSet":
+        """The convex hull of pmfs, one per row. They need not all be extreme."""
+        frame, points = as_frame(frame), []
+        for number, row in enumerate(as_rows(rows), start=1):
+            with naming(f"row {number}"):
+                points.append(read_masses(frame, row, normalize=normalize))
+        if not points:
+            raise InputError("a credal set is never empty; give at least one pmf")
+        mixing = Rows.stack(points, len(frame)).numerators
+        return cls.from_constraints(Constraints.from_points(frame, mixing))
+
+    @classmethod
+    def from_constraints(cls, constraints: Constraints) -> "CredalSet":
+        """Wrap constraints that are known to have a member, without checking them."""
+        made = cls.__new__(cls)
+        made.__dict__.update(frame=constraints.frame, _constraints=constraints)
+        return made
+
+    def constraints(self) -> Constraints:
+        return self._constraints
+
+    def credal_set(self) -> "CredalSet":
+        return self
+
+    def facets(self, limit: int = MAX_VERTICES) -> list[Judgement]:
+        """Judgements that give this set of pmfs, none of which the others imply.
+
+        A set that was built from judgements keeps its own. Any other is converted from its
+        vertices, which raises `LimitError` past ``limit`` vertices or facets.
+
+        >>> CredalSet.from_vertices(["a", "b", "c"], [[1, 0, 0], [0, "1/2", "1/2"]]).facets()
+        [E([0, -1, 1]) == 0]
+        """
+        constraints = self._constraints
+        if constraints.mixing is not None:
+            equations, inequalities = facets(constraints.polytope.vertices(limit), limit)
+            # The rows that only repeat that masses are not negative go without saying.
+            rows = np.concatenate([equations, inequalities[(inequalities < 0).any(axis=1)]])
+            gambles = Rows(rows, [1] * len(rows))
+            constraints = Constraints(self.frame, gambles, equations=range(len(equations)))
+            if not len(equations):
+                return list(constraints.judgements)
+        sources = [*range(len(constraints)), *constraints.equations]
+        kept = irredundant_rows(constraints.polytope.rows, sources)
+        return [constraints.judgements[source] for source in kept]
+
+    @cached_property
+    def _closed_form(self) -> Possibility | None:
+        return from_nested_bounds(self._constraints) if len(self.frame) > _FEW_OUTCOMES else None
+
+    def minimise(self, costs: IntArray) -> Minima:
+        if self._closed_form is not None:
+            return self._closed_form.minimise(costs)
+        minima = self._constraints.polytope.minimise(costs)
+        assert minima is not None, "a model has a member"
+        return minima
+
+    def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
+        if self._closed_form is not None:
+            return self._closed_form.minimise_updated(costs, likelihood)
+        return self._constraints.polytope.minimise(costs, likelihood)
+
+    def outcome_uppers(self) -> Vector:
+        closed_form = self._closed_form
+        return super().outcome_uppers() if closed_form is None else closed_form.outcome_uppers()
+
+    def chain_uppers(self, ranks: Indices) -> Vector:
+        closed_form = self._closed_form
+        return (
+            super().chain_uppers(ranks) if closed_form is None else closed_form.chain_uppers(ranks)
+        )
+
+    def __repr__(self) -> str:
+        constraints = self._constraints
+        if constraints.mixing is not None and not len(constraints):
+            return f"CredalSet(on {self.frame}, from {counted(len(constraints.mixing), 'pmf')})"
+        return f"CredalSet(on {self.frame}, from {counted(len(constraints), 'judgement')})"

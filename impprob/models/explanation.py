@@ -1,0 +1,118 @@
+"""The certificate of a lower or an upper value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from impprob import models
+from impprob.core import integers
+from impprob.core.display import Table, show
+from impprob.core.errors import ImpossibleConditionError, InputError
+from impprob.core.event import Event
+from impprob.core.gamble import Gamble
+from impprob.core.rationals import Vector
+from impprob.core.reading import read_gamble
+from impprob.models.constraints import Constraints
+from impprob.polyhedra import Optimum
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    """Why a bound is what it is.
+
+    ``pmf`` is a member that attains ``value``. No member goes beyond it: for a lower value,
+    ``gamble - value >= sum(stakes[i] * g[i])`` on every outcome, where ``g[i]`` is the gamble of
+    judgement ``i``. For an upper value the left side is ``value - gamble``, and with ``given`` it
+    is zero outside the condition. A model that is given by points has no stakes: the inequality
+    holds in expectation at each point, and ``mixture`` weighs the points into ``pmf``.
+    """
+
+    constraints: Constraints
+    gamble: Gamble
+    given: Event | None
+    side: str
+    value: Fraction
+    pmf: models.Pmf
+    stakes: tuple[Fraction, ...]
+    mixture: tuple[int, ...] | None = None
+
+    def verify(self) -> bool:
+        """Recheck the evidence by plain arithmetic, with no solver."""
+        constraints, masses = self.constraints, self.pmf.vector
+        inside = (constraints.frame.whole if self.given is None else self.given).indicator
+        margin = (self.gamble.vector - self.value) * Vector(inside.astype(np.int64))
+        margin = margin if self.side == "lower" else -margin
+        payoff = constraints.payoff(self.stakes)
+        if payoff is None or not constraints.admits(masses, self.mixture):
+            return False
+        lifted = Vector(constraints.polytope.lift(margin.numerators), margin.denominator)
+        return bool(
+            np.any(masses.numerators[inside] > 0)
+            and integers.dot(margin.numerators, masses.numerators) == 0
+            and np.all((lifted - payoff).numerators >= 0)
+        )
+
+    def __str__(self) -> str:
+        condition = "" if self.given is None else f" given {self.given}"
+        lines = [
+            f"The {self.side} value{condition} is {show(self.value)}, attained by ({self.pmf})."
+        ]
+        margin = ("the gamble", show(self.value))[:: 1 if self.side == "lower" else -1]
+        called_off = "" if self.given is None else " (0 outside the condition)"
+        difference = f"{' minus '.join(margin)}{called_off}"
+        if self.constraints.mixing is not None and not any(self.stakes):
+            lines.append(f"At each point that spans the set, {difference} has no negative mean.")
+        elif not any(self.stakes):
+            lines.append(f"On every outcome {difference} is at least 0, whatever was judged.")
+        else:
+            lines.append(f"On every outcome {difference} is at least what these bets pay:")
+            lines.append(str(stakes_table(self.constraints, self.stakes)))
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"Explanation({self.side} value {show(self.value)}, attained by {self.pmf!r})"
+
+
+def explain(constraints: Constraints, gamble: Any, given: Any, side: str) -> Explanation:
+    """Solve one program and keep both of its certificates."""
+    if side not in ("lower", "upper"):
+        raise InputError(f"side is 'lower' or 'upper', not {side!r}")
+    frame, polytope, sign = constraints.frame, constraints.polytope, 1 if side == "lower" else -1
+    vector = read_gamble(frame, gamble)
+    cost, condition, weights = sign * vector.numerators, None, None
+    if given is not None:
+        condition = frame.event(given)
+        weights = condition.indicator.astype(np.int64)
+        cost = cost * weights
+    optimum = polytope.solve(cost, weights)
+    if not isinstance(optimum, Optimum):
+        raise ImpossibleConditionError(impossible(frame.whole if condition is None else condition))
+    mixture = optimum.point(polytope.rows.shape[1])
+    return Explanation(
+        constraints,
+        Gamble.from_vector(frame, vector),
+        condition,
+        side,
+        sign * optimum.value / vector.denominator,
+        models.Pmf.from_weights(frame, polytope.image(mixture)),
+        constraints.stakes(optimum.multipliers, optimum.denominator * vector.denominator),
+        None if constraints.mixing is None else tuple(mixture.tolist()),
+    )
+
+
+def stakes_table(constraints: Constraints, stakes: tuple[Fraction, ...]) -> Table:
+    """The judgements that carry a stake."""
+    rows = [(stake, str(constraints.judgements[row])) for row, stake in enumerate(stakes) if stake]
+    return Table(["stake", "judgement"], rows)
+
+
+def impossible(condition: Event) -> str:
+    """The message for a condition that no member allows."""
+    return (
+        f"the condition {condition} cannot happen: every member gives it probability 0;"
+        " condition on an event with positive upper probability"
+    )

@@ -1,0 +1,201 @@
+"""Membership and inclusion, with their evidence."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from impprob import models
+from impprob.core import integers
+from impprob.core.display import counted, show
+from impprob.core.gamble import Gamble
+from impprob.core.integers import IntArray
+from impprob.core.rationals import Vector
+from impprob.core.verdict import Evidence, Verdict
+from impprob.models.constraints import Constraints
+from impprob.models.explanation import Explanation
+from impprob.polyhedra import Optimum
+from impprob.polyhedra.redundancy import locate
+
+
+@dataclass(frozen=True, eq=False)
+class Membership(Evidence):
+    """``pmf`` meets every constraint, or is the ``mixture`` of the points that span the set."""
+
+    supports = True
+    constraints: Constraints
+    pmf: models.Pmf
+    mixture: tuple[int, ...] | None
+
+    def verify(self) -> bool:
+        return self.constraints.admits(self.pmf.vector, self.mixture)
+
+    def __str__(self) -> str:
+        if self.mixture is None:
+            return f"({self.pmf}) meets every constraint."
+        return f"({self.pmf}) is a mixture of the points that span the set."
+
+
+@dataclass(frozen=True, eq=False)
+class Separation(Evidence):
+    """``pmf`` gives ``gamble`` a lower expectation than any member does."""
+
+    supports = False
+    pmf: models.Pmf
+    bound: Explanation
+
+    @property
+    def gamble(self) -> Gamble:
+        """The gamble that separates the pmf from the set."""
+        return self.bound.gamble
+
+    def verify(self) -> bool:
+        bound = self.bound
+        is_plain_lower = bound.side == "lower" and bound.given is None
+        return is_plain_lower and bound.verify() and self.pmf.lower(bound.gamble) < bound.value
+
+    def __str__(self) -> str:
+        return (
+            f"Under ({self.pmf}) the gamble ({self.gamble}) has expectation"
+            f" {show(self.pmf.lower(self.gamble))}, below its lower value {show(self.bound.value)}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Outsider(Evidence):
+    """``pmf`` is a member of one model, and ``gamble`` separates it from the other."""
+
+    supports = False
+    member: Membership
+    separation: Separation
+
+    @property
+    def pmf(self) -> models.Pmf:
+        """The member that the other model lacks."""
+        return self.member.pmf
+
+    @property
+    def gamble(self) -> Gamble:
+        """A gamble to which that member gives less than the other model's lower value."""
+        return self.separation.gamble
+
+    def verify(self) -> bool:
+        return self.member.verify() and self.separation.verify() and self.pmf == self.separation.pmf
+
+    def __str__(self) -> str:
+        return f"One model has a member that the other lacks. {self.separation}"
+
+
+@dataclass(frozen=True, eq=False)
+class ImpliedConstraints(Evidence):
+    """Under the inner model, each constraint of the outer one has a lower value of at least 0."""
+
+    supports = True
+    inner: Constraints
+    outer: Constraints
+    bounds: tuple[Explanation, ...]
+
+    def verify(self) -> bool:
+        rows = self.outer.polytope.rows
+        return len(rows) == len(self.bounds) and all(
+            bound.constraints is self.inner
+            and (bound.side, bound.given) == ("lower", None)
+            and bound.gamble == Gamble.from_vector(self.outer.frame, Vector(row))
+            and bound.value >= 0
+            and bound.verify()
+            for row, bound in zip(rows, self.bounds, strict=True)
+        )
+
+    def __str__(self) -> str:
+        return f"The inner model implies the outer one's {counted(len(self.outer), 'constraint')}."
+
+
+@dataclass(frozen=True, eq=False)
+class CoveredVertices(Evidence):
+    """Each vertex of the inner model is a member of the outer one.
+
+    That the list of vertices is complete rests on the enumeration, which has no short proof.
+    """
+
+    supports = True
+    vertices: tuple[models.Pmf, ...]
+    members: tuple[Membership, ...]
+
+    def verify(self) -> bool:
+        listed = tuple(member.pmf for member in self.members)
+        return listed == self.vertices and all(member.verify() for member in self.members)
+
+    def __str__(self) -> str:
+        return f"The outer model holds the inner one's {counted(len(self.members), 'vertex', 'vertices')}."
+
+
+@dataclass(frozen=True, eq=False)
+class Equality(Evidence):
+    """Each model lies inside the other."""
+
+    supports = True
+    forth: Evidence
+    back: Evidence
+
+    def verify(self) -> bool:
+        return all(part.supports and part.verify() for part in (self.forth, self.back))
+
+    def __str__(self) -> str:
+        return "Each model lies inside the other."
+
+
+def contains(model: models.Model, candidate: Any) -> Verdict:
+    """Whether a pmf, or a list or mapping of masses, is a member."""
+    frame, constraints = model.frame, model.constraints()
+    pmf, polytope = models.Pmf(frame, candidate), constraints.polytope
+    if polytope.mixing is None:
+        is_broken = integers.dot(polytope.rows, pmf.vector.numerators) < 0
+        if not is_broken.any():
+            return Verdict.of(Membership(constraints, pmf, None))
+        direction = polytope.rows[is_broken.argmax()]
+    else:
+        found = locate(pmf.vector.numerators, polytope.mixing, polytope.rows)
+        if isinstance(found, Optimum):
+            mixture = tuple(found.point(len(polytope.mixing)).tolist())
+            return Verdict.of(Membership(constraints, pmf, mixture))
+        direction = found
+    return Verdict(False, lambda: Separation(pmf, model.explain(direction)))
+
+
+def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
+    """Whether every member of ``inner`` is a member of ``outer``."""
+    positions = inner.frame.positions_in(outer.frame)
+    constraints = outer.constraints()
+
+    def outsider(weights: IntArray) -> Verdict:
+        pmf = models.Pmf.from_weights(inner.frame, weights)
+        return Verdict(
+            False, lambda: Outsider(inner.contains(pmf).witness, outer.contains(pmf).witness)
+        )
+
+    if constraints.mixing is None:
+        rows = constraints.polytope.rows
+        rows = rows if positions is None else rows[:, positions]
+        minima = inner.minimise(rows)
+        for row, least in enumerate(minima.numerators):
+            if least < 0:
+                return outsider(minima.point(row))
+        return Verdict(
+            True,
+            lambda: ImpliedConstraints(
+                inner.constraints(), constraints, tuple(map(inner.explain, rows))
+            ),
+        )
+    # Single outcomes often tell the two apart, and that saves an enumeration.
+    excess = (inner.outcome_uppers() - outer.outcome_uppers().take(positions)).numerators > 0
+    if excess.any():
+        outcome = np.arange(len(excess)) == excess.argmax()
+        return outsider(inner.minimise(-outcome[None].astype(np.int64)).point(0))
+    vertices, members = tuple(inner.vertices(limit)), []
+    for vertex in vertices:
+        if not (verdict := outer.contains(vertex)):
+            return outsider(vertex.vector.numerators)
+        members.append(verdict.witness)
+    return Verdict.of(CoveredVertices(vertices, tuple(members)))

@@ -1,0 +1,83 @@
+"""Precise probabilities."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.frame import Frame, as_frame
+from impprob.core.gamble import Values
+from impprob.core.integers import Indices, IntArray
+from impprob.core.rationals import Vector
+from impprob.core.reading import read_masses
+from impprob.models.base import Model
+from impprob.models.constraints import Constraints
+from impprob.polyhedra import Minima
+
+
+class Pmf(Values, Model):
+    """A probability mass function: the model with one member.
+
+    ``values`` is a sequence in frame order or a complete mapping. The total must be 1, up to the
+    rounding of computed floats; ``normalize=True`` rescales any other.
+
+    >>> Pmf(["a", "b", "c"], [1, 1, 2], normalize=True)
+    Pmf(a: 1/4, b: 1/4, c: 1/2)
+    """
+
+    def __init__(self, frame: Frame, values: Any, *, normalize: bool = False) -> None:
+        self.frame = frame = as_frame(frame)
+        self.vector = read_masses(frame, values, normalize=normalize)
+
+    @classmethod
+    def uniform(cls, frame: Frame) -> "Pmf":
+        """The same mass on every outcome."""
+        frame = as_frame(frame)
+        return cls.from_weights(frame, np.ones(len(frame), dtype=np.int64))
+
+    @classmethod
+    def from_weights(cls, frame: Frame, weights: IntArray) -> "Pmf":
+        """Wrap an array of integer weights that are known to be valid, without checking them."""
+        return cls.from_vector(frame, Vector(weights, integers.total(weights)))
+
+    @classmethod
+    def from_weight_rows(cls, frame: Frame, rows: IntArray) -> list["Pmf"]:
+        """`from_weights` for each row."""
+        vectors = map(Vector, rows, integers.total(rows).tolist())
+        return [cls.from_vector(frame, vector) for vector in vectors]
+
+    def minimise(self, costs: IntArray) -> Minima:
+        return _expectations(costs, self.vector.numerators)
+
+    def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
+        weights = integers.times(self.vector.numerators, likelihood)
+        return _expectations(costs, weights) if np.any(weights != 0) else None
+
+    def constraints(self) -> Constraints:
+        return self._constraints
+
+    @cached_property
+    def _constraints(self) -> Constraints:
+        return Constraints.from_points(self.frame, self.vector.numerators[None])
+
+    def outcome_uppers(self) -> Vector:
+        return self.vector
+
+    def chain_uppers(self, ranks: Indices) -> Vector:
+        masses = integers.widen(self.vector.numerators, self.vector.denominator)
+        per_rank = np.zeros(int(ranks.max()) + 1, dtype=masses.dtype)
+        np.add.at(per_rank, ranks, masses)
+        return Vector(np.cumsum(per_rank), self.vector.denominator)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Pmf) and self.frame == other.frame:
+            return self.vector.equals(other.vector)
+        return Model.__eq__(self, other)
+
+    __hash__ = Model.__hash__
+
+
+def _expectations(costs: IntArray, weights: IntArray) -> Minima:
+    numerators = integers.dot(costs, weights).tolist()
+    return Minima(numerators, [integers.total(weights)] * len(costs), lambda _: weights)

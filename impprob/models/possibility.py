@@ -1,0 +1,137 @@
+"""Possibility measures."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.display import show, show_label
+from impprob.core.errors import InputError
+from impprob.core.event import Event
+from impprob.core.frame import Frame, as_frame
+from impprob.core.gamble import Values
+from impprob.core.integers import Indices, IntArray
+from impprob.core.numbers import level
+from impprob.core.rationals import Vector
+from impprob.core.reading import OnFrame, in_frame_order, is_rounding_of_one, read_values
+from impprob.models.base import Model
+from impprob.models.constraints import Constraints, check_entries
+from impprob.polyhedra import Minima
+
+
+class _Cuts(NamedTuple):
+    """The nested cuts: each is a prefix of ``order``, and carries the drop to the next height."""
+
+    order: Indices
+    starts: Indices
+    masses: IntArray
+
+
+class Possibility(Values, Model):
+    """The model whose upper probability of an event is the contour's greatest value on it.
+
+    ``values`` is the contour: a sequence in frame order or a complete mapping, between 0 and 1.
+    It must reach 1; ``normalize=True`` divides any other by its greatest value. A bound takes
+    O(n) time, after one sort.
+
+    >>> contour = Possibility(["a", "b", "c"], [1, "3/5", "1/5"])
+    >>> contour.upper({"b", "c"}), contour.region("1/5")
+    (Fraction(3, 5), Event({a, b}))
+    """
+
+    def __init__(self, frame: Frame, values: Any, *, normalize: bool = False) -> None:
+        self.frame = frame = as_frame(frame)
+        given = values if isinstance(values, OnFrame) else in_frame_order(frame, values)
+        contour = read_values(frame, given)
+        lowest, highest = int(contour.numerators.argmin()), int(contour.numerators.argmax())
+        if contour[lowest] < 0:
+            raise InputError(
+                f"the possibility of {show_label(frame.labels[lowest])} is negative"
+                f" ({show(contour[lowest])}); a contour lies between 0 and 1"
+            )
+        height = contour[highest]
+        if not (height == 1 or (height and (normalize or is_rounding_of_one(height, given)))):
+            raise InputError(
+                f"the contour's greatest value is {show(height)}, at"
+                f" {show_label(frame.labels[highest])}, and must be 1; correct it"
+                + (", or rescale it with normalize=True" if height else "")
+            )
+        self.vector = Vector(contour.numerators, int(contour.numerators[highest]))
+
+    def region(self, alpha: Any) -> Event:
+        """The outcomes whose possibility exceeds ``alpha``, for ``0 <= alpha < 1``.
+
+        Its lower probability is at least ``1 - alpha``. It need not be an interval.
+        """
+        cutoff = level(alpha) * self.vector.denominator
+        return Event.from_indicator(self.frame, self.vector.numerators > cutoff.__floor__())
+
+    @cached_property
+    def _cuts(self) -> _Cuts:
+        order = np.argsort(-self.vector.numerators, kind="stable")
+        heights = self.vector.numerators[order]
+        starts = np.flatnonzero(np.append(True, heights[1:] != heights[:-1]))
+        return _Cuts(order, starts, heights[starts] - np.append(heights[starts[1:]], 0))
+
+    def minimise(self, costs: IntArray) -> Minima:
+        order, starts, masses = self._cuts
+        ordered = costs[:, order]
+        least = np.minimum.accumulate(np.minimum.reduceat(ordered, starts, axis=1), axis=1)
+
+        def point(row: int) -> IntArray:
+            # Each cut gives its mass to its cheapest outcome.
+            is_record = ordered[row] == np.minimum.accumulate(ordered[row])
+            cheapest = np.maximum.accumulate(np.where(is_record, np.arange(len(order)), 0))
+            weights = np.zeros(len(order), dtype=masses.dtype)
+            np.add.at(weights, order[cheapest[np.append(starts[1:], len(order)) - 1]], masses)
+            return weights
+
+        numerators = integers.dot(least, masses).tolist()
+        return Minima(numerators, [self.vector.denominator] * len(costs), point)
+
+    def constraints(self) -> Constraints:
+        return self._constraints
+
+    @cached_property
+    def _constraints(self) -> Constraints:
+        numerators, whole = self.vector.numerators, self.vector.denominator
+        below = numerators[self._cuts.order[self._cuts.starts[1:]]]
+        check_entries(len(below), self.frame)
+        bounds = [(whole - height, whole) for height in below.tolist()]
+        return Constraints.from_event_bounds(self.frame, numerators > below[:, None], ">=", bounds)
+
+    def outcome_uppers(self) -> Vector:
+        return self.vector
+
+    def chain_uppers(self, ranks: Indices) -> Vector:
+        per_rank = np.zeros(int(ranks.max()) + 1, dtype=self.vector.numerators.dtype)
+        np.maximum.at(per_rank, ranks, self.vector.numerators)
+        return Vector(np.maximum.accumulate(per_rank), self.vector.denominator)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Possibility) and self.frame == other.frame:
+            return self.vector.equals(other.vector)
+        return Model.__eq__(self, other)
+
+    __hash__ = Model.__hash__
+
+
+def from_nested_bounds(constraints: Constraints) -> Possibility | None:
+    """The same set as a possibility measure, if its constraints bound nested events from below."""
+    rows = constraints.polytope.rows
+    if constraints.mixing is not None:
+        return None
+    rows = rows[(rows < 0).any(axis=1)]
+    high, low = rows.max(axis=1), rows.min(axis=1)
+    outside = rows == low[:, None]
+    if not np.all(outside | (rows == high[:, None])):
+        return None
+    order = np.argsort(outside.sum(axis=1))
+    if np.any(outside[order[:-1]] & ~outside[order[1:]]):
+        return None
+    spans = integers.plus(high, -low)
+    caps = Vector.from_ratios([(1, 1), *zip(high.tolist(), spans.tolist(), strict=True)])
+    applies = np.concatenate([np.ones((1, rows.shape[1]), dtype=bool), outside])
+    contour = np.where(applies, caps.numerators[:, None], caps.numerators[:1]).min(axis=0)
+    return Possibility.from_vector(constraints.frame, Vector(contour, caps.denominator))

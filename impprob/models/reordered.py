@@ -1,0 +1,30 @@
+"""A model on the same outcomes in another order."""
+
+import numpy as np
+
+from impprob.core.frame import Frame
+from impprob.core.rationals import Rows
+from impprob.models.base import Model
+from impprob.models.constraints import Constraints
+from impprob.models.credal_set import CredalSet
+from impprob.models.pmf import Pmf
+from impprob.models.possibility import Possibility
+
+
+def on_frame(model: Model, frame: Frame) -> Model:
+    """The same set of pmfs on a frame that has the same labels."""
+    positions = frame.positions_in(model.frame)
+    if positions is None:
+        return model
+    if isinstance(model, Pmf | Possibility):
+        return type(model).from_vector(frame, model.vector.take(positions))
+    old = model.constraints()
+    if old.mixing is not None:
+        return CredalSet.from_constraints(old.with_mixing(frame, old.mixing[:, positions]))
+    gambles = Rows(
+        np.ascontiguousarray(old.gambles.numerators[:, positions]), old.gambles.denominators
+    )
+    conditions = None if old.conditions is None else old.conditions[:, positions]
+    return CredalSet.from_constraints(
+        Constraints(frame, gambles, equations=old.equations, conditions=conditions)
+    )

@@ -1,0 +1,150 @@
+"""What somebody said. A statement may be incoherent; its natural extension is a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from impprob.core.display import listing
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.frame import Frame, as_frame
+from impprob.core.frozen import Frozen
+from impprob.core.integers import BoolArray
+from impprob.core.judgement import Judgement
+from impprob.core.rationals import Vector
+from impprob.core.reading import read_gamble
+from impprob.core.verdict import Verdict
+from impprob.models import coherence, loss
+from impprob.models.base import Model
+from impprob.models.constraints import Constraints
+from impprob.models.credal_set import CredalSet
+
+
+class Statement(Frozen, ABC):
+    """Judgements as they were stated. ``statement[event]`` is a stated value."""
+
+    frame: Frame
+    _constraints: Constraints
+
+    @abstractmethod
+    def __getitem__(self, event: Any) -> Fraction: ...
+
+    @abstractmethod
+    def _with_corrections(self, loose: Iterable[coherence.LooseBound]) -> Self: ...
+
+    @property
+    def _is_bound(self) -> BoolArray:
+        return np.ones(len(self._constraints), dtype=bool)
+
+    @property
+    def judgements(self) -> tuple[Judgement, ...]:
+        """The judgements, in the order that stakes refer to."""
+        return self._constraints.judgements
+
+    def avoids_sure_loss(self) -> Verdict:
+        """Whether some pmf agrees with every judgement. If not, the witness holds the bets."""
+        return loss.avoids_sure_loss(self._constraints)
+
+    def avoids_partial_loss(self) -> Verdict:
+        """Whether no bets lose whenever one of them goes ahead.
+
+        It differs from `avoids_sure_loss` only for conditional judgements, which can contradict
+        each other and still be met by making their condition impossible.
+        """
+        return loss.avoids_partial_loss(self._constraints)
+
+    def is_coherent(self) -> Verdict:
+        """Whether there is no partial loss, and each stated bound equals its natural extension.
+
+        A comparison such as ``P(a) >= P(b)`` need not be tight. The witness against coherence is
+        a loss or a loose bound.
+        """
+        return coherence.is_coherent(self._constraints, self._is_bound)
+
+    def corrected(self) -> Self:
+        """The coherent statement in which each bound is replaced by its natural extension."""
+        return self._with_corrections(
+            coherence.loose_bounds(self.natural_extension().constraints(), self._is_bound)
+        )
+
+    def natural_extension(self) -> CredalSet:
+        """All pmfs that agree with the judgements. A loss raises `SureLossError`, with the bets."""
+        return self._natural_extension
+
+    @cached_property
+    def _natural_extension(self) -> CredalSet:
+        loss.refuse_loss(self._constraints)
+        return CredalSet.from_constraints(self._constraints)
+
+    def lower(self, gamble: Any, given: Any = None) -> Fraction:
+        """The lower value under the natural extension, which may exceed a stated one."""
+        return self._natural_extension.lower(gamble, given)
+
+    def upper(self, gamble: Any, given: Any = None) -> Fraction:
+        """The upper value under the natural extension."""
+        return self._natural_extension.upper(gamble, given)
+
+    def bounds(self, gamble: Any, given: Any = None) -> tuple[Fraction, Fraction]:
+        """The lower and the upper value under the natural extension."""
+        return self._natural_extension.bounds(gamble, given)
+
+    __iter__ = None  # indexing is by event, so Python must not iterate by position
+
+
+class Assessment(Statement):
+    """Judgements on probabilities and expectations, conditional or not.
+
+    >>> from impprob import P
+    >>> said = Assessment(["a", "b"], [P("a") >= "1/4", P("b") <= "1/2"])
+    >>> said.is_coherent(), said.corrected().judgements
+    (Verdict(False), (P(a) >= 1/2, P(b) <= 1/2))
+    """
+
+    def __init__(self, frame: Frame, judgements: Iterable[Any] = ()) -> None:
+        self.frame = as_frame(frame)
+        self._constraints = Constraints.from_judgements(self.frame, judgements)
+
+    @property
+    def _is_bound(self) -> BoolArray:
+        return np.array([judgement.is_bound for judgement in self.judgements], dtype=bool)
+
+    def _with_corrections(self, loose: Iterable[coherence.LooseBound]) -> Self:
+        tighter = {bound.index: bound.corrected for bound in loose}
+        return type(self)(self.frame, [tighter.get(*pair) for pair in enumerate(self.judgements)])
+
+    def __getitem__(self, event: Any) -> Fraction:
+        """The greatest lower bound that is stated for an event or a gamble, or for its conjugate."""
+        table, wanted = self._constraints, read_gamble(self.frame, event)
+        stated = []
+        for row in np.flatnonzero(self._is_bound).tolist():
+            if table.condition(row) == self.frame.whole:
+                gamble = table.gambles[row]
+                for side in (gamble, -gamble) if row in table.equations else (gamble,):
+                    stated += _constant(wanted - side)
+        if not stated:
+            raise InputError(
+                f"no judgement states a lower bound for {event}; `lower` gives the implied one"
+            )
+        return max(stated)
+
+    def __repr__(self) -> str:
+        return f"Assessment({self.frame!r}, [{listing(self.judgements, str)}])"
+
+
+def as_model(beliefs: Any) -> Model:
+    """A model itself, or the natural extension of a statement."""
+    if isinstance(beliefs, Statement):
+        return beliefs.natural_extension()
+    if not isinstance(beliefs, Model):
+        raise InputTypeError(
+            f"expected a model, such as a Pmf or a CredalSet, not {beliefs!r:.60};"
+            " wrap masses as Pmf(frame, masses)"
+        )
+    return beliefs
+
+
+def _constant(vector: Vector) -> list[Fraction]:
+    return [vector[0]] if np.all(vector.numerators == vector.numerators[0]) else []

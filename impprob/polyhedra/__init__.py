@@ -1,0 +1,26 @@
+"""Exact linear programs, vertices and facets over the integers. It knows nothing of probability.
+
+Every set here is a cone ``{y >= 0 : rows @ y >= 0}``, or a linear image of one, cut by a
+normalisation. An equation is a row together with its negative.
+"""
+
+from impprob.polyhedra.certificates import Infeasibility, Optimum
+from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays, facets
+from impprob.polyhedra.points import Minima, Points
+from impprob.polyhedra.polytope import Polytope
+from impprob.polyhedra.program import LinearProgram
+from impprob.polyhedra.redundancy import extreme_points, irredundant_rows
+
+__all__ = [
+    "MAX_VERTICES",
+    "Infeasibility",
+    "LinearProgram",
+    "Minima",
+    "Optimum",
+    "Points",
+    "Polytope",
+    "extreme_points",
+    "extreme_rays",
+    "facets",
+    "irredundant_rows",
+]

@@ -1,0 +1,71 @@
+"""Results of ``min cost @ y`` with ``rows @ y >= 0``, ``y >= 0`` and ``weights @ y == 1``."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.integers import IntArray
+
+
+@dataclass(frozen=True, slots=True)
+class Optimum:
+    """The least value, with a primal and a dual certificate. Both list non-zero entries only.
+
+    A multiple of ``support`` is feasible and attains ``numerator / denominator``, and
+    ``denominator * cost - numerator * weights >= multipliers @ rows`` in every column.
+    """
+
+    numerator: int
+    denominator: int
+    support: dict[int, int]
+    multipliers: dict[int, int]
+
+    @property
+    def value(self) -> Fraction:
+        """The least value."""
+        return Fraction(self.numerator, self.denominator)
+
+    def point(self, size: int) -> IntArray:
+        """A positive multiple of the optimal point."""
+        return spread(self.support, size)
+
+    def verify(self, rows: IntArray, weights: IntArray, cost: IntArray) -> bool:
+        """Recheck both certificates by plain arithmetic."""
+        point, multipliers = self.point(len(cost)), spread(self.multipliers, len(rows))
+        margin = integers.plus(
+            integers.times(cost, self.denominator), integers.times(weights, -self.numerator)
+        )
+        return bool(
+            self.denominator > 0
+            and np.all(point >= 0)
+            and np.all(integers.dot(rows, point) >= 0)
+            and integers.dot(weights, point) > 0
+            and integers.dot(margin, point) == 0
+            and np.all(multipliers >= 0)
+            and np.all(margin >= integers.dot(multipliers, rows))
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Infeasibility:
+    """Farkas's certificate: ``multipliers @ rows`` is at most 0, and below 0 where weights are."""
+
+    multipliers: dict[int, int]
+
+    def verify(self, rows: IntArray, weights: IntArray) -> bool:
+        """Recheck the certificate by plain arithmetic."""
+        multipliers = spread(self.multipliers, len(rows))
+        combined = integers.dot(multipliers, rows)
+        return bool(
+            np.all(multipliers >= 0) and np.all(combined <= 0) and np.all(combined[weights > 0] < 0)
+        )
+
+
+def spread(entries: dict[int, int], size: int) -> IntArray:
+    """The vector that has these entries and is zero elsewhere."""
+    values = integers.pack(list(entries.values()))
+    vector = np.zeros(size, dtype=values.dtype)
+    vector[list(entries)] = values
+    return vector

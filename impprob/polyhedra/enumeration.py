@@ -1,0 +1,162 @@
+"""Extreme rays and facets of cones, by the double description method over the integers."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from impprob.core import integers
+from impprob.core.errors import LimitError
+from impprob.core.integers import Indices, IntArray
+
+MAX_VERTICES = 100_000
+_ENTRIES_PER_VERTEX = 200  # on wider frames the limit counts numbers, to bound the memory
+_BLOCK = 2**18
+_WORD = 64
+
+Bits = NDArray[np.uint64]
+
+
+def extreme_rays(rows: IntArray, limit: int = MAX_VERTICES) -> IntArray:
+    """The extreme rays of ``{y >= 0 : rows @ y >= 0}``, as primitive integer rows.
+
+    The cone may have any dimension, down to the origin, which has no rays. The method holds the
+    rays of one partial cone after another, and raises `LimitError` when one has more than
+    ``limit``.
+
+    >>> extreme_rays(np.array([[1, -2]])).tolist()
+    [[1, 0], [2, 1]]
+    """
+    width = rows.shape[1]
+    most = min(limit, limit * _ENTRIES_PER_VERTEX // width)
+    _check_count(width, most, limit)
+    rays = np.eye(width, dtype=np.int64)
+    # Bit i of a ray says that it meets constraint i with equality.
+    tight = _to_bits(rays == 0)
+    used = width
+    for row in _cuts(rows):
+        values = integers.dot(rays, row)
+        inside, outside = np.flatnonzero(values > 0), np.flatnonzero(values < 0)
+        if not len(outside):
+            continue
+        kept = values >= 0
+        if not len(inside):  # a face is left, which the earlier constraints already describe
+            rays, tight = rays[kept], tight[kept]
+            continue
+        count, found = int(kept.sum()), []
+        for pairs in _neighbours(tight, inside, outside, width):
+            count += pairs.shape[1]
+            _check_count(count, most, limit)
+            found.append(pairs)
+        first, second = np.concatenate(found, axis=1)
+        crossings = integers.plus(
+            integers.times(rays[second], values[first, None]),
+            integers.times(rays[first], -values[second, None]),
+        )
+        on_cut = np.concatenate([values[kept] == 0, np.ones(len(first), dtype=bool)])
+        rays = np.concatenate([rays[kept], integers.primitive(crossings)])
+        tight = np.concatenate([tight[kept], tight[first] & tight[second]])
+        if used % _WORD == 0:
+            tight = np.pad(tight, ((0, 0), (0, 1)))
+        tight[on_cut, -1] |= np.uint64(1 << used % _WORD)
+        used += 1
+    return rays
+
+
+def facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntArray]:
+    """The cone that the points span, as equations and irredundant inequalities.
+
+    It is the set of ``y`` with ``equations @ y == 0`` and ``inequalities @ y >= 0``.
+
+    >>> equations, inequalities = facets(np.array([[1, 0, 0], [0, 1, 1]]))
+    >>> equations.tolist(), inequalities.tolist()
+    ([[0, -1, 1]], [[1, 0, 0], [0, 1, 0]])
+    """
+    width = points.shape[1]
+    echelon, scale, columns = _reduce(points)
+    free = np.setdiff1d(np.arange(width), columns)
+    _check_count(len(free), limit * _ENTRIES_PER_VERTEX // width, limit)
+    equations = np.zeros((len(free), width), dtype=object)
+    equations[np.arange(len(free)), free] = scale
+    equations[:, columns] = -echelon[:, free].T
+    # In the coordinates of independent points, the valid inequalities form a cone in the
+    # positive orthant. Reducing beside the identity gives those coordinates and the way back.
+    beside = np.concatenate([points[:, columns].T, np.eye(len(columns), dtype=np.int64)], axis=1)
+    reduced, _, _ = _reduce(beside)
+    coordinates, back = reduced[:, : len(points)], reduced[:, len(points) :]
+    normals = integers.dot(extreme_rays(integers.primitive(coordinates.T), limit), back)
+    inequalities = np.zeros((len(normals), width), dtype=object)
+    inequalities[:, columns] = normals
+    return integers.primitive(equations), integers.primitive(inequalities)
+
+
+def _reduce(matrix: IntArray) -> tuple[IntArray, int, Indices]:
+    """A positive multiple of the reduced row echelon form, that factor, and the pivot columns."""
+    from flint import fmpz_mat
+
+    echelon, scale, rank = fmpz_mat(matrix.tolist()).rref()
+    sign = 1 if scale > 0 else -1
+    rows = integers.pack([[sign * int(entry) for entry in row] for row in echelon.tolist()[:rank]])
+    return rows, abs(int(scale)), (rows != 0).argmax(axis=1)
+
+
+def _cuts(rows: IntArray) -> IntArray:
+    """The rows, with equations first: they lower the dimension before the rays multiply."""
+    rows = integers.primitive(rows)
+    keys = list(map(tuple, rows.tolist()))
+    position = {key: number for number, key in enumerate(keys)}
+    equations: list[int] = []
+    for number, key in enumerate(map(tuple, (-rows).tolist())):
+        if position.get(key, -1) > number:
+            equations += [number, position[key]]
+    return rows[list(dict.fromkeys([*equations, *position.values()]))]
+
+
+def _neighbours(tight: Bits, inside: Indices, outside: Indices, width: int) -> Iterator[Indices]:
+    """Pairs of a ray inside and a ray outside that span a two-dimensional face, in batches."""
+    # A ray with no more tight constraints than it needs has independent ones, so counting
+    # settles its pairs. Two degenerate rays are neighbours if no third lies on their face.
+    is_degenerate = _count_bits(tight) > width - 1
+    theirs = tight[outside]
+    step = max(1, _BLOCK // theirs.size)
+    for start in range(0, len(inside), step):
+        block = inside[start : start + step]
+        mine, other = np.nonzero(_count_bits(tight[block, None] & theirs) >= width - 2)
+        pairs = np.array([block[mine], outside[other]])
+        doubtful = np.flatnonzero(is_degenerate[pairs].all(axis=0))
+        if len(doubtful):
+            faces = tight[pairs[0, doubtful]] & tight[pairs[1, doubtful]]
+            pairs = np.delete(pairs, doubtful[_rays_on(faces, tight[is_degenerate]) > 2], axis=1)
+        yield pairs
+
+
+def _rays_on(faces: Bits, tight: Bits) -> Indices:
+    """How many of the rays meet all constraints of each face."""
+    loose = ~tight
+    step = max(1, _BLOCK // loose.size)
+    return np.concatenate(
+        [
+            np.count_nonzero(~(faces[start : start + step, None] & loose).any(axis=2), axis=1)
+            for start in range(0, len(faces), step)
+        ]
+    )
+
+
+def _count_bits(words: Bits) -> NDArray[np.integer]:
+    counts: NDArray[np.integer] = np.bitwise_count(words)
+    return counts[..., 0] if words.shape[-1] == 1 else counts.sum(axis=-1, dtype=np.int32)
+
+
+def _to_bits(flags: NDArray[np.bool_]) -> Bits:
+    packed = np.zeros((len(flags), -(-flags.shape[1] // _WORD) * 8), dtype=np.uint8)
+    packed[:, : -(-flags.shape[1] // 8)] = np.packbits(flags, axis=1, bitorder="little")
+    return packed.view("<u8")
+
+
+def _check_count(count: int, most: int, limit: int) -> None:
+    if count > most:
+        wide = f" (limit={limit:,}, which allows fewer on so wide a frame)" if most < limit else ""
+        raise LimitError(
+            f"the enumeration needs more than {most:,} vertices or facets{wide}; pass a larger"
+            " limit=, or ask for bounds, which need no enumeration"
+        )

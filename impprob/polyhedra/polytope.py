@@ -1,0 +1,128 @@
+"""A polytope in the standard simplex, and the choice of the route that answers a question."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.integers import IntArray
+from impprob.polyhedra.certificates import Infeasibility, Optimum
+from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays
+from impprob.polyhedra.points import Minima, Points
+from impprob.polyhedra.program import LinearProgram
+from impprob.polyhedra.redundancy import extreme_points
+
+# In units of one small linear program: the cost of enumerating, per row and per possible vertex.
+_COST_PER_ROW, _COST_PER_VERTEX = 1.5, 0.05
+_MOST_CACHED_VERTICES = 50_000
+
+
+class Polytope:
+    """The points ``y @ mixing``, scaled to add up to 1, for ``y >= 0`` with ``rows @ y >= 0``.
+
+    With no ``mixing`` the points are the ``y`` themselves; with no rows this is a convex hull.
+    ``mixing`` has no negative entry.
+    """
+
+    def __init__(self, rows: IntArray, mixing: IntArray | None = None) -> None:
+        self.rows, self.mixing = rows, mixing
+        self.size: int = (rows if mixing is None else mixing).shape[1]
+        self._asked = 0
+        self._vertices: IntArray | None = None
+        # Points whose hull is the polytope, where they are known.
+        self._spanning = None if mixing is None or len(rows) else _nonzero_points(mixing)
+
+    def lift(self, vectors: IntArray) -> IntArray:
+        """Linear functions of the point, as functions of ``y``."""
+        return vectors if self.mixing is None else integers.dot(vectors, self.mixing.T)
+
+    def image(self, mixtures: IntArray) -> IntArray:
+        """The point for each ``y``."""
+        return mixtures if self.mixing is None else integers.dot(mixtures, self.mixing)
+
+    def program(self, weights: IntArray | None = None) -> LinearProgram:
+        """The program in ``y`` that normalises by ``weights @ point``; by default by the sum."""
+        return self._plain if weights is None else LinearProgram(self.rows, self.lift(weights))
+
+    @cached_property
+    def _plain(self) -> LinearProgram:
+        return self.program(np.ones(self.size, dtype=np.int64))
+
+    def minimise(self, costs: IntArray, weights: IntArray | None = None) -> Minima | None:
+        """The least value of each cost, or None if there is no point.
+
+        With ``weights``, each point is first multiplied by them and scaled to add up to 1 again.
+        """
+        self._asked += len(costs)
+        if self._spanning is None and self._asked >= self._enumeration_cost:
+            self._span(MAX_VERTICES)
+        if self._spanning is None:
+            return self.minimise_by_programs(costs, weights)
+        points = self._spanning if weights is None else self._spanning.reweighted(weights)
+        return points.minimise(costs) if len(points.rows) else None
+
+    def solve(self, cost: IntArray, weights: IntArray | None = None) -> Optimum | None:
+        """The least ``cost @ point / weights @ point`` with its certificates, if any point counts."""
+        if weights is not None and not np.any(self.lift(weights) != 0):
+            return None
+        found = self.program(weights).solve(self.lift(cost))
+        return found if isinstance(found, Optimum) else None
+
+    def minimise_by_programs(self, costs: IntArray, weights: IntArray | None) -> Minima | None:
+        """The same as `minimise`, with one linear program for each cost."""
+        if weights is not None and not np.any(self.lift(weights) != 0):
+            return None
+        program, found = self.program(weights), []
+        if not len(costs) and isinstance(program.find_point(), Infeasibility):
+            return None
+        for cost in self.lift(costs if weights is None else integers.times(costs, weights)):
+            optimum = program.solve(cost)
+            if isinstance(optimum, Infeasibility):
+                return None
+            found.append(optimum)
+
+        def point(row: int) -> IntArray:
+            plain = self.point_of(found[row])
+            return plain if weights is None else integers.times(plain, weights)
+
+        return Minima([one.numerator for one in found], [one.denominator for one in found], point)
+
+    def point_of(self, optimum: Optimum) -> IntArray:
+        """A positive multiple of the point at which a program has its optimum."""
+        return self.image(optimum.point(self.rows.shape[1]))
+
+    def vertices(self, limit: int = MAX_VERTICES) -> IntArray:
+        """A positive multiple of each vertex, in dictionary order."""
+        if self._vertices is None:
+            points = self._spanning or self._span(limit)
+            if self.mixing is not None:
+                points = Points(points.rows[extreme_points(points.rows)])
+            self._vertices = points.rows[points.dictionary_order()]
+            self._vertices.setflags(write=False)
+        return self._vertices
+
+    def _span(self, limit: int) -> Points:
+        self._spanning = _nonzero_points(self.image(extreme_rays(self.rows, limit)))
+        return self._spanning
+
+    @cached_property
+    def _enumeration_cost(self) -> float:
+        height, width = self.rows.shape
+        if width > 64:
+            return math.inf
+        # McMullen's upper bound theorem, and the number of bases, which is less with few rows.
+        faces, half, rest = height + width, (width - 1) // 2, width // 2
+        most = math.comb(faces - rest, half) + math.comb(faces - half - 1, max(rest - 1, 0))
+        most = min(most, math.comb(faces, height + 1))
+        if most > _MOST_CACHED_VERTICES:
+            return math.inf
+        return 2 + _COST_PER_ROW * height + _COST_PER_VERTEX * most
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Polytope, (self.rows, self.mixing)
+
+
+def _nonzero_points(rows: IntArray) -> Points:
+    return Points(rows[(rows != 0).any(axis=1)])

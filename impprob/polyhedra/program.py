@@ -1,0 +1,65 @@
+"""One shape of linear program, solved exactly."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from impprob.core.errors import InputError
+from impprob.core.integers import IntArray
+from impprob.polyhedra.certificates import Infeasibility, Optimum
+
+if TYPE_CHECKING:
+    from impprob.polyhedra.highs import Proposer
+
+# With at most this many rows or columns, a few exact pivots beat starting HiGHS.
+_FEW = 4
+
+
+class LinearProgram:
+    """``min cost @ y`` with ``rows @ y >= 0``, ``y >= 0`` and ``weights @ y == 1``, over integers.
+
+    Weights are not negative, and a cost must not be negative where the weight is zero, so the
+    program is never unbounded. Threads may share one.
+
+    >>> program = LinearProgram(np.array([[1, -2]]), np.array([1, 1]))
+    >>> program.solve(np.array([3, 0])).value
+    Fraction(2, 1)
+    """
+
+    def __init__(self, rows: IntArray, weights: IntArray) -> None:
+        from impprob.polyhedra.simplex import Simplex
+
+        listed = weights.tolist()
+        if min(listed) < 0 or max(listed) == 0:
+            raise InputError("the weights of a program must be at least 0, and not all 0")
+        self.rows, self.weights = rows, weights
+        self._unweighted = [column for column, weight in enumerate(listed) if not weight]
+        self._simplex = Simplex(rows, weights)
+        self._idle: list[Proposer] = []
+
+    def solve(self, cost: IntArray) -> Optimum | Infeasibility:
+        """The optimum or the proof that there is no feasible point, each with its certificate."""
+        listed = cost.tolist()
+        if any(listed[column] < 0 for column in self._unweighted):
+            raise InputError("a cost must not be negative where the weight is 0")
+        basis = None if min(self.rows.shape) <= _FEW else self._propose(cost)
+        return self._simplex.solve(listed, basis)
+
+    def find_point(self) -> Optimum | Infeasibility:
+        """Any feasible point, or the proof that there is none."""
+        return self.solve(np.zeros(len(self.weights), dtype=np.int64))
+
+    def _propose(self, cost: IntArray) -> tuple[list[int], list[int]] | None:
+        # A HiGHS object shared between threads crashes, so each call takes one for itself.
+        try:
+            proposer = self._idle.pop()
+        except IndexError:
+            from impprob.polyhedra.highs import Proposer
+
+            proposer = Proposer(self.rows, self.weights)
+        basis = proposer.propose(cost)
+        self._idle.append(proposer)
+        return basis
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LinearProgram, (self.rows, self.weights)

@@ -1,0 +1,82 @@
+"""Removal of the constraints and the points that the others imply."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.integers import IntArray
+from impprob.polyhedra.certificates import Optimum, spread
+from impprob.polyhedra.points import Points
+from impprob.polyhedra.program import LinearProgram
+
+
+def locate(point: IntArray, mixing: IntArray, rows: IntArray | None = None) -> Optimum | IntArray:
+    """Weights ``y >= 0`` with ``rows @ y >= 0`` and ``y @ mixing`` a multiple of the point.
+
+    If there are none, a direction in which the point is lower than every such image.
+    """
+    totals = integers.total(mixing)
+    gaps = integers.plus(
+        integers.times(mixing.T, integers.total(point)), integers.times(point[:, None], -totals)
+    )
+    system = np.concatenate([gaps, -gaps] if rows is None else [gaps, -gaps, rows])
+    found = LinearProgram(system, totals).find_point()
+    if isinstance(found, Optimum):
+        return found
+    multipliers, size = spread(found.multipliers, len(system)), len(point)
+    return integers.primitive(integers.plus(multipliers[size : 2 * size], -multipliers[:size]))
+
+
+def extreme_points(points: IntArray) -> list[int]:
+    """The positions of the vertices among non-negative rows that each stand for their direction.
+
+    Each point is tested against the vertices found so far (Clarkson's method), so the programs
+    stay as small as the answer.
+
+    >>> extreme_points(np.array([[1, 0], [1, 1], [0, 1], [2, 0]]))
+    [0, 2]
+    """
+    # The first of several least points in dictionary order is a vertex.
+    order = Points(points).dictionary_order()
+    if len(order) <= 2:
+        return sorted(order)
+    cloud = Points(points[order])
+    centred = cloud.floats - cloud.floats.mean(axis=0)
+    directions = np.rint(-centred / np.abs(centred).max(initial=1e-300) * 2**20).astype(np.int64)
+    found = set(cloud.first_least(directions).tolist())
+    for candidate in range(len(order)):
+        while candidate not in found:
+            direction = locate(cloud.rows[candidate], cloud.rows[sorted(found)])
+            if isinstance(direction, Optimum):
+                break
+            found.add(int(cloud.first_least(direction[None])[0]))
+    return sorted(order[position] for position in found)
+
+
+def irredundant_rows(rows: IntArray, groups: Sequence[int] | None = None) -> list[int]:
+    """The positions of rows that cut out the same cone ``{y >= 0 : rows @ y >= 0}``, none spare.
+
+    Of rows that imply each other, the earliest stays. Rows with the same number in ``groups``
+    stay or go together, and then those numbers are returned.
+
+    >>> irredundant_rows(np.array([[1, -1], [1, -2], [1, 1]]))
+    [1]
+    """
+    ones = np.ones(rows.shape[1], dtype=np.int64)
+    group_of = np.arange(len(rows)) if groups is None else np.array(groups, dtype=np.intp)
+
+    def least(program: LinearProgram, row: IntArray) -> int | None:
+        found = program.solve(row)
+        return found.numerator if isinstance(found, Optimum) else None
+
+    # A row that does not touch the cone is spare, whichever others stay.
+    whole = LinearProgram(rows, ones)
+    touches = [bool(np.any(row < 0)) and not least(whole, row) for row in rows]
+    kept = np.isin(group_of, group_of[touches])
+    for group in np.unique(group_of[kept])[::-1]:
+        others = kept & (group_of != group)
+        program = LinearProgram(rows[others], ones)
+        if all((least(program, row) or 0) >= 0 for row in rows[group_of == group]):
+            kept = others
+    return np.unique(group_of[kept]).tolist()

@@ -1,0 +1,163 @@
+"""The exact simplex method: it checks a basis with FLINT, and pivots until every sign is right.
+
+Constraints are numbered with the ``n`` bounds ``y[j] >= 0`` first and the rows after them. A basis
+is a support and one fewer tight rows; with the normalisation they form a square block, and every
+step solves that block alone.
+"""
+
+from bisect import insort
+from typing import Any
+
+import numpy as np
+from flint import fmpz_mat
+
+from impprob.core.integers import IntArray
+from impprob.polyhedra.certificates import Infeasibility, Optimum
+
+Basis = tuple[list[int], list[int]]
+
+
+class Simplex:
+    """The rows and the normalisation of a program, ready for any cost. It keeps no state."""
+
+    def __init__(self, rows: IntArray, weights: IntArray) -> None:
+        # The normalisation comes last, so that rows keep their numbers.
+        self.table = np.concatenate([rows, weights[None]])
+        self.matrix = fmpz_mat(*self.table.shape, self.table.ravel().tolist())
+        self.height, self.width = rows.shape
+        self._weights: list[int] = weights.tolist()
+
+    def solve(self, cost: list[int], basis: Basis | None = None) -> Optimum | Infeasibility:
+        """Solve from any basis, even a singular one, or else from the best single column."""
+        try:
+            corner = _Corner(self, *(basis or self._best_column(cost)))
+        except ZeroDivisionError:
+            corner = _Corner(self, *self._best_column(cost))
+        steps = 0
+        prices, value, scale = corner.express(cost)
+        if min(corner.slacks) < 0:
+            # Dual steps need prices that are not negative, so they work on a cost that has them.
+            target = cost if min(prices) >= 0 else corner.cost_with([max(p, 0) for p in prices])
+            if target is not cost:
+                prices = corner.express(target)[0]
+            while (violated := self._negative(corner.slacks, steps)) is not None:
+                parts = corner.express(self._constraint(violated))
+                released = _least_ratio(prices, parts[0])
+                if released is None:
+                    return self._farkas(violated, parts[0], parts[2])
+                corner, steps = corner.exchange(violated, released), steps + 1
+                prices, value, scale = corner.express(target)
+            if target is not cost:
+                prices, value, scale = corner.express(cost)
+        while (released := self._negative(prices, steps)) is not None:
+            blocking = _least_ratio(corner.slacks, corner.losses(released))
+            assert blocking is not None, "the cost is bounded below"
+            corner, steps = corner.exchange(blocking, released), steps + 1
+            prices, value, scale = corner.express(cost)
+        slacks, width = corner.slacks, self.width
+        return Optimum(
+            int(value),
+            int(scale),
+            {column: int(slacks[column]) for column in corner.support if slacks[column]},
+            {row: int(prices[width + row]) for row in corner.tight if prices[width + row]},
+        )
+
+    def _best_column(self, cost: list[int]) -> Basis:
+        """The optimum when the rows are ignored; its prices are never negative."""
+        best = _least_ratio(cost, self._weights)
+        assert best is not None, "some weight is positive"
+        return [best], []
+
+    def _negative(self, values: list[Any], steps: int) -> int | None:
+        least = min(values)
+        if least >= 0:
+            return None
+        if steps < 20 + 4 * min(self.width, self.height):
+            return values.index(least)
+        return next(index for index, value in enumerate(values) if value < 0)  # Bland: no cycles
+
+    def _constraint(self, number: int) -> list[int]:
+        if number >= self.width:
+            return self.table[number - self.width].tolist()  # type: ignore[no-any-return]
+        return [int(column == number) for column in range(self.width)]
+
+    def _farkas(self, violated: int, parts: list[Any], scale: Any) -> Infeasibility:
+        multipliers = [-part for part in parts]
+        multipliers[violated] = scale
+        return Infeasibility({row: int(m) for row, m in enumerate(multipliers[self.width :]) if m})
+
+
+class _Corner:
+    """A basis, and a positive multiple of each constraint's value at its point."""
+
+    def __init__(self, program: Simplex, support: list[int], tight: list[int]) -> None:
+        self._program, self.support, self.tight = program, support, tight
+        self._rows = [*tight, program.height]
+        size = len(support)
+        entries = program.table.take(self._rows, 0).take(support, 1)
+        self._block = fmpz_mat(size, size, entries.ravel().tolist())
+        self._transposed = self._block.transpose()
+        self.slacks = self._values([0] * (size - 1) + [1])
+
+    def _values(self, targets: list[Any], freed: int | None = None) -> list[Any]:
+        """All constraints at the point that gives the block's rows these values."""
+        program = self._program
+        solution, scale = self._block.solve(fmpz_mat(len(targets), 1, targets)).numer_denom()
+        point: list[Any] = [0] * program.width
+        for column, entry in zip(self.support, solution.entries(), strict=True):
+            point[column] = entry
+        if freed is not None:
+            point[freed] = -scale
+        values: list[Any] = point + (program.matrix * fmpz_mat(len(point), 1, point)).entries()
+        return values[:-1]
+
+    def losses(self, released: int) -> list[Any]:
+        """How fast each constraint falls along the edge that leaves one active constraint."""
+        program = self._program
+        if released < program.width:
+            return self._values(program.table[self._rows, released].tolist(), freed=released)
+        return self._values([-int(row == released - program.width) for row in self._rows])
+
+    def express(self, vector: list[Any]) -> tuple[list[Any], Any, Any]:
+        """Write ``scale * vector`` in the active constraints and the normalisation.
+
+        Returns the factor on each constraint, the one on the normalisation, and ``scale``.
+        """
+        program = self._program
+        part = fmpz_mat(len(self.support), 1, [vector[column] for column in self.support])
+        solution, scale = self._transposed.solve(part).numer_denom()
+        factors: list[Any] = [0] * (program.height + 1)
+        for row, entry in zip(self._rows, solution.entries(), strict=True):
+            factors[row] = entry
+        rest = fmpz_mat(1, len(vector), vector) * scale
+        rest -= fmpz_mat(1, len(factors), factors) * program.matrix
+        return rest.entries() + factors[:-1], factors[-1], scale
+
+    def cost_with(self, prices: list[Any]) -> list[Any]:
+        """The cost that has these prices here."""
+        width = self._program.width
+        factors = fmpz_mat(1, len(prices) - width + 1, [*prices[width:], 0])
+        cost: list[Any] = (factors * self._program.matrix + fmpz_mat([prices[:width]])).entries()
+        return cost
+
+    def exchange(self, activated: int, released: int) -> "_Corner":
+        width = self._program.width
+        support, tight = list(self.support), list(self.tight)
+        if activated < width:
+            support.remove(activated)
+        else:
+            insort(tight, activated - width)
+        if released < width:
+            insort(support, released)
+        else:
+            tight.remove(released - width)
+        return _Corner(self._program, support, tight)
+
+
+def _least_ratio(tops: list[Any], bottoms: list[Any]) -> int | None:
+    """The first position with the least ratio, among those whose bottom is positive."""
+    best = None
+    for position, bottom in enumerate(bottoms):
+        if bottom > 0 and (best is None or tops[position] * bottoms[best] < tops[best] * bottom):
+            best = position
+    return best

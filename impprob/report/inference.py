@@ -1,0 +1,87 @@
+"""The report on an inference: a contour, its region, and three-way verdicts."""
+
+import itertools
+
+from impprob import im, threeway
+from impprob.core.display import Table, counted, listing, show_label
+from impprob.core.errors import LimitError
+from impprob.core.event import Event
+from impprob.io import InferenceProblem
+from impprob.report.judgements import add_judgements
+from impprob.report.report import Report, checked, readable
+
+_MOST_ROWS = 12
+# The check of validity is a courtesy here, so it may take a few seconds and no more.
+_VALIDITY_LIMIT = 2_000_000
+
+
+def report_inference(problem: InferenceProblem) -> Report:
+    """The inference, or the bets that show a loss in its prior."""
+    table, alpha = problem.table, problem.alpha
+    parameters, report = table.parameters, Report(problem.title, data={"kind": "inference"})
+    report.add(
+        "Model",
+        f"{counted(len(parameters), 'parameter')}: {listing(parameters.labels)}",
+        f"{counted(len(table.outcomes), 'outcome')}: {listing(table.outcomes.labels)}",
+        f"observed: {show_label(problem.data)}",
+        parameters=list(map(show_label, parameters)),
+        outcomes=list(map(show_label, table.outcomes)),
+        data=show_label(problem.data),
+    )
+    if not add_judgements(report, problem.prior, "Prior"):
+        return report
+    engine = im.InferentialModel(table, problem.prior, problem.method)
+    contour = engine.infer(problem.data)
+    decide = threeway.from_contour(contour, alpha)
+    rows = list(contour.items())
+    shown = rows[:: max(1, -(-(len(rows) - 1) // (_MOST_ROWS - 1)))]
+    report.add(
+        "Contour",
+        f"{engine.method} method, {engine.guarantee}, {engine.scope} (over the listed parameters)",
+        Table(["parameter", "possibility"], [(show_label(x), readable(y)) for x, y in shown]),
+        *([f"({len(shown)} of {len(rows):,} values; --json has all)"] if shown != rows else []),
+        f"most plausible: {_pieces(parameters.where(lambda label: contour[label] == 1))}",
+        f"region, possibility above {show_label(alpha)}: {_pieces(decide.region)}",
+        method=engine.method,
+        guarantee=engine.guarantee,
+        scope=engine.scope,
+        alpha=alpha,
+        contour=contour,
+        region=list(map(show_label, decide.region)),
+    )
+    tests = [
+        (text, *contour.bounds(event), str(decide(event))) for text, event in problem.hypotheses
+    ]
+    header = ["hypothesis", "lower", "upper", "decision"]
+    report.add(
+        f"Verdicts at alpha = {show_label(alpha)}",
+        Table(header, [(text, readable(low), readable(up), said) for text, low, up, said in tests]),
+        hypotheses=[dict(zip(header, test, strict=True)) for test in tests],
+    )
+    coherence = checked(threeway.is_logically_coherent(parameters, decide))
+    try:
+        validity = engine.is_strongly_valid(limit=_VALIDITY_LIMIT)
+    except LimitError:
+        validity = None
+    report.add(
+        "Checks",
+        "Logically coherent? Yes. The verdicts on all hypotheses follow from the one region."
+        if coherence
+        else f"Logically coherent? {coherence}",
+        "Strongly valid? Not checked on so large a table; it holds by construction."
+        if validity is None
+        else f"Strongly valid? {validity}",
+        logically_coherent=bool(coherence),
+        strongly_valid=None if validity is None else bool(validity),
+    )
+    return report
+
+
+def _pieces(event: Event) -> str:
+    """An event; on rising numbers, as runs of neighbours."""
+    frame = event.frame
+    if not frame.is_numeric or any(a > b for a, b in itertools.pairwise(frame)):
+        return f"{{{', '.join(map(show_label, event))}}}"
+    runs = itertools.groupby(zip(frame, event.indicator, strict=True), key=lambda pair: pair[1])
+    pieces = [[show_label(label) for label, _ in run] for is_inside, run in runs if is_inside]
+    return ", ".join(run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in pieces)

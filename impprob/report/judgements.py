@@ -1,0 +1,116 @@
+"""The report on judgements: whether they hang together, and what they imply."""
+
+from typing import Any
+
+from impprob.core.display import Table, counted, listing, show, show_label
+from impprob.core.errors import naming
+from impprob.core.gamble import Gamble
+from impprob.io import JudgementProblem
+from impprob.models import Assessment
+from impprob.models.explanation import Explanation
+from impprob.models.loss import Loss
+from impprob.report.report import Report, checked, readable
+
+_MOST_REASONS = 20
+
+
+def report_judgements(problem: JudgementProblem) -> Report:
+    """Bounds with their evidence, or the bets that show a loss."""
+    said, report = problem.said, Report(problem.title, data={"kind": "judgements"})
+    frame = said.frame
+    report.add("Outcomes", listing(frame.labels), outcomes=list(map(show_label, frame)))
+    forms = []
+    for text, question in problem.questions:
+        with naming(f"ask ({text})"):
+            forms.append(question.linear_form(frame))
+    if not add_judgements(report, said, "Judgements"):
+        report.data["answers"] = []
+        return report
+    beliefs = said.natural_extension()
+    answers, evidence, reasons = [], [], []
+    for (text, _), (vector, condition) in zip(problem.questions, forms, strict=True):
+        gamble, given = Gamble.from_vector(frame, vector), condition if ~condition else None
+        with naming(f"ask ({text})"):
+            low = checked(beliefs.explain(gamble, given))
+            high = checked(beliefs.explain(gamble, given, side="upper"))
+        answers.append({"ask": text, "lower": low.value, "upper": high.value})
+        evidence.append({"ask": text, "lower": _evidence(low), "upper": _evidence(high)})
+        if len(answers) <= _MOST_REASONS:
+            reasons += [*_reason(f"{text} >=", low), *_reason(f"{text} <=", high)]
+    rows = [(one["ask"], readable(one["lower"]), readable(one["upper"])) for one in answers]
+    report.add("Answers", Table(["ask", "lower", "upper"], rows), answers=answers)
+    if len(answers) > _MOST_REASONS:
+        reasons.append(f"--json has the evidence for all {counted(len(answers), 'answer')}.")
+    report.add(
+        "Evidence",
+        "Each bound follows from the judgements, staked as shown, and a pmf attains it.",
+        *reasons,
+        evidence=evidence,
+    )
+    return report
+
+
+def add_judgements(report: Report, said: Assessment, heading: str) -> bool:
+    """List the judgements and judge them. Returns whether they avoid loss."""
+    texts = list(map(str, said.judgements))
+    lines = [f"[{number}] {text}" for number, text in enumerate(texts, start=1)]
+    coherence = checked(said.is_coherent())
+    loss = coherence.witness if isinstance(coherence.witness, Loss) else None
+    corrections = []
+    if loss is not None:
+        lines.append(str(loss))
+    elif not coherence:
+        pairs = enumerate(zip(said.judgements, said.corrected().judgements, strict=True), start=1)
+        corrections = [(number, str(new)) for number, (old, new) in pairs if new is not old]
+        lines.append("They avoid sure loss but are not coherent, since they imply tighter bounds:")
+        lines += [f"[{number}] {text}" for number, text in corrections]
+    else:
+        lines.append(
+            "They avoid sure loss and are coherent." if texts else "None: vacuous beliefs."
+        )
+    report.incurs_loss = loss is not None
+    report.add(
+        heading,
+        *lines,
+        judgements=texts,
+        avoids_sure_loss=loss is None or not loss.is_sure,
+        avoids_partial_loss=loss is None,
+        coherent=bool(coherence),
+        corrections=[{"judgement": number, "corrected": text} for number, text in corrections],
+        loss=None if loss is None else _loss(loss),
+    )
+    return loss is None
+
+
+def _loss(loss: Loss) -> dict[str, Any]:
+    bets = [
+        {
+            "judgement": str(bet.judgement),
+            "action": bet.action,
+            "stake": bet.stake,
+            "price": bet.price,
+            "payoffs": bet.payoffs,
+        }
+        for bet in loss.bets
+    ]
+    return {
+        "given": list(map(show_label, loss.given)),
+        "amount": loss.amount,
+        "stakes": loss.stakes,
+        "bets": bets,
+        "payoffs": loss.payoffs,
+    }
+
+
+def _evidence(why: Explanation) -> dict[str, Any]:
+    return {"pmf": why.pmf, "stakes": why.stakes}
+
+
+def _reason(claim: str, why: Explanation) -> list[str]:
+    stakes = [f"{show(stake)} on [{row}]" for row, stake in enumerate(why.stakes, 1) if stake]
+    masses = [f"{show_label(label)}: {show(mass)}" for label, mass in why.pmf.items() if mass]
+    return [
+        f"{claim} {show(why.value)}",
+        f"  stakes:      {listing(stakes) or 'none needed'}",
+        f"  attained by: {listing(masses)}",
+    ]

@@ -1,0 +1,63 @@
+"""What a report holds, and its two forms."""
+
+import json
+import textwrap
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from impprob.core.display import Table, approximately, in_full, show, show_label
+from impprob.core.errors import ImpprobError
+from impprob.core.gamble import Values
+
+_SHORT_DENOMINATOR = 1000
+
+
+@dataclass
+class Report:
+    """The same findings twice: ``sections`` for people and ``data`` for programs."""
+
+    title: str | None
+    sections: list[tuple[str, list[str | Table]]] = field(default_factory=list)
+    data: dict[str, Any] = field(default_factory=dict)
+    incurs_loss: bool = False
+
+    def add(self, heading: str, *blocks: str | Table, **data: Any) -> None:
+        """Add a section, and the keys that say the same."""
+        self.sections.append((heading, list(blocks)))
+        self.data.update(data)
+
+    def text(self) -> str:
+        """The report as plain text."""
+        parts = [self.title] if self.title else []
+        for heading, blocks in self.sections:
+            body = textwrap.indent("\n".join(map(str, blocks)), "  ")
+            parts.append(f"{heading}\n{body}")
+        return "\n\n".join(parts)
+
+    def json(self) -> str:
+        """The report as JSON. Numbers are exact fractions in strings."""
+        return json.dumps({"title": self.title, **self.data}, indent=2, default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Values):
+        return {show_label(label): in_full(number) for label, number in value.items()}
+    return in_full(value)
+
+
+def readable(value: Fraction) -> str:
+    """A fraction, with a decimal in front when the fraction is hard to read."""
+    if value.denominator <= _SHORT_DENOMINATOR:
+        return show(value)
+    rounded, whole = approximately(value, digits=4), show(value)
+    return f"{rounded} ({whole})" if rounded.startswith("~") and len(whole) <= 20 else rounded
+
+
+def checked(evidence: Any) -> Any:
+    """Evidence that has passed its own check."""
+    if not evidence.verify():
+        raise ImpprobError(
+            f"this evidence fails its check, which is a fault in impprob: {evidence}"
+        )
+    return evidence

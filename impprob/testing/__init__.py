@@ -1,0 +1,35 @@
+"""Hypothesis strategies for impprob's objects. They need the ``testing`` extra."""
+
+from importlib.util import find_spec
+
+if find_spec("hypothesis") is None:
+    raise ModuleNotFoundError(
+        "impprob.testing needs Hypothesis; install it with `pip install hypothesis`",
+        name="hypothesis",
+    )
+
+from impprob.testing.strategies import (
+    assessments,
+    credal_sets,
+    events,
+    finite_models,
+    frames,
+    gambles,
+    lower_probabilities,
+    models,
+    pmfs,
+    possibilities,
+)
+
+__all__ = [
+    "assessments",
+    "credal_sets",
+    "events",
+    "finite_models",
+    "frames",
+    "gambles",
+    "lower_probabilities",
+    "models",
+    "pmfs",
+    "possibilities",
+]

@@ -1,0 +1,170 @@
+"""Region tests, the GFBST and posterior cut-off tests."""
+
+import math
+from abc import ABC, abstractmethod
+from typing import Any, Literal
+
+import numpy as np
+
+from impprob.algebra import outer_consonant
+from impprob.core import integers
+from impprob.core.display import show
+from impprob.core.errors import InputError, InputTypeError, naming
+from impprob.core.event import Event
+from impprob.core.frame import Frame, as_frame
+from impprob.core.frozen import Frozen
+from impprob.core.integers import IntArray
+from impprob.core.numbers import exact
+from impprob.models import Pmf, Possibility, as_model
+from impprob.threeway.decision import BY_FAVOUR, Decision
+
+
+class ThresholdTest(Frozen, ABC):
+    """A test that adds up weights over a hypothesis, so a larger hypothesis never fares worse.
+
+    It rejects a sum below ``_agnostic_from`` and accepts one from ``_accept_from``.
+    """
+
+    frame: Frame
+    _weights: IntArray
+    _agnostic_from: int
+    _accept_from: int
+
+    def __call__(self, hypothesis: Any) -> Decision:
+        """The decision on a label, a set of labels or an event."""
+        return BY_FAVOUR[self._favour(self._weight(self.frame.event(hypothesis)))]
+
+    def on_single_outcomes(self) -> tuple[IntArray, IntArray]:
+        """Positions in `BY_FAVOUR` for each outcome alone, and for all outcomes but that one."""
+        others = integers.plus(-self._weights, integers.total(self._weights))
+        return self._favour(self._weights), self._favour(others)
+
+    def _favour(self, weight: Any) -> Any:
+        return 1 * (weight >= self._agnostic_from) + 1 * (weight >= self._accept_from)
+
+    @abstractmethod
+    def _weight(self, hypothesis: Event) -> int: ...
+
+
+class RegionTest(ThresholdTest):
+    """Accept a hypothesis that covers the region, reject one that misses it, else stay agnostic.
+
+    These are exactly the logically coherent tests on a finite frame.
+
+    >>> decide = RegionTest(["a", "b", "c"], {"a", "b"})
+    >>> decide({"a", "b"}), decide("a"), decide("c")
+    (Decision.ACCEPT, Decision.AGNOSTIC, Decision.REJECT)
+    """
+
+    def __init__(self, frame: Frame, region: Any) -> None:
+        self.frame = as_frame(frame)
+        self.region = self.frame.event(region)
+        if not self.region:
+            raise InputError(
+                "the region is empty, so each hypothesis would be both accepted and rejected;"
+                " give it at least one outcome"
+            )
+        self._weights = self.region.indicator.astype(np.int64)
+        self._agnostic_from, self._accept_from = 1, len(self.region)
+
+    def _weight(self, hypothesis: Event) -> int:
+        return (hypothesis.mask & self.region.mask).bit_count()
+
+    def __repr__(self) -> str:
+        return f"RegionTest({self.region})"
+
+
+class PosteriorTest(ThresholdTest):
+    """Reject below one posterior probability, accept above another, else stay agnostic.
+
+    A probability that equals a cut-off is agnostic, or with ``ties="decide"`` is decided. Such a
+    test is often not logically coherent.
+
+    >>> posterior = Pmf(["a", "b", "c"], [0.2, 0.2, 0.6])
+    >>> decide = PosteriorTest(posterior, reject_below=0.3, accept_above=0.7)
+    >>> decide("a"), decide("b"), decide({"a", "b"})
+    (Decision.REJECT, Decision.REJECT, Decision.AGNOSTIC)
+
+    See Reimann, Izbicki, Stern, Stern and Esteves, *Logical coherence in Bayesian simultaneous
+    three-way hypothesis tests*, Example 1.2.
+    """
+
+    def __init__(
+        self,
+        posterior: Pmf,
+        reject_below: Any,
+        accept_above: Any,
+        *,
+        ties: Literal["agnostic", "decide"] = "agnostic",
+    ) -> None:
+        self.posterior = _as_pmf(posterior)
+        self.frame = self.posterior.frame
+        with naming("reject_below"):
+            self.reject_below = low = exact(reject_below)
+        with naming("accept_above"):
+            self.accept_above = high = exact(accept_above)
+        self.ties = ties
+        if ties not in ("agnostic", "decide"):
+            raise InputError(f"ties is 'agnostic' or 'decide', not {ties!r}")
+        if not 0 <= low <= high <= 1 or (low == high and ties == "decide"):
+            raise InputError(
+                f"the cut-offs need 0 <= reject_below {'<' if ties == 'decide' else '<='}"
+                f" accept_above <= 1, but they are {show(low)} and {show(high)}"
+            )
+        self._weights, whole = self.posterior.vector.numerators, self.posterior.vector.denominator
+        if ties == "agnostic":
+            self._agnostic_from = math.ceil(low * whole)
+            self._accept_from = math.floor(high * whole) + 1
+        else:
+            self._agnostic_from = math.floor(low * whole) + 1
+            self._accept_from = math.ceil(high * whole)
+
+    def _weight(self, hypothesis: Event) -> int:
+        return int(integers.total(self._weights[hypothesis.indicator]))
+
+    def __repr__(self) -> str:
+        return (
+            f"PosteriorTest(reject_below={show(self.reject_below)},"
+            f" accept_above={show(self.accept_above)}, ties={self.ties!r})"
+        )
+
+
+def from_contour(contour: Possibility, alpha: Any = 0.05) -> RegionTest:
+    """Reject a hypothesis whose upper value is at most ``alpha``; accept its complement.
+
+    It is the test of the region ``{contour > alpha}``.
+
+    >>> from_contour(Possibility(["a", "b", "c"], [1, 0.3, 0.05]), alpha=0.05)
+    RegionTest({a, b})
+    """
+    if not isinstance(contour, Possibility):
+        raise InputTypeError(
+            f"expected a Possibility, not {contour!r:.60}; outer_consonant makes one from any model"
+        )
+    return RegionTest(contour.frame, contour.region(alpha))
+
+
+def gfbst(posterior: Pmf, alpha: Any = 0.05) -> RegionTest:
+    """The generalised full Bayesian significance test: reject when the e-value is at most ``alpha``.
+
+    The e-value is the outer consonant approximation of the posterior. The region is the smallest
+    set of highest posterior probability with mass at least ``1 - alpha``; ties enter together.
+
+    >>> gfbst(Pmf(["a", "b", "c", "d"], [0.5, 0.3, 0.15, 0.05]), alpha=0.05).region
+    Event({a, b, c})
+
+    See Reimann, Izbicki, Stern, Stern and Esteves, *Logical coherence in Bayesian simultaneous
+    three-way hypothesis tests*, Example 2.4.
+    """
+    return from_contour(outer_consonant(_as_pmf(posterior)), alpha)
+
+
+def _as_pmf(posterior: Any) -> Pmf:
+    model = as_model(posterior)
+    uppers = model.outcome_uppers()
+    if integers.total(uppers.numerators) != uppers.denominator:
+        raise InputTypeError(
+            f"the posterior must be a single pmf, and {model!r:.60} has more members; for an"
+            " imprecise one use from_contour(outer_consonant(model), alpha)"
+        )
+    return Pmf.from_vector(model.frame, uppers)
