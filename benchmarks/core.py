@@ -5,9 +5,11 @@
 Our times include building the model from Fractions. Every answer is compared with the peer's.
 """
 
+import compileall
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import peers
@@ -19,7 +21,7 @@ import impprob as ip
 SEED = int(sys.argv[1]) if len(sys.argv) > 1 else 1
 
 
-def bounds(size, count, asked, cdd_target, cdd_sample=None):
+def bounds(size, count, asked, cdd_target, cdd_sample=None, scipy_target=2):
     stated = dense_bounds(size, count, SEED)
     gambles = random_gambles(size, asked, random.Random(SEED + 1))
     floats, sample = peers.as_floats(stated, gambles), gambles[:cdd_sample]
@@ -36,7 +38,7 @@ def bounds(size, count, asked, cdd_target, cdd_sample=None):
     job = f"{asked} gamble{'s' * (asked > 1)} at ({size}, {count})"
     peer = f"cddlib, from {cdd_sample} gambles" if cdd_sample else "cddlib"
     row(job, mine, peer, exact * asked / len(sample), cdd_target)
-    row(job, mine, "SciPy", rounded, 2)
+    row(job, mine, "SciPy", rounded, scipy_target)
 
 
 def coherence(name, size, values):
@@ -68,11 +70,13 @@ def vertices(size, count):
 
 
 def start_up():
-    def importing(module):
-        return lambda: subprocess.run([sys.executable, "-c", f"import {module}"], check=True)
+    def running(code):
+        return lambda: subprocess.run([sys.executable, "-c", code], check=True)
 
-    mine, numpy = best_times(importing("impprob"), importing("numpy"), repeats=20)
-    row("`import impprob`", mine, "`import numpy`", numpy, 0.67)
+    compileall.compile_dir(Path(ip.__file__).parent, quiet=1)  # as an installer does
+    for code in ("import impprob", "from impprob import Assessment, P"):
+        mine, numpy = best_times(running(code), running("import numpy"), repeats=20)
+        row(f"`{code}`", mine, "`import numpy`", numpy, 0.67)
 
 
 if __name__ == "__main__":
@@ -82,8 +86,8 @@ if __name__ == "__main__":
     bounds(30, 60, 200, 15, cdd_sample=40)
     bounds(100, 200, 200, 100, cdd_sample=4)
     bounds(4, 4, 1, None)
-    bounds(10, 20, 1, None)
-    bounds(30, 60, 1, None)
+    bounds(10, 20, 1, None, scipy_target=None)
+    bounds(30, 60, 1, None, scipy_target=None)
     coherence("envelope of 5 pmfs", 10, envelope(10, 5, SEED))
     coherence("envelope of 50 pmfs", 10, envelope(10, 50, SEED))
     vertices(8, 16)

@@ -37,4 +37,7 @@ def row(job, ours, peer, theirs, target=None):
     ratio = theirs / ours
     goal = "" if target is None else f"{target:g}×{'' if ratio >= target else ' missed'}"
     shown = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.2g}" if ratio < 1 else f"{ratio:.1f}"
-    print(f"| {job} | {duration(ours)} | {peer} | {duration(theirs)} | {shown}× | {goal} |", flush=True)
+    print(
+        f"| {job} | {duration(ours)} | {peer} | {duration(theirs)} | {shown}× | {goal} |",
+        flush=True,
+    )

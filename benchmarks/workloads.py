@@ -9,7 +9,8 @@ import impprob as ip
 
 def random_gambles(size, count, rng):
     return [
-        [Fraction(rng.randint(-10, 10), rng.randint(1, 5)) for _ in range(size)] for _ in range(count)
+        [Fraction(rng.randint(-10, 10), rng.randint(1, 5)) for _ in range(size)]
+        for _ in range(count)
     ]
 
 

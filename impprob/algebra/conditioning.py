@@ -49,7 +49,7 @@ class Updated(Model):
 
 
 def bayes(prior: Model, likelihood: IntArray) -> Model | None:
-    """The regular extension given non-negative integer likelihoods, or None if no member has one."""
+    """The regular extension given non-negative integer likelihoods, or None if none can occur."""
     likeliest = prior.minimise(-likelihood[None])
     if likeliest.numerators[0] == 0:
         return None

@@ -122,7 +122,7 @@ class Event(Set[Any]):
 
     __rand__ = __and__
     __ror__ = __or__
-    __rxor__ = __xor__
+    __rxor__ = __xor__  # type: ignore[assignment]
 
     def __le__(self, other: Set[Any]) -> bool:
         return not self._mask & ~self._mask_of(other)

@@ -122,10 +122,10 @@ class Frame(Frozen):
             return Event(self, key)
         return self.event(key)
 
-    @cached_property
+    @property
     def whole(self) -> Event:
         """The event that holds every outcome."""
-        return Event.from_mask(self, (1 << len(self)) - 1)
+        return Event.from_mask(self, (1 << len(self.labels)) - 1)
 
     def events(self, limit: int = MAX_EVENTS) -> Iterator[Event]:
         """All ``2**n`` events in binary order: outcome ``i`` is bit ``i`` of the position."""
@@ -260,7 +260,7 @@ def as_frame(frame: Frame | Iterable[Any]) -> Frame:
 
 def refuse_as_event(candidate: Any) -> None:
     """Raise for a list, an array or a mapping: those are gambles."""
-    if isinstance(candidate, list | range | np.ndarray) or hasattr(candidate, "keys"):
+    if isinstance(candidate, list | range | np.ndarray) or hasattr(candidate, "items"):
         raise InputTypeError(
             f"{candidate!r:.60} is a gamble, not an event; write an event as a set of labels,"
             " {...}, and the expectation of a gamble as E([...])"

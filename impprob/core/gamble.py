@@ -106,7 +106,7 @@ class Gamble(Values):
         return self._with(self.vector - self._operand(other))
 
     def __rsub__(self, other: Any) -> "Gamble":
-        return -self + other
+        return (-self).__add__(other)
 
     def __mul__(self, other: Any) -> "Gamble":
         return self._with(self.vector * self._operand(other))

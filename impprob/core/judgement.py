@@ -81,7 +81,7 @@ class Expression(Frozen):
         return self + -_as_expression(other)
 
     def __rsub__(self, other: Any) -> "Expression":
-        return -self + other
+        return (-self).__add__(other)
 
     def __truediv__(self, other: Any) -> "Expression":
         divisor = _as_expression(other)
@@ -120,7 +120,7 @@ class Expression(Frozen):
         raise InputTypeError(f"{self} has no truth value; compare it with a number")
 
     def linear_form(self, frame: Frame) -> tuple[Vector, Event]:
-        """The gamble whose expectation this is, zero outside its condition, and the condition."""
+        """The gamble whose expectation this is, and the condition under which it is taken."""
         total: Vector | None = None
         condition: Event | None = None
         for coefficient, factors in self.terms:
@@ -131,7 +131,7 @@ class Expression(Frozen):
                 )
             _, subject, given, _ = factors[0]
             within = frame.whole if given is None else frame.event(given)
-            if not within:
+            if not within.mask:
                 raise InputError(f"the condition of {factors[0]} is empty, so it cannot happen")
             if condition is not None and within != condition:
                 raise InputError(
@@ -139,19 +139,17 @@ class Expression(Frozen):
                     " credal set; give every term the same condition"
                 )
             part = read_gamble(frame, subject)
-            if coefficient != 1:
+            if coefficient is not _ONE:
                 part *= coefficient
             total, condition = part if total is None else total + part, within
         if total is None or condition is None:
             raise InputError("it mentions no probability or expectation; use P(...) or E(...)")
         if self.constant:
             total += self.constant
-        if condition is not frame.whole:
-            total *= Vector(condition.indicator.astype(np.int64))
         return total, condition
 
     def __repr__(self) -> str:
-        parts = []
+        parts: list[str] = []
         for coefficient, factors in (*self.terms, Term(self.constant, ())):
             if factors or coefficient or not parts:
                 size = [] if factors and abs(coefficient) == 1 else [show(abs(coefficient))]
@@ -195,18 +193,13 @@ class Judgement(Frozen):
         """Whether one side is a number. Coherence asks bounds, not comparisons, to be tight."""
         return not (self.left.terms and self.right.terms)
 
-    def linear_form(self, frame: Frame) -> tuple[Vector, Event]:
-        """The gamble that it reads as, and its condition."""
-        if self.relation[0] == "<":
-            return (self.right - self.left).linear_form(frame)
-        return (self.left - self.right).linear_form(frame)
-
     def price(self) -> Price:
         """What it buys or sells, and for how much."""
         sign = -1 if self.relation[0] == "<" else 1
         if not self.left.terms:
             return Price(self.right, self.left.constant, -sign)
-        return Price(self.left - Expression(self.right.terms), self.right.constant, sign)
+        subject = self.left - Expression(self.right.terms) if self.right.terms else self.left
+        return Price(subject, self.right.constant, sign)
 
     def __bool__(self) -> NoReturn:
         raise InputTypeError(
@@ -246,7 +239,8 @@ def _quantity(symbol: str, subject: Any, given: Any) -> Expression:
 
 
 def _event(event: Any) -> Any:
-    refuse_as_event(list(event) if isinstance(event, OnFrame) else event)  # type: ignore[call-overload]
+    if type(event) is not str:
+        refuse_as_event(event)
     return frozenset(event) if isinstance(event, set) else event
 
 

@@ -1,5 +1,6 @@
 """Vectors and matrices of rationals, held as integer numerators over a denominator."""
 
+import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -11,6 +12,8 @@ from impprob.core import integers
 from impprob.core.errors import InputError, LimitError, named
 from impprob.core.integers import Indices, IntArray
 from impprob.core.numbers import DOUBLE, ratio
+
+_PLAIN = frozenset({int, Fraction})
 
 
 class Vector:
@@ -28,13 +31,12 @@ class Vector:
         """Read numbers by the rules of ``exact``. An error names the entry by ``names``."""
         if whole := read_array(values):
             return cls(*whole)
-        numerators, denominator = read_numbers(values, names)
-        return cls(integers.pack(numerators), denominator)
+        return cls.from_ratios(read_ratios(values, names))
 
     @classmethod
     def from_ratios(cls, ratios: Iterable[tuple[int, int]]) -> Self:
         """From pairs of a numerator and a positive denominator."""
-        numerators, denominator = _over_one_denominator(list(ratios))
+        numerators, denominator = over_one_denominator(list(ratios))
         return cls(integers.pack(numerators), denominator)
 
     def __len__(self) -> int:
@@ -102,6 +104,16 @@ class Rows:
         numerators = np.array([vector.numerators for vector in vectors])
         return cls(numerators, [vector.denominator for vector in vectors])
 
+    @classmethod
+    def from_ratios(cls, ratios: list[tuple[int, int]], width: int) -> Self:
+        """From the pairs of one row after another."""
+        tops, bottoms = (
+            integers.pack(list(itertools.chain.from_iterable(ratios))).reshape(-1, width, 2).T
+        )
+        common = list(itertools.starmap(math.lcm, bottoms.T.tolist()))
+        numerators = integers.times(tops, integers.pack(common) // bottoms).T
+        return cls(np.ascontiguousarray(numerators), common)
+
     def __len__(self) -> int:
         return len(self.denominators)
 
@@ -117,6 +129,18 @@ class Rows:
     def take(self, rows: Indices) -> "Rows":
         return Rows(self.numerators[rows], [self.denominators[row] for row in rows.tolist()])
 
+    def minus(self, amounts: Sequence[tuple[int, int]]) -> "Rows":
+        """Each row less one number, given as a numerator and a denominator."""
+        common = [
+            math.lcm(mine, pair[1]) for mine, pair in zip(self.denominators, amounts, strict=True)
+        ]
+        factors = [whole // mine for whole, mine in zip(common, self.denominators, strict=True)]
+        shifts = [
+            -top * (whole // bottom) for whole, (top, bottom) in zip(common, amounts, strict=True)
+        ]
+        scaled = integers.times(self.numerators, integers.pack(factors)[:, None])
+        return Rows(integers.plus(scaled, integers.pack(shifts)[:, None]), common)
+
     def combine(self, factors: Sequence[Fraction]) -> Vector:
         """The sum of the rows, each times its factor."""
         used = [row for row, factor in enumerate(factors) if factor]
@@ -127,18 +151,22 @@ class Rows:
         return Vector(integers.dot(scales.numerators, self.numerators[used]), scales.denominator)
 
 
-def read_numbers(values: Any, names: Sequence[Any] | None) -> tuple[list[int], int]:
-    """Numerators and their common denominator."""
+def read_ratios(values: Any, names: Sequence[Any] | None) -> list[tuple[int, int]]:
+    """The numerator and the denominator of each number."""
+    if _PLAIN.issuperset(map(type, values)):
+        ratios = [value.as_integer_ratio() for value in values]
+        # A Fraction made from NumPy integers keeps them, and they overflow.
+        if {int}.issuperset(map(type, itertools.chain.from_iterable(ratios))):
+            return ratios
+    ratios = []
     try:
-        return _over_one_denominator([ratio(value) for value in values])
-    except (InputError, LimitError):
-        for position, value in enumerate(values):
-            try:
-                ratio(value)
-            except (InputError, LimitError) as error:
-                name = f"the value for {names[position]}" if names else f"entry {position + 1}"
-                raise named(name, error) from None
-        raise
+        for value in values:
+            ratios.append(ratio(value))
+    except (InputError, LimitError) as error:
+        position = len(ratios)
+        name = f"the value for {names[position]}" if names else f"entry {position + 1}"
+        raise named(name, error) from None
+    return ratios
 
 
 def read_array(values: Any) -> tuple[IntArray, int] | None:
@@ -158,6 +186,7 @@ def read_array(values: Any) -> tuple[IntArray, int] | None:
     return None
 
 
-def _over_one_denominator(ratios: list[tuple[int, int]]) -> tuple[list[int], int]:
+def over_one_denominator(ratios: list[tuple[int, int]]) -> tuple[list[int], int]:
+    """Numerators, and the least denominator that all of them can share."""
     common = math.lcm(*{bottom for _, bottom in ratios})
     return [top * (common // bottom) for top, bottom in ratios], common

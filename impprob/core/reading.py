@@ -1,5 +1,7 @@
 """What users pass as gambles and tables, read against a frame."""
 
+import contextlib
+import itertools
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -12,7 +14,7 @@ from impprob.core.errors import InputError, InputTypeError, LimitError, named
 from impprob.core.frame import Frame
 from impprob.core.frozen import Frozen
 from impprob.core.numbers import rounding
-from impprob.core.rationals import Rows, Vector, read_array, read_numbers
+from impprob.core.rationals import Rows, Vector, read_array, read_ratios
 
 
 class OnFrame(Frozen):
@@ -20,6 +22,9 @@ class OnFrame(Frozen):
 
     frame: Frame
     vector: Vector
+
+
+_GAMBLES = (list, np.ndarray, OnFrame, range)
 
 
 class _Names(Sequence[str]):
@@ -37,7 +42,7 @@ class _Names(Sequence[str]):
 
 def read_gamble(frame: Frame, gamble: Any) -> Vector:
     """A gamble, or the indicator of an event. A tuple is a label or nothing."""
-    if isinstance(gamble, list | np.ndarray | OnFrame | range) or hasattr(gamble, "keys"):
+    if isinstance(gamble, _GAMBLES) or hasattr(gamble, "keys"):
         return read_values(frame, gamble)
     return Vector(frame.event(gamble).indicator.astype(np.int64))
 
@@ -56,19 +61,18 @@ def read_gambles(frame: Frame, gambles: Any) -> Rows:
     is_matrix = isinstance(gambles, np.ndarray) and gambles.shape[1:] == (size,)
     if is_matrix and (whole := read_array(gambles)):
         return Rows(whole[0], [whole[1]] * len(gambles))
-    numerators, denominators, names = [], [], _Names(frame)
-    for number, gamble in enumerate(gambles, start=1):
-        try:
-            if type(gamble) is list and len(gamble) == size:
-                tops, bottom = read_numbers(gamble, names)
-            else:
-                vector = read_gamble(frame, gamble)
-                tops, bottom = vector.numerators.tolist(), vector.denominator
-        except (InputError, LimitError) as error:
-            raise named(f"row {number}", error) from None
-        numerators.append(tops)
-        denominators.append(bottom)
-    return Rows(integers.pack(numerators).reshape(-1, size), denominators)
+    gambles = list(gambles)
+    if all(type(gamble) is list and len(gamble) == size for gamble in gambles):
+        with contextlib.suppress(InputError, LimitError):  # row by row, the error gets its place
+            flat = list(itertools.chain.from_iterable(gambles))
+            return Rows.from_ratios(read_ratios(flat, None), size)
+    vectors: list[Vector] = []
+    try:
+        for gamble in gambles:
+            vectors.append(read_gamble(frame, gamble))
+    except (InputError, LimitError) as error:
+        raise named(f"row {len(vectors) + 1}", error) from None
+    return Rows.stack(vectors, size)
 
 
 def as_rows(rows: Any) -> Any:
@@ -83,6 +87,8 @@ def as_rows(rows: Any) -> Any:
 
 def in_frame_order(frame: Frame, values: Any, missing: Any = None) -> Any:
     """One item for each outcome. Keys that are left out take ``missing``, if that is given."""
+    if type(values) is list and len(values) == len(frame.labels):
+        return values
     if hasattr(values, "keys"):
         return _align(frame, values, missing)
     if isinstance(values, np.ma.MaskedArray) and values.mask.any():

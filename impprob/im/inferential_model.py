@@ -94,9 +94,7 @@ class InferentialModel(Frozen):
         return Possibility.from_vector(self.table.parameters, contour)
 
     def is_strongly_valid(self, limit: int = validity.MAX_WORK) -> Verdict:
-        """Whether, for every alpha, the contour at the truth is at most alpha with upper probability
-        at most alpha. It is an exact check of the whole table; see `is_strongly_valid`.
-        """
+        """The exact check of strong validity, over the whole table; see `is_strongly_valid`."""
         validity.check_work(self.table, limit)
         contours = [self._contour(column) for column in range(len(self.table.outcomes))]
         return validity.check_contours(self.table, self.prior, contours)

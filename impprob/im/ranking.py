@@ -33,7 +33,7 @@ class Tails:
     def at(self, levels: Indices) -> IntArray:
         """Each parameter's chance of a rank up to a level; parameters run along the last axis."""
         counts = np.searchsorted(self._keys, levels + self._shifts, side="right")
-        return self._sums[counts + self._rows]
+        return np.asarray(self._sums[counts + self._rows])
 
     def batches(self, levels: Indices) -> Iterator[IntArray]:
         """One row of chances for each level, a few rows at a time."""
@@ -51,7 +51,7 @@ class Tails:
 
 
 def plausibility_ranks(table: FiniteModel, prior_uppers: IntArray) -> Indices:
-    """Rank the cells by likelihood times prior upper probability, relative to each outcome's best."""
+    """Rank the cells by likelihood times prior upper probability, over each outcome's best."""
     joint = integers.times(table.numerators, prior_uppers[:, None])
     keys = integers.order_keys(joint, np.maximum(joint.max(axis=0), 1))
     distinct, ranks = np.unique(keys, return_inverse=True)

@@ -139,7 +139,7 @@ def is_strongly_valid(
     model = prior_on(table, prior)
     can_happen = (table.numerators[model.outcome_uppers().numerators > 0] > 0).any(axis=0)
     contours: list[Gamble | None] = []
-    for outcome, is_possible in zip(table.outcomes, can_happen, strict=True):
+    for outcome, is_possible in zip(table.outcomes, np.asarray(can_happen), strict=True):
         with naming(f"the contour for the outcome {outcome}"):
             values = read_values(table.parameters, infer(outcome)) if is_possible else None
         contours.append(None if values is None else Gamble.from_vector(table.parameters, values))

@@ -95,7 +95,9 @@ class Language:
             re.escape(label)
             for factor in [frame, *self.variables.values()]
             for label in factor
-            if isinstance(label, str) and {"and", "or", "not", "in"} & set(label.split())
+            if isinstance(label, str)
+            and " " in label
+            and {"and", "or", "not", "in"} & set(label.split())
         ]
         longest_first = "|".join(sorted(phrases, key=len, reverse=True)) or "(?!)"
         self._phrases = re.compile(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from impprob import models
+from impprob.core import integers
 from impprob.core.display import counted
 from impprob.core.integers import BoolArray, IntArray
 from impprob.core.judgement import Judgement
@@ -20,6 +21,8 @@ from impprob.models.constraints import Constraints
 from impprob.models.explanation import stakes_table
 from impprob.models.loss import Agreement, avoids_partial_loss
 from impprob.polyhedra import LinearProgram, Optimum
+
+_MOST_MISSES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +145,8 @@ def _examine(
     """A loose bound or an attaining chain, until all bounds are settled; a chain settles many."""
     is_open = is_bound.copy()
     is_open[constraints.equations] = False
+    if constraints.conditions is None and is_open.sum() > 4 * len(constraints.frame):
+        yield from _sweep(constraints, is_open)
     levels: dict[int, _Level] = {}
     for row in np.flatnonzero(is_open).tolist():
         if not is_open[row]:
@@ -159,9 +164,39 @@ def _examine(
             yield _loose_bound(constraints, row, level, optimum)
         else:
             chain = [*level.layers.points, optimum.point(len(constraints.frame))]
-            is_reached, signs = layers.first_signs(constraints, chain)
-            is_open &= ~(is_reached & (signs == 0))
+            _settle(constraints, chain, is_open)
             yield chain
+
+
+def _sweep(constraints: Constraints, is_open: BoolArray) -> Iterator[list[IntArray]]:
+    """Members that each attain many bounds, until a few miss the bound that they aim at.
+
+    Each aims at the bound that is farthest from the members so far and, to break ties, at the
+    open bounds most like it. Floats only choose the aim.
+    """
+    program, size = constraints.polytope.program(), len(constraints.frame)
+    gambles = integers.unit_scaled(constraints.gambles.numerators)
+    centred = gambles - gambles.mean(axis=1, keepdims=True)
+    distance, misses = np.ones(len(gambles)), 0
+    while len(rows := np.flatnonzero(is_open)):
+        aim = rows[distance[rows].argmax()]
+        alike = rows[np.argsort(centred[rows] @ -centred[aim])[: size + 2]]
+        cost = 2**12 * gambles[aim] + gambles[alike].sum(axis=0)
+        optimum = program.solve(np.rint(cost * 2**16).astype(np.int64))
+        assert isinstance(optimum, Optimum), "there is no sure loss"
+        point = optimum.point(size)
+        _settle(constraints, [point], is_open)
+        yield [point]
+        if is_open[aim] and (misses := misses + 1) > _MOST_MISSES:
+            return
+        distance[aim] = 0
+        masses = integers.quotients(point, integers.total(point))
+        distance = np.minimum(distance, gambles @ masses)
+
+
+def _settle(constraints: Constraints, chain: list[IntArray], is_open: BoolArray) -> None:
+    is_reached, signs = layers.first_signs(constraints, chain)
+    is_open &= ~(is_reached & (signs == 0))
 
 
 def _loose_bound(constraints: Constraints, row: int, level: _Level, optimum: Optimum) -> LooseBound:

@@ -10,7 +10,7 @@ import numpy as np
 from impprob.core import integers
 from impprob.core.display import counted
 from impprob.core.errors import InputError, InputTypeError, LimitError, named
-from impprob.core.event import Event
+from impprob.core.event import Event, indicators
 from impprob.core.frame import Frame
 from impprob.core.frozen import Frozen
 from impprob.core.integers import BoolArray, Indices, IntArray
@@ -60,7 +60,7 @@ class Constraints(Frozen):
         """One gamble for each judgement; a pair from ``between`` counts as two."""
         listed = _flatten(judgements)
         check_entries(len(listed), frame)
-        gambles, conditions = [], []
+        subjects, conditions, amounts, signs = [], [], [], []
         for number, judgement in enumerate(listed, start=1):
             try:
                 if judgement.is_strict:
@@ -68,17 +68,24 @@ class Constraints(Frozen):
                         "a strict inequality does not describe a closed set of pmfs; write"
                         f" {judgement.relation}= if that is what you mean"
                     )
-                gamble, condition = judgement.linear_form(frame)
+                subject, amount, sign = judgement.price()
+                gamble, condition = subject.linear_form(frame)
             except (InputError, LimitError) as error:
                 raise named(f"judgement {number} ({judgement})", error) from None
-            gambles.append(gamble)
-            conditions.append(condition)
-        is_conditional = any(condition.mask != frame.whole.mask for condition in conditions)
+            subjects.append(gamble)
+            conditions.append(condition.mask)
+            amounts.append(amount.as_integer_ratio())
+            signs.append(sign)
+        gains = Rows.stack(subjects, len(frame)).minus(amounts)
+        numerators, inside = gains.numerators * np.array(signs, dtype=np.int64)[:, None], None
+        if set(conditions) - {frame.whole.mask}:
+            inside = indicators(conditions, len(frame))
+            numerators = np.where(inside, numerators, 0)
         return cls(
             frame,
-            Rows.stack(gambles, len(frame)),
+            Rows(numerators, gains.denominators),
             equations=[row for row, judgement in enumerate(listed) if judgement.relation == "=="],
-            conditions=np.array([c.indicator for c in conditions]) if is_conditional else None,
+            conditions=inside,
             wording=listed,
         )
 
@@ -87,9 +94,9 @@ class Constraints(Frozen):
         cls, frame: Frame, events: BoolArray, relation: str, bounds: Sequence[tuple[int, int]]
     ) -> "Constraints":
         """``P(event) >= bound`` or ``P(event) <= bound`` for each row of ``events``."""
-        tops, bottoms = integers.pack(bounds).reshape(-1, 2).T
-        rows = np.where(events, integers.plus(bottoms, -tops)[:, None], -tops[:, None])
-        gambles = Rows(rows if relation == ">=" else -rows, bottoms.tolist())
+        gambles = Rows(events.astype(np.int64), [1] * len(events)).minus(bounds)
+        if relation == "<=":
+            gambles = Rows(-gambles.numerators, gambles.denominators)
         return cls(frame, gambles, wording=partial(_word_bounds, frame, events, relation, bounds))
 
     @classmethod
@@ -129,7 +136,7 @@ class Constraints(Frozen):
         """The outcomes on which at least one of these bets goes ahead."""
         if self.conditions is None:
             return np.full(len(self.frame), len(rows) > 0)
-        return self.conditions[rows].any(axis=0)
+        return np.asarray(self.conditions[rows].any(axis=0))
 
     def subset(self, rows: Indices) -> "Constraints":
         """Some of the constraints, given in rising order."""

@@ -128,7 +128,8 @@ class CoveredVertices(Evidence):
         return listed == self.vertices and all(member.verify() for member in self.members)
 
     def __str__(self) -> str:
-        return f"The outer model holds the inner one's {counted(len(self.members), 'vertex', 'vertices')}."
+        vertices = counted(len(self.members), "vertex", "vertices")
+        return f"The outer model holds the inner one's {vertices}."
 
 
 @dataclass(frozen=True, eq=False)

@@ -57,11 +57,11 @@ def reached(constraints: Constraints, point: IntArray) -> BoolArray:
     """For each judgement, whether the point gives its condition positive probability."""
     if constraints.conditions is None:
         return np.ones(len(constraints), dtype=bool)
-    return constraints.conditions[:, point > 0].any(axis=1)
+    return np.asarray(constraints.conditions[:, point > 0].any(axis=1))
 
 
 def first_signs(constraints: Constraints, points: list[IntArray]) -> tuple[BoolArray, IntArray]:
-    """Which judgements some layer reaches, and the sign of each gamble under the first that does."""
+    """Which judgements a layer reaches, and each gamble's sign under the first that does."""
     is_reached = np.zeros(len(constraints), dtype=bool)
     signs = np.zeros(len(constraints), dtype=np.int64)
     for point in points:

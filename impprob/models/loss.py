@@ -136,7 +136,9 @@ class Loss(Evidence):
             for _, names in shown
         ]
         names = [(str(bet.judgement), str(bet)) for bet in self.bets] + [("", "total")]
-        rows = [[*name, *(gains[row] for gains, _ in shown)] for row, name in enumerate(names)]
+        rows: list[list[str | Fraction]] = [
+            [*name, *(gains[row] for gains, _ in shown)] for row, name in enumerate(names)
+        ]
         rest = "\n(`payoffs` has the other outcomes.)" if len(kinds) > len(shown) else ""
         return f"{opening}\n{Table(['judgement', 'bet', *header], rows)}{rest}"
 

@@ -116,7 +116,7 @@ class Assessment(Statement):
         return type(self)(self.frame, [tighter.get(*pair) for pair in enumerate(self.judgements)])
 
     def __getitem__(self, event: Any) -> Fraction:
-        """The greatest lower bound that is stated for an event or a gamble, or for its conjugate."""
+        """The greatest lower bound stated for an event or a gamble, or for its conjugate."""
         table, wanted = self._constraints, read_gamble(self.frame, event)
         stated = []
         for row in np.flatnonzero(self._is_bound).tolist():

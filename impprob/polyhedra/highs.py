@@ -1,5 +1,7 @@
 """HiGHS proposes a basis in floats. Nothing that it says is trusted."""
 
+from typing import Any
+
 import highspy
 import numpy as np
 
@@ -35,7 +37,7 @@ class Proposer:
         row_of, column_of = np.nonzero(matrix)
         self._columns = np.arange(width, dtype=np.int32)
         self._height = height
-        self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
+        self._highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
         self._highs.passModel(

@@ -64,7 +64,7 @@ class Polytope:
         return points.minimise(costs) if len(points.rows) else None
 
     def solve(self, cost: IntArray, weights: IntArray | None = None) -> Optimum | None:
-        """The least ``cost @ point / weights @ point`` with its certificates, if any point counts."""
+        """The least ``cost @ point / weights @ point`` with certificates, if a point counts."""
         if weights is not None and not np.any(self.lift(weights) != 0):
             return None
         found = self.program(weights).solve(self.lift(cost))
@@ -114,11 +114,11 @@ class Polytope:
             return math.inf
         # McMullen's upper bound theorem, and the number of bases, which is less with few rows.
         faces, half, rest = height + width, (width - 1) // 2, width // 2
-        most = math.comb(faces - rest, half) + math.comb(faces - half - 1, max(rest - 1, 0))
+        most: int = math.comb(faces - rest, half) + math.comb(faces - half - 1, max(rest - 1, 0))
         most = min(most, math.comb(faces, height + 1))
         if most > _MOST_CACHED_VERTICES:
             return math.inf
-        return 2 + _COST_PER_ROW * height + _COST_PER_VERTEX * most
+        return float(2 + _COST_PER_ROW * height + _COST_PER_VERTEX * most)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Polytope, (self.rows, self.mixing)

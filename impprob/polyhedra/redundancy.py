@@ -79,4 +79,4 @@ def irredundant_rows(rows: IntArray, groups: Sequence[int] | None = None) -> lis
         program = LinearProgram(rows[others], ones)
         if all((least(program, row) or 0) >= 0 for row in rows[group_of == group]):
             kept = others
-    return np.unique(group_of[kept]).tolist()
+    return sorted(set(group_of[kept].tolist()))

@@ -23,7 +23,7 @@ class Simplex:
     def __init__(self, rows: IntArray, weights: IntArray) -> None:
         # The normalisation comes last, so that rows keep their numbers.
         self.table = np.concatenate([rows, weights[None]])
-        self.matrix = fmpz_mat(*self.table.shape, self.table.ravel().tolist())
+        self.matrix = fmpz_mat(self.table.tolist())
         self.height, self.width = rows.shape
         self._weights: list[int] = weights.tolist()
 
@@ -95,8 +95,8 @@ class _Corner:
         self._rows = [*tight, program.height]
         size = len(support)
         entries = program.table.take(self._rows, 0).take(support, 1)
-        self._block = fmpz_mat(size, size, entries.ravel().tolist())
-        self._transposed = self._block.transpose()
+        self._block: Any = fmpz_mat(size, size, entries.ravel().tolist())
+        self._transposed: Any = self._block.transpose()
         self.slacks = self._values([0] * (size - 1) + [1])
 
     def _values(self, targets: list[Any], freed: int | None = None) -> list[Any]:
@@ -124,6 +124,8 @@ class _Corner:
         Returns the factor on each constraint, the one on the normalisation, and ``scale``.
         """
         program = self._program
+        if not any(vector):
+            return [0] * (program.width + program.height), 0, 1
         part = fmpz_mat(len(self.support), 1, [vector[column] for column in self.support])
         solution, scale = self._transposed.solve(part).numer_denom()
         factors: list[Any] = [0] * (program.height + 1)

@@ -1,4 +1,4 @@
-"""Tests that accept, reject or stay agnostic about every hypothesis, and their logical coherence."""
+"""Tests that accept, reject or stay agnostic about every hypothesis, and their coherence."""
 
 from impprob.threeway.coherence import is_logically_coherent
 from impprob.threeway.decision import Decision

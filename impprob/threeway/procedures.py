@@ -145,7 +145,7 @@ def from_contour(contour: Possibility, alpha: Any = 0.05) -> RegionTest:
 
 
 def gfbst(posterior: Pmf, alpha: Any = 0.05) -> RegionTest:
-    """The generalised full Bayesian significance test: reject when the e-value is at most ``alpha``.
+    """The generalised full Bayesian significance test: reject an e-value up to ``alpha``.
 
     The e-value is the outer consonant approximation of the posterior. The region is the smallest
     set of highest posterior probability with mass at least ``1 - alpha``; ties enter together.

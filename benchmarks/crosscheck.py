@@ -1,0 +1,65 @@
+"""Seeded awkward programs and polytopes against cddlib's exact mode. No answer may differ.
+
+python benchmarks/crosscheck.py [POLYTOPES] [GAMBLES_EACH]
+"""
+
+import random
+import sys
+from fractions import Fraction
+
+import peers
+from workloads import random_gambles
+
+import impprob as ip
+
+TINY = Fraction(1, 10**30)
+
+
+def awkward_bounds(rng):
+    size, count = rng.randint(2, 8), rng.randint(1, 10)
+    weights = [rng.randint(0, 3) for _ in range(size - 1)] + [1]
+    family = rng.choice(["plain", "events", "one point", "twins", "long", "scaled", "barely"])
+    gambles = random_gambles(size, count, rng)
+    if family == "events":
+        gambles = [[Fraction(value > 0) for value in gamble] for gamble in gambles]
+    if family == "long":
+        gambles = [[v + Fraction(1, rng.randrange(1, 10**50)) for v in g] for g in gambles]
+    if family == "scaled":
+        scales = [Fraction(10) ** rng.randint(-12, 12) for _ in range(size)]
+        gambles = [[v * scale for v, scale in zip(g, scales, strict=True)] for g in gambles]
+    slacks = {"one point": [0], "barely": [0, TINY, -TINY]}.get(family, [0, Fraction(1, 4), 1])
+    bounds = [
+        (g, sum(v * w for v, w in zip(g, weights, strict=True)) / sum(weights) - rng.choice(slacks))
+        for g in gambles
+    ]
+    if family == "twins":
+        bounds += [([v + rng.randint(-1, 1) * TINY for v in g], low) for g, low in bounds[:4]]
+    if family == "barely":
+        bounds.append(([-v for v in bounds[0][0]], -bounds[0][1] + rng.choice(slacks)))
+    return size, bounds
+
+
+def check(seed, asked):
+    rng = random.Random(seed)
+    size, bounds = awkward_bounds(rng)
+    said = ip.Assessment(range(size), [ip.E(gamble) >= low for gamble, low in bounds])
+    vertices, verdict = sorted(peers.cdd_vertices(size, bounds)), said.avoids_sure_loss()
+    assert verdict == bool(vertices), seed
+    assert verdict.verify(), seed
+    if not vertices:
+        return 1
+    beliefs = said.natural_extension()
+    gambles = random_gambles(size, asked - 1, rng)
+    gambles.append([value + rng.randint(-1, 1) * TINY for value in bounds[0][0]])
+    expected = peers.cdd_lowers(size, bounds, gambles)
+    assert [beliefs.explain(gamble).value for gamble in gambles] == expected, seed
+    assert [vertex.values for vertex in beliefs.vertices()] == vertices, seed
+    assert beliefs.lower_many(gambles) == expected, seed
+    return asked + 1
+
+
+if __name__ == "__main__":
+    polytopes = int(sys.argv[1]) if len(sys.argv) > 1 else 5000
+    asked = int(sys.argv[2]) if len(sys.argv) > 2 else 25
+    programs = sum(check(seed, asked) for seed in range(polytopes))
+    print(f"{polytopes:,} polytopes and {programs:,} programs: no answer differs")

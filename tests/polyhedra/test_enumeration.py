@@ -1,0 +1,87 @@
+import itertools
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from hypothesis import given, strategies as st
+
+import impprob as ip
+from impprob.core.integers import pack
+from impprob.polyhedra import extreme_points, extreme_rays, facets, irredundant_rows
+from tests import oracles
+
+
+def matrices(entries, least_rows=0):
+    return st.integers(1, 4).flatmap(
+        lambda size: st.lists(
+            st.lists(entries, min_size=size, max_size=size), min_size=least_rows, max_size=6
+        ).map(lambda rows: pack(rows).reshape(-1, size))
+    )
+
+
+NEARLY_TIED = st.tuples(st.integers(-2, 2), st.integers(-1, 1)).map(lambda p: p[0] * 10**30 + p[1])
+ROWS = matrices(st.integers(-2, 2)) | matrices(NEARLY_TIED)
+POINTS = (matrices(st.integers(0, 3), 1) | matrices(NEARLY_TIED.map(abs), 1)).map(
+    lambda rows: np.where((rows != 0).any(axis=1, keepdims=True), rows, 1)
+)
+
+
+def scaled(rays):
+    return sorted(tuple(F(entry, sum(ray)) for entry in ray) for ray in rays.tolist())
+
+
+@given(ROWS, st.booleans())
+def test_rays_match_brute_force(rows, with_equation):
+    if with_equation:
+        rows = np.concatenate([rows, -rows[-1:]])
+    assert scaled(extreme_rays(rows)) == oracles.vertices(rows.tolist(), rows.shape[1])
+
+
+@given(POINTS)
+def test_facets_and_extreme_points_give_the_same_hull(points):
+    equations, inequalities = (part.tolist() for part in facets(points))
+    both = equations + [[-entry for entry in row] for row in equations]
+    corners = scaled(points[extreme_points(points)])
+    assert oracles.vertices(both + inequalities, points.shape[1]) == corners
+    assert all(
+        oracles.dot(row, point) >= 0 for row in both + inequalities for point in scaled(points)
+    )
+    # Each inequality is a different facet: its vertices are no subset of another's.
+    faces = [{c for c in corners if oracles.dot(row, c) == 0} for row in inequalities]
+    assert not any(one <= other for one, other in itertools.permutations(faces, 2))
+
+
+@given(ROWS)
+def test_irredundant_rows_are_enough_and_all_needed(rows):
+    size, kept = rows.shape[1], irredundant_rows(rows)
+    expected = oracles.vertices(rows.tolist(), size)
+    assert oracles.vertices(rows[kept].tolist(), size) == expected
+    for spare in kept:
+        assert (
+            oracles.vertices(rows[[row for row in kept if row != spare]].tolist(), size) != expected
+        )
+
+
+def test_a_degenerate_polytope_with_more_constraints_than_a_word_has_bits():
+    # The core of a strictly convex game has one vertex for each order of the players.
+    size = 6
+    rows = [
+        [36 * (i in event) - len(event) ** 2 for i in range(size)]
+        for event in oracles.subsets(range(size))
+    ]
+    rays = extreme_rays(pack(rows))
+    assert sorted(map(tuple, rays.tolist())) == sorted(itertools.permutations([1, 3, 5, 7, 9, 11]))
+
+
+def test_wide_frames():
+    row = [1] * 3 + [-1] * 97
+    rays = extreme_rays(np.array([row]))
+    assert len(rays) == 3 + 3 * 97
+    assert len(facets(np.eye(100, dtype=int)[:70])[1]) == 70
+
+
+def test_the_limit():
+    rows = np.array([[1] * 10 + [-1] * 10])
+    with pytest.raises(ip.LimitError, match="limit="):
+        extreme_rays(rows, limit=100)
+    assert len(extreme_rays(rows, limit=110)) == 110
