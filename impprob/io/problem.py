@@ -192,6 +192,8 @@ def _title(content: dict[str, Any]) -> str | None:
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
+    # Old line ends, and the no-break spaces of text that was copied from a page.
+    text = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:

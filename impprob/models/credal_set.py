@@ -1,7 +1,6 @@
 """General polytopes of pmfs."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,18 +8,14 @@ import numpy as np
 from impprob.core.display import counted
 from impprob.core.errors import InputError, naming
 from impprob.core.frame import Frame, as_frame
-from impprob.core.integers import Indices, IntArray
+from impprob.core.integers import IntArray
 from impprob.core.judgement import Judgement
-from impprob.core.rationals import Rows, Vector
+from impprob.core.rationals import Rows
 from impprob.core.reading import as_rows, read_masses
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints
 from impprob.models.loss import refuse_loss
-from impprob.models.possibility import Possibility, from_nested_bounds
 from impprob.polyhedra import MAX_VERTICES, Minima, facets, irredundant_rows
-
-# Up to this many outcomes, looking for a closed form costs more than it saves.
-_FEW_OUTCOMES = 8
 
 
 class CredalSet(Model):
@@ -86,31 +81,16 @@ class CredalSet(Model):
         kept = irredundant_rows(constraints.polytope.rows, sources)
         return [constraints.judgements[source] for source in kept]
 
-    @cached_property
-    def _closed_form(self) -> Possibility | None:
-        return from_nested_bounds(self._constraints) if len(self.frame) > _FEW_OUTCOMES else None
-
     def minimise(self, costs: IntArray) -> Minima:
-        if self._closed_form is not None:
-            return self._closed_form.minimise(costs)
         minima = self._constraints.polytope.minimise(costs)
         assert minima is not None, "a model has a member"
         return minima
 
     def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
-        if self._closed_form is not None:
-            return self._closed_form.minimise_updated(costs, likelihood)
-        return self._constraints.polytope.minimise(costs, likelihood)
-
-    def outcome_uppers(self) -> Vector:
-        closed_form = self._closed_form
-        return super().outcome_uppers() if closed_form is None else closed_form.outcome_uppers()
-
-    def chain_uppers(self, ranks: Indices) -> Vector:
-        closed_form = self._closed_form
-        return (
-            super().chain_uppers(ranks) if closed_form is None else closed_form.chain_uppers(ranks)
-        )
+        polytope = self._constraints.polytope
+        if polytope.merged is not None:  # a few tiny programs beat one wide one
+            return super().minimise_updated(costs, likelihood)
+        return polytope.minimise(costs, likelihood)
 
     def __repr__(self) -> str:
         constraints = self._constraints

@@ -115,23 +115,3 @@ class Possibility(Values, Model):
         return Model.__eq__(self, other)
 
     __hash__ = Model.__hash__
-
-
-def from_nested_bounds(constraints: Constraints) -> Possibility | None:
-    """The same set as a possibility measure, if its constraints bound nested events from below."""
-    rows = constraints.polytope.rows
-    if constraints.mixing is not None:
-        return None
-    rows = rows[(rows < 0).any(axis=1)]
-    high, low = rows.max(axis=1), rows.min(axis=1)
-    outside = rows == low[:, None]
-    if not np.all(outside | (rows == high[:, None])):
-        return None
-    order = np.argsort(outside.sum(axis=1))
-    if np.any(outside[order[:-1]] & ~outside[order[1:]]):
-        return None
-    spans = integers.plus(high, -low)
-    caps = Vector.from_ratios([(1, 1), *zip(high.tolist(), spans.tolist(), strict=True)])
-    applies = np.concatenate([np.ones((1, rows.shape[1]), dtype=bool), outside])
-    contour = np.where(applies, caps.numerators[:, None], caps.numerators[:1]).min(axis=0)
-    return Possibility.from_vector(constraints.frame, Vector(contour, caps.denominator))

@@ -11,7 +11,7 @@ from impprob.core.integers import Indices, IntArray
 
 MAX_VERTICES = 100_000
 _ENTRIES_PER_VERTEX = 200  # on wider frames the limit counts numbers, to bound the memory
-_BLOCK = 2**18
+_BLOCK = 2**17
 _WORD = 64
 
 Bits = NDArray[np.uint64]
@@ -116,35 +116,35 @@ def _neighbours(tight: Bits, inside: Indices, outside: Indices, width: int) -> I
     """Pairs of a ray inside and a ray outside that span a two-dimensional face, in batches."""
     # A ray with no more tight constraints than it needs has independent ones, so counting
     # settles its pairs. Two degenerate rays are neighbours if no third lies on their face.
-    is_degenerate = _count_bits(tight) > width - 1
-    theirs = tight[outside]
-    step = max(1, _BLOCK // theirs.size)
+    is_degenerate = np.bitwise_count(tight).sum(axis=1) > width - 1
+    theirs, loose = tight[outside].T.copy(), ~tight[is_degenerate].T.copy()
+    step = max(1, _BLOCK // len(outside))
     for start in range(0, len(inside), step):
         block = inside[start : start + step]
-        mine, other = np.nonzero(_count_bits(tight[block, None] & theirs) >= width - 2)
-        pairs = np.array([block[mine], outside[other]])
+        found = np.flatnonzero(_shared_bits(tight[block], theirs) >= width - 2)
+        pairs = np.array([block[found // len(outside)], outside[found % len(outside)]])
         doubtful = np.flatnonzero(is_degenerate[pairs].all(axis=0))
         if len(doubtful):
             faces = tight[pairs[0, doubtful]] & tight[pairs[1, doubtful]]
-            pairs = np.delete(pairs, doubtful[_rays_on(faces, tight[is_degenerate]) > 2], axis=1)
+            pairs = np.delete(pairs, doubtful[_rays_on(faces, loose) > 2], axis=1)
         yield pairs
 
 
-def _rays_on(faces: Bits, tight: Bits) -> Indices:
-    """How many of the rays meet all constraints of each face."""
-    loose = ~tight
-    step = max(1, _BLOCK // loose.size)
-    return np.concatenate(
-        [
-            np.count_nonzero(~(faces[start : start + step, None] & loose).any(axis=2), axis=1)
-            for start in range(0, len(faces), step)
-        ]
+def _rays_on(faces: Bits, loose: Bits) -> Indices:
+    """How many rays meet all constraints of each face. ``loose`` has a ray in each column."""
+    step = max(1, _BLOCK // loose.shape[1])
+    blocks = (
+        _shared_bits(faces[start : start + step], loose) for start in range(0, len(faces), step)
     )
+    return np.concatenate([np.count_nonzero(block == 0, axis=1) for block in blocks])
 
 
-def _count_bits(words: Bits) -> NDArray[np.integer]:
-    counts: NDArray[np.integer] = np.bitwise_count(words)
-    return counts[..., 0] if words.shape[-1] == 1 else counts.sum(axis=-1, dtype=np.int32)
+def _shared_bits(rows: Bits, columns: Bits) -> NDArray[np.integer]:
+    """For each row and each column, the number of bits that both have."""
+    counts = np.zeros((len(rows), columns.shape[1]), dtype=np.min_scalar_type(_WORD * len(columns)))
+    for word, column in zip(rows.T, columns, strict=True):
+        counts += np.bitwise_count(word[:, None] & column)
+    return counts
 
 
 def _to_bits(flags: NDArray[np.bool_]) -> Bits:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from impprob.core import integers
-from impprob.core.integers import IntArray
+from impprob.core.integers import Indices, IntArray
 from impprob.polyhedra.certificates import Infeasibility, Optimum
 from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays
 from impprob.polyhedra.points import Minima, Points
@@ -17,6 +17,7 @@ from impprob.polyhedra.redundancy import extreme_points
 # In units of one small linear program: the cost of enumerating, per row and per possible vertex.
 _COST_PER_ROW, _COST_PER_VERTEX = 1.5, 0.05
 _MOST_CACHED_VERTICES = 50_000
+_FEW_COLUMNS = 8
 
 
 class Polytope:
@@ -50,11 +51,25 @@ class Polytope:
     def _plain(self) -> LinearProgram:
         return self.program(np.ones(self.size, dtype=np.int64))
 
+    @cached_property
+    def merged(self) -> "_Merged | None":
+        """The polytope on the classes of equal columns, if that is much smaller."""
+        half = self.size // 2
+        if self.mixing is not None or self.size <= _FEW_COLUMNS:
+            return None
+        if len(self.rows) and len(set(self.rows[0].tolist())) > half:
+            return None
+        numbers: dict[tuple[int, ...], int] = {}
+        classes = [numbers.setdefault(tuple(one), len(numbers)) for one in self.rows.T.tolist()]
+        return _Merged(self.rows, np.array(classes)) if len(numbers) <= half else None
+
     def minimise(self, costs: IntArray, weights: IntArray | None = None) -> Minima | None:
         """The least value of each cost, or None if there is no point.
 
         With ``weights``, each point is first multiplied by them and scaled to add up to 1 again.
         """
+        if weights is None and self.merged is not None:
+            return self.merged.minimise(costs)
         self._asked += len(costs)
         if self._spanning is None and self._asked >= self._enumeration_cost:
             self._span(MAX_VERTICES)
@@ -122,6 +137,33 @@ class Polytope:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Polytope, (self.rows, self.mixing)
+
+
+class _Merged:
+    """Among columns that the rows do not tell apart, only the cheapest matters."""
+
+    def __init__(self, rows: IntArray, classes: Indices) -> None:
+        self._order = np.argsort(classes, kind="stable")
+        _, self._starts = np.unique(classes[self._order], return_index=True)
+        self._classes = classes
+        self._polytope = Polytope(rows[:, self._order[self._starts]])
+
+    def minimise(self, costs: IntArray) -> Minima | None:
+        cheapest = np.minimum.reduceat(costs[:, self._order], self._starts, axis=1)
+        minima = self._polytope.minimise(cheapest)
+        if minima is None:
+            return None
+
+        def point(row: int) -> IntArray:
+            masses, best = (
+                minima.point(row),
+                np.flatnonzero(costs[row] == cheapest[row, self._classes]),
+            )
+            spread = np.zeros(len(self._classes), dtype=masses.dtype)
+            spread[best[np.unique(self._classes[best], return_index=True)[1]]] = masses
+            return spread
+
+        return minima._replace(point=point)
 
 
 def _nonzero_points(rows: IntArray) -> Points:

@@ -6,7 +6,7 @@ import numpy as np
 
 from impprob.core import integers
 from impprob.core.integers import IntArray
-from impprob.polyhedra.certificates import Optimum, spread
+from impprob.polyhedra.certificates import Infeasibility, Optimum, spread
 from impprob.polyhedra.points import Points
 from impprob.polyhedra.program import LinearProgram
 
@@ -66,17 +66,22 @@ def irredundant_rows(rows: IntArray, groups: Sequence[int] | None = None) -> lis
     ones = np.ones(rows.shape[1], dtype=np.int64)
     group_of = np.arange(len(rows)) if groups is None else np.array(groups, dtype=np.intp)
 
-    def least(program: LinearProgram, row: IntArray) -> int | None:
-        found = program.solve(row)
-        return found.numerator if isinstance(found, Optimum) else None
+    def implies(program: LinearProgram, group: int) -> bool:
+        found = map(program.solve, rows[group_of == group])
+        return all(isinstance(one, Infeasibility) or one.numerator >= 0 for one in found)
 
-    # A row that does not touch the cone is spare, whichever others stay.
-    whole = LinearProgram(rows, ones)
-    touches = [bool(np.any(row < 0)) and not least(whole, row) for row in rows]
-    kept = np.isin(group_of, group_of[touches])
-    for group in np.unique(group_of[kept])[::-1]:
-        others = kept & (group_of != group)
-        program = LinearProgram(rows[others], ones)
-        if all((least(program, row) or 0) >= 0 for row in rows[group_of == group]):
+    def program_of(chosen: list[int]) -> LinearProgram:
+        return LinearProgram(rows[np.isin(group_of, chosen)], ones)
+
+    # A first pass keeps what the earlier ones do not imply, so that the programs stay small.
+    kept: list[int] = []
+    program = program_of(kept)
+    for group in sorted(set(group_of.tolist())):
+        if not implies(program, group):
+            kept.append(group)
+            program = program_of(kept)
+    for group in kept[-2::-1]:
+        others = [other for other in kept if other != group]
+        if implies(program_of(others), group):
             kept = others
-    return sorted(set(group_of[kept].tolist()))
+    return kept

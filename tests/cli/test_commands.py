@@ -96,6 +96,7 @@ def test_incoherent_judgements_are_corrected_and_answered(run):
 def test_files_as_windows_saves_them(run, encoding):
     text = FOOTBALL.replace("draw", "égalité").replace(" égalité =", ' "égalité" =')
     assert run(text.replace("\n", "\r\n").encode(encoding)) == run(text)
+    assert run(text.replace("\n", "\r").replace(" =", "\N{NO-BREAK SPACE}=")) == run(text)
     assert run(text)[0] == 0
 
 

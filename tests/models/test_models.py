@@ -97,7 +97,7 @@ def test_a_possibility_measure_is_the_greatest_value_on_an_event(model):
 
 
 @given(st.data())
-def test_nested_bounds_take_a_closed_form_that_agrees_with_the_program(data):
+def test_merging_outcomes_agrees_with_the_full_program(data):
     frame = ip.Frame(range(9))
     cuts = st.tuples(st.integers(1, 9), st.fractions(0, 1, max_denominator=5))
     judgements = [P(set(range(end))) >= low for end, low in data.draw(st.lists(cuts, max_size=4))]
