@@ -1,6 +1,5 @@
 """Conditioning a model on an event."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -31,11 +30,7 @@ class Updated(Model):
     def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
         return self._prior.minimise_updated(costs, integers.times(self._likelihood, likelihood))
 
-    def constraints(self) -> Constraints:
-        return self._constraints
-
-    @cached_property
-    def _constraints(self) -> Constraints:
+    def _describe(self) -> Constraints:
         prior = self._prior.constraints()
         if prior.mixing is None:
             check_entries(len(self.frame), self.frame)

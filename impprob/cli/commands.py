@@ -26,8 +26,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     try:
         print(output, flush=True)
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit fails again
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has seen enough
+            print(f"impprob: cannot write the output: {error.strerror}", file=sys.stderr)
+            return UNUSABLE
     return int(status)
 
 

@@ -45,7 +45,7 @@ def show_label(label: Any) -> str:
     if isinstance(label, Fraction):
         short = approximately(label, digits=9)
         return show(label) if short.startswith("~") else short
-    return str(label)
+    return show(label) if type(label) is int else str(label)
 
 
 def listing(items: Sequence[Any], form: Any = show_label) -> str:

@@ -29,6 +29,14 @@ class ImpossibleConditionError(InputError):
     """A condition or an observation to which every member gives probability zero."""
 
 
+class NotRepresentableError(InputError):
+    """Values that are not of the kind asked for. ``witness`` shows why."""
+
+    def __init__(self, message: str, witness: Any = None) -> None:
+        super().__init__(message)
+        self.witness = witness
+
+
 class LimitError(ImpprobError):
     """Work or input past a documented limit."""
 
@@ -66,4 +74,5 @@ def naming(item: str) -> Iterator[None]:
 
 def named(item: str, error: InputError | LimitError) -> ImpprobError:
     """The same error, with the name of the item in front."""
-    return type(error)(f"{item}: {error}")
+    error.args = (f"{item}: {error}",)
+    return error

@@ -25,10 +25,11 @@ from impprob.core.errors import (
 from impprob.core.event import Event
 from impprob.core.frozen import Frozen
 from impprob.core.integers import Indices
-from impprob.core.numbers import exact
+from impprob.core.numbers import exact, is_computed
 
 MAX_OUTCOMES = 10_000_000
 MAX_EVENTS = 2**20
+_FEW_LABELS = 64
 
 
 class Frame(Frozen):
@@ -50,8 +51,12 @@ class Frame(Frozen):
             )
         given = tuple(itertools.islice(labels, MAX_OUTCOMES + 1))
         _check_size(len(given))
-        is_plain = set(map(type, given)) <= {str, int}
-        self.labels: tuple[Any, ...] = given if is_plain else tuple(map(_canonical, given))
+        kinds = set(map(type, given))
+        is_plain, self._is_text = kinds <= {str, int}, kinds == {str}
+        self._has_tuples = any(issubclass(kind, tuple) for kind in kinds)
+        grid = _even_grid(given) if kinds <= {float, np.float64} else None
+        self.labels: tuple[Any, ...] = given if is_plain else tuple(map(_canonical, grid or given))
+        self._rounded = dict(zip(given if grid else (), itertools.count()))
         self._positions = dict(zip(self.labels, itertools.count()))
         if len(self._positions) < len(given):
             twice = Counter(self.labels).most_common(1)[0][0]
@@ -71,10 +76,7 @@ class Frame(Frozen):
         if start >= end:
             raise InputError(f"a grid runs from low to high, but {low} is not below {high}")
         _check_size(points)
-        step = (end - start) / (int(points) - 1)
-        bottom = math.lcm(start.denominator, step.denominator)
-        tops = range(int(start * bottom), int(end * bottom) + 1, int(step * bottom))
-        return cls(Fraction(top, bottom) for top in tops)
+        return cls(_spaced(start, end, int(points)))
 
     @classmethod
     def product(cls, /, **variables: Iterable[Any]) -> "Frame":
@@ -116,11 +118,19 @@ class Frame(Frozen):
         refuse_as_event(outcomes)
         raise self._unknown(outcomes)
 
-    def key_event(self, key: Any) -> Event:
-        """The event for a key of a mapping, where a tuple that is no label lists outcomes."""
-        if isinstance(key, tuple) and self._find(key) is None:
-            return Event(self, key)
-        return self.event(key)
+    def key_mask(self, key: Any) -> int:
+        """The mask of the event for a mapping's key, where a tuple that is no label is a set."""
+        positions, kind = self._positions, type(key)
+        if kind is str and key in positions:
+            return 1 << positions[key]
+        if kind is frozenset or (isinstance(key, tuple) and not (self._has_tuples and key in self)):
+            if len(key) > _FEW_LABELS or not self._is_text:
+                return Event(self, key).mask
+            mask = 0
+            for label in key:
+                mask |= 1 << (positions[label] if label in positions else self.index(label))
+            return mask
+        return self.event(key).mask
 
     @property
     def whole(self) -> Event:
@@ -129,12 +139,16 @@ class Frame(Frozen):
 
     def events(self, limit: int = MAX_EVENTS) -> Iterator[Event]:
         """All ``2**n`` events in binary order: outcome ``i`` is bit ``i`` of the position."""
-        if len(self) >= int(limit).bit_length():
+        return (Event.from_mask(self, mask) for mask in range(self.count_events(limit)))
+
+    def count_events(self, limit: int = MAX_EVENTS) -> int:
+        """``2**n``, or a `LimitError` if that exceeds ``limit``."""
+        if 1 << len(self) > limit:
             raise LimitError(
                 f"{len(self)} outcomes have 2**{len(self)} events, more than the limit of"
                 f" {limit:,}; pass a larger limit="
             )
-        return (Event.from_mask(self, mask) for mask in range(1 << len(self)))
+        return 1 << len(self)
 
     def where(self, predicate: Callable[[Any], Any] | None = None, /, **values: Any) -> Event:
         """The outcomes that satisfy a predicate, and at which each named variable fits.
@@ -200,14 +214,16 @@ class Frame(Frozen):
         return np.array([other._positions[label] for label in self.labels], dtype=np.intp)
 
     def _find(self, label: Any) -> int | None:
-        if type(label) is str:
-            position = self._positions.get(label)
-            if position is not None:
-                return position
-        elif type(label) is int:
+        if type(label) is int:
             return self._positions.get(label)
+        if isinstance(label, str) and label in self._positions:
+            return self._positions[label]
+        if isinstance(label, float) and label in self._rounded:
+            return self._rounded[label]
         try:
-            return self._positions.get(_canonical(exact(label) if type(label) is str else label))
+            return self._positions.get(
+                _canonical(exact(label) if isinstance(label, str) else label)
+            )
         except InputError:
             return None
 
@@ -265,6 +281,23 @@ def refuse_as_event(candidate: Any) -> None:
             f"{candidate!r:.60} is a gamble, not an event; write an event as a set of labels,"
             " {...}, and the expectation of a gamble as E([...])"
         )
+
+
+def _spaced(start: Fraction, end: Fraction, points: int) -> list[Fraction]:
+    step = (end - start) / (points - 1)
+    bottom = math.lcm(start.denominator, step.denominator)
+    first, gap = int(start * bottom), int(step * bottom)
+    return [Fraction(first + count * gap, bottom) for count in range(points)]
+
+
+def _even_grid(floats: tuple[float, ...]) -> list[Fraction] | None:
+    """The exact grid that these floats are a rounding of, as those of ``linspace`` are."""
+    if len(floats) < 3 or is_computed(floats[0]) or is_computed(floats[-1]):
+        return None
+    slack = 2.0**-50 * max(abs(floats[0]), abs(floats[-1]))
+    with np.errstate(all="ignore"):
+        is_even = np.all(np.abs(floats - np.linspace(floats[0], floats[-1], len(floats))) <= slack)
+    return _spaced(exact(floats[0]), exact(floats[-1]), len(floats)) if is_even else None
 
 
 def _canonical(label: Any) -> Hashable:

@@ -58,6 +58,13 @@ def dot(left: IntArray, right: IntArray) -> Any:
     return product if isinstance(product, np.ndarray) else int(product)
 
 
+def row_dots(left: IntArray, right: IntArray) -> IntArray:
+    """The inner product of each row with the same row of the other."""
+    bound = (magnitude(left) or 1) * (magnitude(right) or 1) * left.shape[-1]
+    products: IntArray = (widen(left, bound) * right).sum(axis=-1)
+    return products
+
+
 def total(values: IntArray) -> Any:
     """Sums along the last axis; a Python int for a vector."""
     if values.ndim == 1 and values.size <= 8 * _TINY:
@@ -69,6 +76,14 @@ def total(values: IntArray) -> Any:
 def running_total(values: IntArray) -> IntArray:
     """Cumulative sums along the last axis."""
     return np.cumsum(widen(values, magnitude(values) * values.shape[-1]), axis=-1)
+
+
+def sum_by(groups: Indices, values: IntArray, count: int) -> IntArray:
+    """The sum of the values in each of ``count`` groups."""
+    values = widen(values, magnitude(values) * len(values))
+    sums = np.zeros(count, dtype=values.dtype)
+    np.add.at(sums, groups, values)
+    return sums
 
 
 def primitive(rows: IntArray) -> IntArray:

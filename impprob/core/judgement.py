@@ -62,14 +62,11 @@ class Expression(Frozen):
 
     def __mul__(self, other: Any) -> "Expression":
         factor = _as_expression(other)
-        products = [
-            Term(mine.coefficient * theirs.coefficient, mine.factors + theirs.factors)
-            for mine in (*self.terms, Term(self.constant, ()))
-            for theirs in (*factor.terms, Term(factor.constant, ()))
-            if (mine.factors or mine.coefficient) and (theirs.factors or theirs.coefficient)
-        ]
-        terms = tuple(term for term in products if term.factors)
-        return Expression(terms, self.constant * factor.constant)
+        terms = [Term(a * b, mine + theirs) for a, mine in self.terms for b, theirs in factor.terms]
+        for one, other in ((self, factor), (factor, self)):
+            if other.constant or not other.terms:
+                terms += [Term(a * other.constant, mine) for a, mine in one.terms]
+        return Expression(tuple(terms), self.constant * factor.constant)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -93,6 +90,9 @@ class Expression(Frozen):
         if not divisor.constant:
             raise InputError(f"cannot divide {self} by zero")
         return self * (1 / divisor.constant)
+
+    def __rtruediv__(self, other: Any) -> "Expression":
+        return _as_expression(other) / self
 
     def __ge__(self, other: Any) -> "Judgement":
         return Judgement(self, ">=", other)

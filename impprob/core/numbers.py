@@ -85,6 +85,32 @@ def level(alpha: Any, name: str = "alpha") -> Fraction:
     return value
 
 
+def proportion(value: Any, name: str) -> Fraction:
+    """Read a number from 0 to 1."""
+    with naming(name):
+        number = exact(value)
+    if not 0 <= number <= 1:
+        raise InputError(f"{name} must be between 0 and 1, not {value}")
+    return number
+
+
+def positive(value: Any, name: str) -> Fraction:
+    """Read a number above 0."""
+    with naming(name):
+        number = exact(value)
+    if number <= 0:
+        raise InputError(f"{name} must be above 0, not {value}")
+    return number
+
+
+def read_rng(rng: Any) -> "np.random.Generator":
+    """A random generator from a seed, a generator or None."""
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise InputError(f"rng is a seed from 0 or a NumPy Generator, not {rng!r:.60}") from None
+
+
 def rounding(value: Any) -> float:
     """The relative rounding step of a float, in memory or printed in full; else 0."""
     if isinstance(value, float | np.floating):

@@ -13,6 +13,7 @@ from impprob.core.errors import InputError, LimitError, named
 from impprob.core.integers import Indices, IntArray
 from impprob.core.numbers import DOUBLE, ratio
 
+MAX_BITS = 2**33
 _PLAIN = frozenset({int, Fraction})
 
 
@@ -83,6 +84,10 @@ class Vector:
         factor = other.numerators if isinstance(other, Vector) else other.numerator
         return Vector(integers.times(self.numerators, factor), self.denominator * other.denominator)
 
+    def over(self, denominator: int) -> IntArray:
+        """The numerators over a multiple of the denominator."""
+        return integers.times(self.numerators, denominator // self.denominator)
+
     def equals(self, other: "Vector") -> bool:
         return not np.any((self - other).numerators != 0)
 
@@ -128,6 +133,12 @@ class Rows:
 
     def take(self, rows: Indices) -> "Rows":
         return Rows(self.numerators[rows], [self.denominators[row] for row in rows.tolist()])
+
+    def aligned(self) -> tuple[IntArray, int]:
+        """The numerators over one denominator for all rows, and that denominator."""
+        common = math.lcm(*self.denominators)
+        factors = integers.pack([common // bottom for bottom in self.denominators])
+        return integers.times(self.numerators, factors[:, None]), common
 
     def minus(self, amounts: Sequence[tuple[int, int]]) -> "Rows":
         """Each row less one number, given as a numerator and a denominator."""
@@ -188,5 +199,12 @@ def read_array(values: Any) -> tuple[IntArray, int] | None:
 
 def over_one_denominator(ratios: list[tuple[int, int]]) -> tuple[list[int], int]:
     """Numerators, and the least denominator that all of them can share."""
-    common = math.lcm(*{bottom for _, bottom in ratios})
+    bottoms, common = {bottom for _, bottom in ratios}, 1
+    for bottom in bottoms:
+        common = math.lcm(common, bottom)
+        if common.bit_length() * len(ratios) > MAX_BITS:
+            raise LimitError(
+                f"{len(ratios):,} numbers with {len(bottoms):,} different denominators need more"
+                f" than {MAX_BITS // 2**23:,} MiB over a common one; round them to a shared unit"
+            )
     return [top * (common // bottom) for top, bottom in ratios], common

@@ -10,10 +10,10 @@ import numpy as np
 
 from impprob.core import integers
 from impprob.core.display import counted, listing, show, show_label
-from impprob.core.errors import InputError, InputTypeError, LimitError, named
+from impprob.core.errors import InputError, InputTypeError, LimitError, named, naming
 from impprob.core.frame import Frame
 from impprob.core.frozen import Frozen
-from impprob.core.numbers import rounding
+from impprob.core.numbers import is_computed, rounding
 from impprob.core.rationals import Rows, Vector, read_array, read_ratios
 
 
@@ -22,6 +22,24 @@ class OnFrame(Frozen):
 
     frame: Frame
     vector: Vector
+
+    @property
+    def rounding(self) -> float:
+        """The rounding step of the computed floats that the values were read from, or 0."""
+        return float(self.__dict__.get("_rounding", 0))
+
+
+class Keyed:
+    """Labels with their values. Unlike a dict it keeps duplicates, so that they can be refused."""
+
+    def __init__(self, labels: Sequence[Any], values: Sequence[Any]) -> None:
+        self._labels, self._values = labels, values
+
+    def keys(self) -> Sequence[Any]:
+        return self._labels
+
+    def to_numpy(self) -> Sequence[Any]:
+        return self._values
 
 
 _GAMBLES = (list, np.ndarray, OnFrame, range)
@@ -78,7 +96,9 @@ def read_gambles(frame: Frame, gambles: Any) -> Rows:
 def as_rows(rows: Any) -> Any:
     """The rows of a table; those of a data frame keep their column labels."""
     if hasattr(rows, "iterrows"):
-        return [row for _, row in rows.iterrows()]
+        # Column by column, because a row of mixed types would be cast to one.
+        columns = [column.to_numpy() for _, column in rows.items()]
+        return [Keyed(list(rows.keys()), row) for row in zip(*columns, strict=True)]
     is_flat = isinstance(rows, np.ndarray) and rows.ndim < 2
     if is_flat or isinstance(rows, str) or hasattr(rows, "keys") or not isinstance(rows, Iterable):
         raise InputTypeError(f"expected a list of rows, not {rows!r:.60}")
@@ -112,6 +132,8 @@ def in_frame_order(frame: Frame, values: Any, missing: Any = None) -> Any:
 
 
 def _align(frame: Frame, values: Any, missing: Any) -> list[Any]:
+    if hasattr(values, "iterrows"):
+        raise InputTypeError("expected one row or column, not a whole data frame")
     found = {}
     # A Series yields its float32 values at their own precision only through its array.
     items = (
@@ -126,6 +148,28 @@ def _align(frame: Frame, values: Any, missing: Any) -> list[Any]:
         absent = [label for position, label in enumerate(frame) if position not in found]
         raise InputError(f"no value is given for {listing(absent)}; give one for each outcome")
     return [found.get(position, missing) for position in range(len(frame))]
+
+
+def read_proportions(frame: Frame, values: Any, name: str) -> Vector:
+    """One number from 0 to 1 for each outcome. ``name`` says what each one is."""
+    with naming(f"{name}s"):
+        vector = read_values(frame, values)
+    if len(
+        outside := np.flatnonzero(
+            (vector.numerators < 0) | (vector.numerators > vector.denominator)
+        )
+    ):
+        label, value = _Names(frame)[outside[0]], show(vector[outside[0]])
+        raise InputError(f"the {name} of {label} is {value}, and must be between 0 and 1")
+    return vector
+
+
+def read_counts(frame: Frame, counts: Any) -> Vector:
+    """How often each outcome was seen. A mapping may leave out those that never were."""
+    vector = read_values(frame, in_frame_order(frame, counts, missing=0))
+    if len(negative := np.flatnonzero(vector.numerators < 0)):
+        raise InputError(f"the count of {_Names(frame)[negative[0]]} is negative")
+    return vector
 
 
 def read_masses(frame: Frame, values: Any, *, normalize: bool) -> Vector:
@@ -152,6 +196,15 @@ def to_unit_total(masses: Vector, given: Any, names: Sequence[str], *, normalize
             " correct them, or rescale them with normalize=True"
         )
     return Vector(masses.numerators, total)
+
+
+def computed_rounding(given: Any) -> float:
+    """The rounding step of the first computed float among these numbers; 0 if there is none."""
+    if isinstance(given, OnFrame):
+        return given.rounding
+    if read_array(given) or {int, Fraction}.issuperset(map(type, given)):
+        return 0.0
+    return next((rounding(value) for value in given if is_computed(value)), 0.0)
 
 
 def is_rounding_of_one(total: Fraction, given: Any) -> bool:

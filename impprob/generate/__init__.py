@@ -13,6 +13,7 @@ import numpy as np
 from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
 from impprob.core.gamble import Gamble
+from impprob.core.numbers import read_rng
 from impprob.generate import recipes
 from impprob.models import Assessment, CredalSet, LowerProbability, Pmf, Possibility
 
@@ -71,7 +72,7 @@ def assessment(
 
 
 def _start(frame: Frame | int, rng: Any) -> tuple[recipes.Draw, Frame]:
-    generator = np.random.default_rng(rng)
+    generator = read_rng(rng)
 
     def draw(low: int, high: int) -> int:
         return int(generator.integers(low, high, endpoint=True))

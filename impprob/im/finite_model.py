@@ -13,9 +13,8 @@ from impprob.core.errors import InputError, LimitError, naming
 from impprob.core.frame import Frame, as_frame
 from impprob.core.frozen import Frozen
 from impprob.core.integers import IntArray
-from impprob.core.numbers import is_computed, rounding
 from impprob.core.rationals import Vector
-from impprob.core.reading import OnFrame, as_rows, in_frame_order, read_masses
+from impprob.core.reading import Keyed, as_rows, in_frame_order
 from impprob.models import Pmf
 
 MAX_CELLS = 5_000_000
@@ -49,16 +48,15 @@ class FiniteModel(Frozen):
         parameters, outcomes = as_frame(parameters), as_frame(outcomes)
         _check_size(len(parameters), len(outcomes))
         if hasattr(rows, "iterrows"):
-            rows = dict(rows.iterrows())
+            rows = Keyed(list(rows.index), as_rows(rows))
         with naming("rows, one for each parameter"):
             rows = in_frame_order(parameters, rows if hasattr(rows, "keys") else [*as_rows(rows)])
         masses, eps = [], 0.0
         for parameter, row in zip(parameters, rows, strict=True):
             with naming(f"the row of parameter {show_label(parameter)}"):
-                given = row if isinstance(row, OnFrame) else in_frame_order(outcomes, row)
-                masses.append(read_masses(outcomes, given, normalize=normalize))
-            if not eps and not isinstance(given, OnFrame):
-                eps = next((rounding(value) for value in given if is_computed(value)), 0.0)
+                pmf = Pmf(outcomes, row, normalize=normalize)
+            masses.append(pmf.vector)
+            eps = max(eps, pmf.rounding)
         numerators, denominator = _rounded_table(masses) if eps else _exact_table(masses)
         self._fill(
             parameters, outcomes, numerators, denominator, eps and max(_DOUBLE_TIE, 128 * eps)

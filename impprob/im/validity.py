@@ -10,10 +10,10 @@ import numpy as np
 
 from impprob.core import integers
 from impprob.core.display import approximately, counted
-from impprob.core.errors import LimitError, naming
+from impprob.core.errors import InputTypeError, LimitError, naming
 from impprob.core.gamble import Gamble
 from impprob.core.rationals import Rows, Vector
-from impprob.core.reading import read_values
+from impprob.core.reading import read_proportions
 from impprob.core.verdict import Evidence, Verdict
 from impprob.im.finite_model import FiniteModel
 from impprob.im.ranking import Tails
@@ -44,7 +44,7 @@ class _Inference:
     def is_rate(self, alpha: Fraction, rate: Explanation) -> bool:
         """Whether this certificate is for the upper error rate at ``alpha``, and is sound."""
         return (
-            rate.constraints is self.prior.constraints()
+            rate.is_about(self.prior)
             and (rate.side, rate.given) == ("upper", None)
             and rate.gamble.vector.equals(self.error_chances(alpha).vector)
             and rate.verify()
@@ -135,13 +135,17 @@ def is_strongly_valid(
     It takes one upper expectation for each cell of the table. ``limit`` bounds the number of
     outcomes times the square of the number of parameters.
     """
+    if not callable(infer):
+        raise InputTypeError("infer must be a function from an outcome to a contour")
     check_work(table, limit)
     model = prior_on(table, prior)
     can_happen = (table.numerators[model.outcome_uppers().numerators > 0] > 0).any(axis=0)
     contours: list[Gamble | None] = []
     for outcome, is_possible in zip(table.outcomes, np.asarray(can_happen), strict=True):
         with naming(f"the contour for the outcome {outcome}"):
-            values = read_values(table.parameters, infer(outcome)) if is_possible else None
+            values = (
+                read_proportions(table.parameters, infer(outcome), "value") if is_possible else None
+            )
         contours.append(None if values is None else Gamble.from_vector(table.parameters, values))
     return check_contours(table, model, contours)
 

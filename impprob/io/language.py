@@ -47,7 +47,7 @@ _P.2: /P\s*\(/
 _E.2: /E\s*\(/
 _MINUS: /[-\u2212\u2013]/
 RELATION: /<=|>=|==|!=|[=<>\u2264\u2265\u2260]/
-NUMBER: /(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?(\s*%)?/
+NUMBER: /(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?((\s*\/\s*\d+)?\s*%)?/
 NAME: /[^\W\d]\w*/
 QUOTED: /'[^']*'|"[^"]*"/
 WORD: /[^\s(){},|<>=!\u2264\u2265\u2260'"][^\s(){},|<>=!\u2264\u2265\u2260"]*/
@@ -76,7 +76,7 @@ def _parser() -> Lark:
 
 
 class Language:
-    """Reads text about one frame. ``variable`` names the outcome of a frame that is no product.
+    """Reads text about one frame. ``variable`` names its outcome, ``theta`` by default.
 
     >>> language = Language(Frame.grid(0, 1, 5), variable="theta")
     >>> language.judgements("0.2 <= P(theta > 1/2) <= 40%")
@@ -87,7 +87,9 @@ class Language:
         self, frame: Frame, gambles: Mapping[str, Gamble] | None = None, variable: str | None = None
     ) -> None:
         self.frame, self.gambles = frame, dict(gambles or {})
-        self.variables = {variable: frame} if variable else dict(frame.variables)
+        self.variables = dict(frame.variables) or {variable or "theta": frame}
+        if not (variable or frame.variables) and ("theta" in self.gambles or "theta" in frame):
+            self.variables = {}
         if clash := self.gambles.keys() & self.variables.keys():
             raise InputError(f"{clash.pop()!r} names both a gamble and a variable; rename one")
         # A label such as `not guilty` means itself, so it is quoted before the parser splits it.
@@ -127,6 +129,8 @@ class Language:
         try:
             return _Builder(self, text).transform(_parser().parse(text, start=kind))
         except VisitError as error:
+            if isinstance(error.orig_exc, RecursionError):
+                raise LimitError("its labels are nested too deeply") from None
             raise error.orig_exc from None
         except UnexpectedInput as error:
             raise InputError(f"{_obstacle(error, text)}; write it like {_EXAMPLES[kind]}") from None
@@ -240,31 +244,40 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         inside = np.ones(len(self._frame), dtype=bool)
         for (left, right), token in zip(itertools.pairwise(parts[::2]), parts[1::2], strict=True):
             relation = _relation(token)
-            name = right if self._is_variable(right) and not self._is_variable(left) else left
+            names = [one for one in (left, right) if self._is_variable(one) or self._is_gamble(one)]
+            name = (names or [left])[0]
             sides = [self._side(side, name, relation) for side in (left, right)]
             inside &= _COMPARISONS[relation](*sides)
         return Event.from_indicator(self._frame, inside)
 
     def _side(self, word: Any, name: Any, relation: str) -> Any:
-        factor, is_order = self._variable(name), relation not in ("==", "!=")
-        if not self._is_variable(word):
-            value = exact(word) if is_order else factor.labels[factor.index(word)]
-            return np.fromiter([value], dtype=object)
-        if is_order:
-            self._variable(word).require_numbers()
-        return self._values(word)
+        is_order = relation not in ("==", "!=")
+        if self._is_gamble(word):
+            return np.fromiter(self._language.gambles[word], dtype=object)
+        if self._is_variable(word):
+            if is_order:
+                self._variable(word).require_numbers()
+            return self._values(word)
+        if self._is_gamble(name):
+            return np.fromiter([exact(word)], dtype=object)
+        factor = self._variable(name)
+        value = exact(word) if is_order else factor.labels[factor.index(word)]
+        return np.fromiter([value], dtype=object)
+
+    def _is_gamble(self, word: Any) -> bool:
+        return type(word) is str and word in self._language.gambles
 
     def _is_variable(self, word: Any) -> bool:
-        if self._language.variables:
-            return word in self._language.variables
-        # With a single, unnamed variable, any name that is no outcome can only mean that one.
-        return isinstance(word, str) and word.isidentifier() and word not in self._frame
+        return type(word) is str and word in self._language.variables
 
     def _variable(self, name: Any) -> Frame:
         if not self._is_variable(name):
-            known = listing(list(self._language.variables)) or "a name such as x"
-            raise UnknownLabelError(f"{show_label(name)!r} is not a variable; compare with {known}")
-        return self._language.variables.get(name, self._frame)
+            known = listing([*self._language.variables, *self._language.gambles]) or "none"
+            raise UnknownLabelError(
+                f"{show_label(name)!r} is not a variable (the file has {known}); to name the"
+                " outcome, list it as { name = [...] }"
+            )
+        return self._language.variables[name]
 
     def _coordinates(self, name: str) -> Any:
         return self._frame.coordinates(name) if self._frame.variables else slice(None)
@@ -285,10 +298,14 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return " ".join(map(str, tokens))
 
     def quoted(self, token: Token) -> str:
-        return str(token)[1:-1]
+        return _Quoted(token[1:-1])
 
     def combination(self, *labels: Any) -> tuple[Any, ...]:
         return labels
+
+
+class _Quoted(str):
+    """A label in quotes, which is never read as a variable or a gamble."""
 
 
 def _relation(token: Token) -> str:

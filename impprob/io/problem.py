@@ -27,8 +27,8 @@ _Read = TypeVar("_Read")
 _JUDGEMENT_KEYS = ("title", "outcomes", "judgements", "ask", "gambles")
 _INFERENCE_KEYS = ("title", "model", "prior", "data", "hypotheses", "alpha", "method", "gambles")
 _MODEL_KEYS = {
-    "table": ("family", "parameters", "outcomes", "rows"),
-    "binomial": ("family", "parameters", "trials"),
+    "table": ("parameters", "outcomes", "rows"),
+    "binomial": ("parameters", "trials"),
 }
 _OTHER_SPELLINGS = {"judgments": "judgements", "level": "alpha"}
 
@@ -86,7 +86,6 @@ def _inference(content: dict[str, Any]) -> InferenceProblem:
         table, variable = _table(_plain_keys(_expect(content["model"], dict, "a table")))
     _check_keys(content, _INFERENCE_KEYS, required=["data"])
     frame = table.parameters
-    variable = None if frame.variables else variable or "theta"
     language = Language(frame, _gambles(content, frame), variable)
     with naming("data"):
         observed = content["data"]
@@ -107,6 +106,12 @@ def _inference(content: dict[str, Any]) -> InferenceProblem:
         _assessment(content, "prior", language),
         _each(content, "hypotheses", language.event),
     )
+    for text, event in hypotheses:
+        if not event:
+            raise InputError(
+                f"the hypothesis {text} holds at none of the parameters {frame}, so it cannot be"
+                " tested; correct it, or list more parameters"
+            )
     return InferenceProblem(_title(content), table, prior, data, hypotheses, alpha, method)
 
 
@@ -114,14 +119,15 @@ def _table(model: dict[str, Any]) -> tuple[FiniteModel, str | None]:
     family = str(model.get("family", "binomial" if "trials" in model else "table")).lower()
     if family not in _MODEL_KEYS:
         raise InputError(f"{family!r} is no family; use one of {', '.join(_MODEL_KEYS)}")
-    _check_keys(model, _MODEL_KEYS[family], required=_MODEL_KEYS[family][1:])
+    _check_keys(model, ("family", "normalize", *_MODEL_KEYS[family]), required=_MODEL_KEYS[family])
     with naming("parameters"):
         parameters, variable = _frame(model["parameters"])
     if family == "binomial":
         return FiniteModel.binomial(model["trials"], parameters), variable
     with naming("outcomes"):
         outcomes, _ = _frame(model["outcomes"])
-    return FiniteModel(parameters, outcomes, model["rows"]), variable
+    normalize = model.get("normalize") is True
+    return FiniteModel(parameters, outcomes, model["rows"], normalize=normalize), variable
 
 
 def _frame(described: Any) -> tuple[Frame, str | None]:
@@ -144,7 +150,9 @@ def _labels(described: Any) -> Frame:
     listed = _expect(described, list, "a list of labels, or {from = 0, to = 1, points = 101}")
     labels = [_expect(label, str | int | Decimal, "text or a number") for label in listed]
     labels = [" ".join(label.split()) if isinstance(label, str) else label for label in labels]
-    return Frame(map(exact, labels) if all(map(_is_number, labels)) else labels)
+    frame = Frame(map(exact, labels) if all(map(_is_number, labels)) else labels)
+    Frame(map(show_label, frame))  # 1 and "1" would print alike, so they are duplicates too
+    return frame
 
 
 def _is_number(label: Any) -> bool:

@@ -1,20 +1,45 @@
 """Models, which are polytopes of pmfs, and statements, which are what somebody said."""
 
 from impprob.models.base import Model
+from impprob.models.capacity import Capacity
+from impprob.models.comparative import ComparativeProbability
 from impprob.models.credal_set import CredalSet
+from impprob.models.desirable import DesirableGambles
+from impprob.models.intervals import ImpreciseDirichlet, Vacuous
+from impprob.models.mass_function import MassFunction
+from impprob.models.neighbourhoods import (
+    ConstantOddsRatio,
+    Contamination,
+    PariMutuel,
+    TotalVariation,
+)
+from impprob.models.pbox import PBox
 from impprob.models.pmf import Pmf
 from impprob.models.possibility import Possibility
+from impprob.models.probability_intervals import ProbabilityIntervals
 from impprob.models.stated_probabilities import LowerProbability, UpperProbability
 from impprob.models.statements import Assessment, Statement, as_model
 
 __all__ = [
     "Assessment",
+    "Capacity",
+    "ComparativeProbability",
+    "ConstantOddsRatio",
+    "Contamination",
     "CredalSet",
+    "DesirableGambles",
+    "ImpreciseDirichlet",
     "LowerProbability",
+    "MassFunction",
     "Model",
+    "PBox",
+    "PariMutuel",
     "Pmf",
     "Possibility",
+    "ProbabilityIntervals",
     "Statement",
+    "TotalVariation",
     "UpperProbability",
+    "Vacuous",
     "as_model",
 ]

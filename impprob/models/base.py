@@ -8,15 +8,17 @@ from fractions import Fraction
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from impprob import models
 from impprob.core import integers
 from impprob.core.errors import ImpossibleConditionError, InputTypeError
-from impprob.core.frame import Frame
+from impprob.core.frame import MAX_EVENTS, Frame
 from impprob.core.frozen import Frozen
-from impprob.core.integers import BoolArray, Indices, IntArray
+from impprob.core.integers import Indices, IntArray
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_gamble, read_gambles
+from impprob.core.subsets import SetFunction
 from impprob.core.verdict import Verdict
 from impprob.models import explanation, inclusion
 from impprob.models.constraints import Constraints
@@ -28,19 +30,27 @@ _BLOCK = 2**20  # the most entries in one batch of indicators
 class Model(Frozen, ABC):
     """A non-empty polytope of pmfs.
 
-    A subclass sets ``frame`` and provides `minimise` and `constraints`. It may replace
-    `minimise_updated`, `outcome_uppers` and `chain_uppers` with faster forms.
+    A subclass sets ``frame`` and provides `minimise`, and ``_describe`` for `constraints`. It may
+    replace `minimise_updated` and the bounds on outcomes, chains and events with faster forms.
     """
 
     frame: Frame
+    # Every model of the class has a lower probability that is k-monotone up to this k.
+    known_monotonicity: float = 1
 
     @abstractmethod
     def minimise(self, costs: IntArray) -> Minima:
         """For each row of integers, the least expectation and a member that attains it."""
 
     @abstractmethod
+    def _describe(self) -> Constraints: ...
+
     def constraints(self) -> Constraints:
-        """A linear description of the set."""
+        """A linear description of the set. It is made on first use."""
+        if "_constraints" not in self.__dict__:
+            self.__dict__.setdefault("_constraints", self._describe())
+        described: Constraints = self.__dict__["_constraints"]
+        return described
 
     def lower(self, gamble: Any, given: Any = None) -> Fraction:
         """The least expectation of a gamble, or the least probability of an event.
@@ -79,7 +89,7 @@ class Model(Frozen, ABC):
 
     def explain(
         self, gamble: Any, given: Any = None, *, side: Literal["lower", "upper"] = "lower"
-    ) -> explanation.Explanation:
+    ) -> Any:
         """Why a bound is what it is: a member that attains it, and stakes that prove it."""
         return explanation.explain(self.constraints(), gamble, given, side)
 
@@ -109,6 +119,8 @@ class Model(Frozen, ABC):
 
     def equals(self, other: Model, limit: int = MAX_VERTICES) -> Verdict:
         """Whether two models have the same members. ``==`` gives the bare answer."""
+        if isinstance(other, Model) and other.constraints().mixing is not None:
+            self, other = other, self  # the direction that may need no enumeration goes first
         forth = self.is_inside(other, limit)
         back = forth and other.is_inside(self, limit)
         return (
@@ -142,18 +154,41 @@ class Model(Frozen, ABC):
     def outcome_uppers(self) -> Vector:
         """The upper probability of each outcome."""
         positions = np.arange(len(self.frame))
-        return self._event_uppers(len(positions), lambda rows: positions == rows[:, None])
+        return self.event_bounds(len(positions), lambda rows: positions == rows[:, None], -1)
+
+    def outcome_lowers(self) -> Vector:
+        """The lower probability of each outcome."""
+        positions = np.arange(len(self.frame))
+        return self.event_bounds(len(positions), lambda rows: positions == rows[:, None], 1)
 
     def chain_uppers(self, ranks: Indices) -> Vector:
         """For each rank from 0 up, the upper probability of the outcomes of at most that rank."""
-        return self._event_uppers(int(ranks.max()) + 1, lambda rows: ranks <= rows[:, None])
+        return self.event_bounds(int(ranks.max()) + 1, lambda rows: ranks <= rows[:, None], -1)
 
-    def _event_uppers(self, count: int, events: Callable[[Indices], BoolArray]) -> Vector:
-        step, ratios = max(1, _BLOCK // len(self.frame)), []
+    def lower_table(self, limit: int = MAX_EVENTS) -> SetFunction:
+        """The lower probability of every event. Past ``limit`` events it raises `LimitError`."""
+        bits = np.arange(len(self.frame))
+        count = self.frame.count_events(limit)
+        return SetFunction(
+            self.frame, self.event_bounds(count, lambda masks: masks[:, None] >> bits & 1, 1)
+        )
+
+    def event_bounds(
+        self, count: int, events: Callable[[Indices], NDArray[Any]], sign: int
+    ) -> Vector:
+        """Lower (``sign=1``) or upper probabilities of numbered events, asked for in batches."""
+        step, tops, bottoms = max(1, _BLOCK // len(self.frame)), [], []
         for start in range(0, count, step):
             batch = events(np.arange(start, min(start + step, count))).astype(np.int64)
-            ratios += [value.as_integer_ratio() for value in self._least(-batch, [-1] * len(batch))]
-        return Vector.from_ratios(ratios)
+            minima = self.minimise(sign * batch)
+            tops += minima.numerators
+            bottoms += minima.denominators
+        if len(set(bottoms)) == 1:
+            return Vector(sign * integers.pack(tops), bottoms[0])
+        return Vector.from_ratios(
+            Fraction(sign * top, bottom).as_integer_ratio()
+            for top, bottom in zip(tops, bottoms, strict=True)
+        )
 
     def _least(self, costs: IntArray, divisors: Any, given: Any = None) -> list[Fraction]:
         if given is None:

@@ -15,6 +15,7 @@ from impprob.core.display import counted
 from impprob.core.integers import BoolArray, IntArray
 from impprob.core.judgement import Judgement
 from impprob.core.rationals import Vector
+from impprob.core.reading import read_values
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import layers
 from impprob.models.constraints import Constraints
@@ -65,7 +66,7 @@ class LooseBound(Evidence):
     def verify(self) -> bool:
         table = self.constraints
         payoff, guard = table.payoff(self.stakes), table.payoff(self.guards)
-        if payoff is None or guard is None:
+        if payoff is None or guard is None or not isinstance(self.gap, Fraction):
             return False
         inside = table.condition(self.index).indicator
         margin = table.gambles[self.index] - Vector(inside.astype(np.int64)) * self.gap
@@ -101,7 +102,7 @@ class TightBounds(Evidence):
         is_settled = ~np.array([judgement.is_bound for judgement in constraints.judgements], bool)
         is_settled[constraints.equations] = True
         for chain in self.chains:
-            points = [pmf.vector.numerators for pmf in chain]
+            points = [read_values(constraints.frame, pmf).numerators for pmf in chain]
             is_reached, signs = layers.first_signs(constraints, points)
             if not layers.agrees(constraints, signs):
                 return False

@@ -1,6 +1,6 @@
 """The linear description of a model."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
@@ -16,6 +16,8 @@ from impprob.core.frozen import Frozen
 from impprob.core.integers import BoolArray, Indices, IntArray
 from impprob.core.judgement import E, Judgement, P
 from impprob.core.rationals import Rows, Vector
+from impprob.core.reading import OnFrame
+from impprob.core.subsets import SetFunction
 from impprob.polyhedra import Polytope
 
 MAX_ENTRIES = 50_000_000
@@ -58,7 +60,7 @@ class Constraints(Frozen):
     @classmethod
     def from_judgements(cls, frame: Frame, judgements: Iterable[Any]) -> "Constraints":
         """One gamble for each judgement; a pair from ``between`` counts as two."""
-        listed = _flatten(judgements)
+        listed = flatten(judgements)
         check_entries(len(listed), frame)
         subjects, conditions, amounts, signs = [], [], [], []
         for number, judgement in enumerate(listed, start=1):
@@ -98,6 +100,15 @@ class Constraints(Frozen):
         if relation == "<=":
             gambles = Rows(-gambles.numerators, gambles.denominators)
         return cls(frame, gambles, wording=partial(_word_bounds, frame, events, relation, bounds))
+
+    @classmethod
+    def from_table(cls, table: SetFunction) -> "Constraints":
+        """``P(event) >= value`` for each event but the empty one and the whole frame."""
+        frame, values = table.frame, table.vector
+        check_entries(len(table), frame)
+        events = np.arange(1, len(table) - 1)[:, None] >> np.arange(len(frame)) & 1
+        bounds = [value.as_integer_ratio() for value in values.fractions()[1:-1]]
+        return cls.from_event_bounds(frame, events.astype(bool), ">=", bounds)
 
     @classmethod
     def from_points(cls, frame: Frame, points: IntArray) -> "Constraints":
@@ -167,6 +178,11 @@ class Constraints(Frozen):
             stakes[source] += -stake if is_negated else stake
         return tuple(stakes)
 
+    def whole_stakes(self, multipliers: dict[int, int]) -> tuple[Fraction, ...]:
+        """The same stakes, scaled to the smallest whole numbers."""
+        stakes = integers.pack([stake.numerator for stake in self.stakes(multipliers)])
+        return Vector(integers.primitive(stakes)).fractions()
+
     def stakes_from_subset(self, rows: Indices, stakes: Sequence[Fraction]) -> tuple[Fraction, ...]:
         """Stakes on ``subset(rows)``, as a stake on each gamble here."""
         if len(rows) == len(self):
@@ -178,12 +194,16 @@ class Constraints(Frozen):
         """What these stakes pay in all, or None if they are not allowed."""
         equations = set(self.equations)
         is_allowed = len(stakes) == len(self) and all(
-            stake >= 0 or row in equations for row, stake in enumerate(stakes)
+            isinstance(stake, Fraction | int) and (stake >= 0 or row in equations)
+            for row, stake in enumerate(stakes)
         )
         return self.gambles.combine(stakes) if is_allowed else None
 
-    def admits(self, masses: Vector, mixture: Sequence[int] | None) -> bool:
+    def admits(self, pmf: OnFrame, mixture: Sequence[int] | None) -> bool:
         """Whether a pmf is a member, by arithmetic alone. ``mixture`` is its ``y``, if needed."""
+        if pmf.frame != self.frame:
+            return False
+        masses = pmf.vector
         point = masses.numerators if self.mixing is None else integers.pack(mixture or [])
         if len(point) != self.gambles.numerators.shape[1] or np.any(point < 0):
             return False
@@ -195,7 +215,7 @@ class Constraints(Frozen):
         )
 
 
-def check_entries(rows: int, frame: Frame) -> None:
+def check_entries(rows: int, frame: Sized) -> None:
     """Refuse a table of constraints that is too large to hold."""
     if rows * len(frame) > MAX_ENTRIES:
         raise LimitError(
@@ -204,7 +224,8 @@ def check_entries(rows: int, frame: Frame) -> None:
         )
 
 
-def _flatten(judgements: Any) -> list[Judgement]:
+def flatten(judgements: Any) -> list[Judgement]:
+    """The judgements in a list, with each pair from ``between`` opened up."""
     if isinstance(judgements, Judgement):
         return [judgements]
     if isinstance(judgements, str) or not isinstance(judgements, Iterable):
@@ -212,7 +233,7 @@ def _flatten(judgements: Any) -> list[Judgement]:
             f"{judgements!r:.60} is not a judgement; write one like P('a') >= 0.2 or"
             " E([1, -1]) >= 0"
         )
-    return [judgement for item in judgements for judgement in _flatten(item)]
+    return [judgement for item in judgements for judgement in flatten(item)]
 
 
 def _word_bounds(

@@ -15,6 +15,7 @@ from impprob.core.reading import as_rows, read_masses
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints
 from impprob.models.loss import refuse_loss
+from impprob.models.pmf import Pmf
 from impprob.polyhedra import MAX_VERTICES, Minima, facets, irredundant_rows
 
 
@@ -31,7 +32,8 @@ class CredalSet(Model):
 
     def __init__(self, frame: Frame, judgements: Iterable[Any] = ()) -> None:
         self.frame = as_frame(frame)
-        self._constraints = Constraints.from_judgements(self.frame, judgements)
+        self._constraints: Constraints = Constraints.from_judgements(self.frame, judgements)
+        self._twin: Model | None = None
         refuse_loss(self._constraints)
 
     @classmethod
@@ -47,14 +49,20 @@ class CredalSet(Model):
         return cls.from_constraints(Constraints.from_points(frame, mixing))
 
     @classmethod
-    def from_constraints(cls, constraints: Constraints) -> "CredalSet":
-        """Wrap constraints that are known to have a member, without checking them."""
+    def from_constraints(cls, constraints: Constraints, twin: Model | None = None) -> "CredalSet":
+        """Wrap constraints that are known to have a member, without checking them.
+
+        ``twin`` is the same set in a closed form, which then answers for it.
+        """
         made = cls.__new__(cls)
-        made.__dict__.update(frame=constraints.frame, _constraints=constraints)
+        made.__dict__.update(frame=constraints.frame, _constraints=constraints, _twin=twin)
         return made
 
-    def constraints(self) -> Constraints:
+    def _describe(self) -> Constraints:
         return self._constraints
+
+    def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
+        return super().vertices(limit) if self._twin is None else self._twin.vertices(limit)
 
     def credal_set(self) -> "CredalSet":
         return self
@@ -82,13 +90,14 @@ class CredalSet(Model):
         return [constraints.judgements[source] for source in kept]
 
     def minimise(self, costs: IntArray) -> Minima:
-        minima = self._constraints.polytope.minimise(costs)
+        minima = (self._constraints.polytope if self._twin is None else self._twin).minimise(costs)
         assert minima is not None, "a model has a member"
         return minima
 
     def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
         polytope = self._constraints.polytope
-        if polytope.merged is not None:  # a few tiny programs beat one wide one
+        # A few sorts, or a few tiny programs, beat one large program.
+        if self._twin is not None or polytope.merged is not None:
             return super().minimise_updated(costs, likelihood)
         return polytope.minimise(costs, likelihood)
 

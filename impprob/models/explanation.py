@@ -13,6 +13,7 @@ from impprob.core import integers
 from impprob.core.display import Table, show
 from impprob.core.errors import ImpossibleConditionError, InputError
 from impprob.core.event import Event
+from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_gamble
@@ -40,14 +41,19 @@ class Explanation:
     stakes: tuple[Fraction, ...]
     mixture: tuple[int, ...] | None = None
 
+    def is_about(self, model: models.Model) -> bool:
+        """Whether this explains a bound of that model."""
+        return self.constraints is model.constraints()
+
     def verify(self) -> bool:
         """Recheck the evidence by plain arithmetic, with no solver."""
         constraints, masses = self.constraints, self.pmf.vector
+        if not is_well_formed(self, constraints.frame):
+            return False
         inside = (constraints.frame.whole if self.given is None else self.given).indicator
-        margin = (self.gamble.vector - self.value) * Vector(inside.astype(np.int64))
-        margin = margin if self.side == "lower" else -margin
+        margin = margin_of(self.gamble, self.value, self.given, self.side)
         payoff = constraints.payoff(self.stakes)
-        if payoff is None or not constraints.admits(masses, self.mixture):
+        if payoff is None or not constraints.admits(self.pmf, self.mixture):
             return False
         lifted = Vector(constraints.polytope.lift(margin.numerators), margin.denominator)
         return bool(
@@ -79,9 +85,7 @@ class Explanation:
 
 def explain(constraints: Constraints, gamble: Any, given: Any, side: str) -> Explanation:
     """Solve one program and keep both of its certificates."""
-    if side not in ("lower", "upper"):
-        raise InputError(f"side is 'lower' or 'upper', not {side!r}")
-    frame, polytope, sign = constraints.frame, constraints.polytope, 1 if side == "lower" else -1
+    frame, polytope, sign = constraints.frame, constraints.polytope, sign_of(side)
     vector = read_gamble(frame, gamble)
     cost, condition, weights = sign * vector.numerators, None, None
     if given is not None:
@@ -102,6 +106,29 @@ def explain(constraints: Constraints, gamble: Any, given: Any, side: str) -> Exp
         constraints.stakes(optimum.multipliers, optimum.denominator * vector.denominator),
         None if constraints.mixing is None else tuple(mixture.tolist()),
     )
+
+
+def is_well_formed(why: Any, frame: Frame) -> bool:
+    """Whether an explanation states an exact bound, with all of its parts on this frame."""
+    parts = (why.gamble, why.pmf) if why.given is None else (why.gamble, why.pmf, why.given)
+    return (
+        why.side in ("lower", "upper")
+        and isinstance(why.value, Fraction | int)
+        and all(part.frame == frame for part in parts)
+    )
+
+
+def sign_of(side: str) -> int:
+    """1 for a lower value and -1 for an upper one."""
+    if side not in ("lower", "upper"):
+        raise InputError(f"side is 'lower' or 'upper', not {side!r}")
+    return 1 if side == "lower" else -1
+
+
+def margin_of(gamble: Gamble, value: Fraction, given: Event | None, side: str) -> Vector:
+    """By how much the gamble clears a bound on each outcome; 0 outside the condition."""
+    margin = (gamble.vector - value) * Fraction(sign_of(side))
+    return margin if given is None else margin * Vector(given.indicator.astype(np.int64))
 
 
 def stakes_table(constraints: Constraints, stakes: tuple[Fraction, ...]) -> Table:

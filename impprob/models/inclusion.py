@@ -16,7 +16,7 @@ from impprob.core.rationals import Vector
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models.constraints import Constraints
 from impprob.models.explanation import Explanation
-from impprob.polyhedra import Optimum
+from impprob.polyhedra import MAX_VERTICES, Optimum
 from impprob.polyhedra.redundancy import locate
 
 
@@ -30,7 +30,7 @@ class Membership(Evidence):
     mixture: tuple[int, ...] | None
 
     def verify(self) -> bool:
-        return self.constraints.admits(self.pmf.vector, self.mixture)
+        return self.constraints.admits(self.pmf, self.mixture)
 
     def __str__(self) -> str:
         if self.mixture is None:
@@ -93,39 +93,48 @@ class ImpliedConstraints(Evidence):
     """Under the inner model, each constraint of the outer one has a lower value of at least 0."""
 
     supports = True
-    inner: Constraints
-    outer: Constraints
+    inner: models.Model
+    outer: models.Model
     bounds: tuple[Explanation, ...]
 
     def verify(self) -> bool:
-        rows = self.outer.polytope.rows
-        return len(rows) == len(self.bounds) and all(
-            bound.constraints is self.inner
-            and (bound.side, bound.given) == ("lower", None)
-            and bound.gamble == Gamble.from_vector(self.outer.frame, Vector(row))
-            and bound.value >= 0
-            and bound.verify()
-            for row, bound in zip(rows, self.bounds, strict=True)
+        rows = self.outer.constraints().polytope.rows
+        return (
+            self.outer.constraints().mixing is None
+            and len(rows) == len(self.bounds)
+            and all(
+                bound.is_about(self.inner)
+                and (bound.side, bound.given) == ("lower", None)
+                and bound.gamble == Gamble.from_vector(self.outer.frame, Vector(row))
+                and bound.value >= 0
+                and bound.verify()
+                for row, bound in zip(rows, self.bounds, strict=True)
+            )
         )
 
     def __str__(self) -> str:
-        return f"The inner model implies the outer one's {counted(len(self.outer), 'constraint')}."
+        return f"The inner model implies the outer one's {counted(len(self.bounds), 'constraint')}."
 
 
 @dataclass(frozen=True, eq=False)
 class CoveredVertices(Evidence):
     """Each vertex of the inner model is a member of the outer one.
 
-    That the list of vertices is complete rests on the enumeration, which has no short proof.
+    That the inner model's list of vertices is complete rests on the enumeration, which has no
+    short proof.
     """
 
     supports = True
-    vertices: tuple[models.Pmf, ...]
+    inner: models.Model
+    outer: models.Model
     members: tuple[Membership, ...]
 
     def verify(self) -> bool:
-        listed = tuple(member.pmf for member in self.members)
-        return listed == self.vertices and all(member.verify() for member in self.members)
+        vertices = self.inner.vertices(max(MAX_VERTICES, 100 * len(self.members)))
+        return [member.pmf for member in self.members] == vertices and all(
+            member.constraints is self.outer.constraints() and member.verify()
+            for member in self.members
+        )
 
     def __str__(self) -> str:
         vertices = counted(len(self.members), "vertex", "vertices")
@@ -137,11 +146,15 @@ class Equality(Evidence):
     """Each model lies inside the other."""
 
     supports = True
-    forth: Evidence
-    back: Evidence
+    forth: ImpliedConstraints | CoveredVertices
+    back: ImpliedConstraints | CoveredVertices
 
     def verify(self) -> bool:
-        return all(part.supports and part.verify() for part in (self.forth, self.back))
+        forth, back = self.forth, self.back
+        return all(
+            isinstance(one, ImpliedConstraints | CoveredVertices) and one.verify()
+            for one in (forth, back)
+        ) and (forth.inner is back.outer and forth.outer is back.inner)
 
     def __str__(self) -> str:
         return "Each model lies inside the other."
@@ -185,9 +198,7 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
                 return outsider(minima.point(row))
         return Verdict(
             True,
-            lambda: ImpliedConstraints(
-                inner.constraints(), constraints, tuple(map(inner.explain, rows))
-            ),
+            lambda: ImpliedConstraints(inner, outer, tuple(map(inner.explain, rows))),
         )
     # Single outcomes often tell the two apart, and that saves an enumeration.
     excess = (inner.outcome_uppers() - outer.outcome_uppers().take(positions)).numerators > 0
@@ -199,4 +210,4 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
         if not (verdict := outer.contains(vertex)):
             return outsider(vertex.vector.numerators)
         members.append(verdict.witness)
-    return Verdict.of(CoveredVertices(vertices, tuple(members)))
+    return Verdict.of(CoveredVertices(inner, outer, tuple(members)))

@@ -17,7 +17,7 @@ from impprob.core.event import Event
 from impprob.core.gamble import Gamble
 from impprob.core.integers import BoolArray, Indices
 from impprob.core.judgement import Judgement
-from impprob.core.rationals import Vector
+from impprob.core.reading import read_values
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import layers
 from impprob.models.constraints import Constraints
@@ -106,7 +106,7 @@ class Loss(Evidence):
         payoff = self.constraints.payoff(self.stakes)
         if payoff is None:
             return False
-        inside = self.given.indicator
+        inside = self.given.on(self.constraints.frame).indicator
         goes_ahead = self.constraints.reach([row for row, stake in enumerate(self.stakes) if stake])
         return bool(
             inside.any()
@@ -155,7 +155,7 @@ class Agreement(Evidence):
     pmfs: tuple[models.Pmf, ...]
 
     def verify(self) -> bool:
-        points = [pmf.vector.numerators for pmf in self.pmfs]
+        points = [read_values(self.constraints.frame, pmf).numerators for pmf in self.pmfs]
         is_reached, signs = layers.first_signs(self.constraints, points)
         return bool(is_reached.all()) and layers.agrees(self.constraints, signs)
 
@@ -237,7 +237,4 @@ def _best_stakes(constraints: Constraints, inside: BoolArray) -> tuple[Fraction,
     cost = (np.arange(rows.shape[1]) == rows.shape[1] - 1).astype(np.int64)
     optimum = LinearProgram(rows, 1 - cost).solve(cost)
     assert isinstance(optimum, Optimum), "a large enough subsidy covers every bet"
-    stakes = Vector.from_ratios(
-        s.as_integer_ratio() for s in constraints.stakes(optimum.multipliers)
-    )
-    return Vector(integers.primitive(stakes.numerators)).fractions()
+    return constraints.whole_stakes(optimum.multipliers)

@@ -1,6 +1,6 @@
 """Precise probabilities."""
 
-from functools import cached_property
+import math
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from impprob.core.frame import Frame, as_frame
 from impprob.core.gamble import Values
 from impprob.core.integers import Indices, IntArray
 from impprob.core.rationals import Vector
-from impprob.core.reading import read_masses
+from impprob.core.reading import computed_rounding, in_frame_order, read_masses
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints
 from impprob.polyhedra import Minima
@@ -26,9 +26,13 @@ class Pmf(Values, Model):
     Pmf(a: 1/4, b: 1/4, c: 1/2)
     """
 
+    known_monotonicity = math.inf
+
     def __init__(self, frame: Frame, values: Any, *, normalize: bool = False) -> None:
         self.frame = frame = as_frame(frame)
-        self.vector = read_masses(frame, values, normalize=normalize)
+        given = values if isinstance(values, Values) else in_frame_order(frame, values)
+        self.vector = read_masses(frame, given, normalize=normalize)
+        self._rounding = computed_rounding(given)
 
     @classmethod
     def uniform(cls, frame: Frame) -> "Pmf":
@@ -54,20 +58,16 @@ class Pmf(Values, Model):
         weights = integers.times(self.vector.numerators, likelihood)
         return _expectations(costs, weights) if np.any(weights != 0) else None
 
-    def constraints(self) -> Constraints:
-        return self._constraints
-
-    @cached_property
-    def _constraints(self) -> Constraints:
+    def _describe(self) -> Constraints:
         return Constraints.from_points(self.frame, self.vector.numerators[None])
 
     def outcome_uppers(self) -> Vector:
         return self.vector
 
+    outcome_lowers = outcome_uppers
+
     def chain_uppers(self, ranks: Indices) -> Vector:
-        masses = integers.widen(self.vector.numerators, self.vector.denominator)
-        per_rank = np.zeros(int(ranks.max()) + 1, dtype=masses.dtype)
-        np.add.at(per_rank, ranks, masses)
+        per_rank = integers.sum_by(ranks, self.vector.numerators, int(ranks.max()) + 1)
         return Vector(np.cumsum(per_rank), self.vector.denominator)
 
     def __eq__(self, other: object) -> bool:

@@ -1,5 +1,7 @@
 """Possibility measures."""
 
+import itertools
+import math
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -17,6 +19,8 @@ from impprob.core.rationals import Vector
 from impprob.core.reading import OnFrame, in_frame_order, is_rounding_of_one, read_values
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints, check_entries
+from impprob.models.focal_sets import FocalSets
+from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import Minima
 
 
@@ -28,7 +32,7 @@ class _Cuts(NamedTuple):
     masses: IntArray
 
 
-class Possibility(Values, Model):
+class Possibility(Values, TwoMonotoneModel):
     """The model whose upper probability of an event is the contour's greatest value on it.
 
     ``values`` is the contour: a sequence in frame order or a complete mapping, between 0 and 1.
@@ -39,6 +43,8 @@ class Possibility(Values, Model):
     >>> contour.upper({"b", "c"}), contour.region("1/5")
     (Fraction(3, 5), Event({a, b}))
     """
+
+    known_monotonicity = math.inf
 
     def __init__(self, frame: Frame, values: Any, *, normalize: bool = False) -> None:
         self.frame = frame = as_frame(frame)
@@ -57,7 +63,14 @@ class Possibility(Values, Model):
                 f" {show_label(frame.labels[highest])}, and must be 1; correct it"
                 + (", or rescale it with normalize=True" if height else "")
             )
-        self.vector = Vector(contour.numerators, int(contour.numerators[highest]))
+        top, whole = int(contour.numerators[highest]), contour.denominator
+        if normalize or height == 1:
+            self.vector = Vector(contour.numerators, top)
+        else:  # only the top was rounded; rescaling would lift typed values over a cut-off
+            tops = integers.widen(contour.numerators, max(top, whole))
+            self.vector = Vector(
+                np.where(tops >= min(top, whole), np.array(whole, tops.dtype), tops), whole
+            )
 
     def region(self, alpha: Any) -> Event:
         """The outcomes whose possibility exceeds ``alpha``, for ``0 <= alpha < 1``.
@@ -83,18 +96,13 @@ class Possibility(Values, Model):
             # Each cut gives its mass to its cheapest outcome.
             is_record = ordered[row] == np.minimum.accumulate(ordered[row])
             cheapest = np.maximum.accumulate(np.where(is_record, np.arange(len(order)), 0))
-            weights = np.zeros(len(order), dtype=masses.dtype)
-            np.add.at(weights, order[cheapest[np.append(starts[1:], len(order)) - 1]], masses)
-            return weights
+            chosen = order[cheapest[np.append(starts[1:], len(order)) - 1]]
+            return integers.sum_by(chosen, masses, len(order))
 
         numerators = integers.dot(least, masses).tolist()
         return Minima(numerators, [self.vector.denominator] * len(costs), point)
 
-    def constraints(self) -> Constraints:
-        return self._constraints
-
-    @cached_property
-    def _constraints(self) -> Constraints:
+    def _describe(self) -> Constraints:
         numerators, whole = self.vector.numerators, self.vector.denominator
         below = numerators[self._cuts.order[self._cuts.starts[1:]]]
         check_entries(len(below), self.frame)
@@ -104,10 +112,22 @@ class Possibility(Values, Model):
     def outcome_uppers(self) -> Vector:
         return self.vector
 
-    def chain_uppers(self, ranks: Indices) -> Vector:
-        per_rank = np.zeros(int(ranks.max()) + 1, dtype=self.vector.numerators.dtype)
-        np.maximum.at(per_rank, ranks, self.vector.numerators)
-        return Vector(np.maximum.accumulate(per_rank), self.vector.denominator)
+    def outcome_lowers(self) -> Vector:
+        order, starts, masses = self._cuts
+        lowers = np.zeros_like(self.vector.numerators)
+        if len(order) == 1 or (len(starts) > 1 and starts[1] == 1):
+            lowers[order[0]] = masses[0]
+        return Vector(lowers, self.vector.denominator)
+
+    def focal_sets(self) -> FocalSets:
+        """The cuts, each with the drop to the next height."""
+        order, starts, masses = self._cuts
+        prefixes = list(itertools.accumulate(1 << position for position in order.tolist()))
+        ends = [*starts[1:].tolist(), len(order)]
+        cuts = {
+            prefixes[end - 1]: mass for end, mass in zip(ends, masses.tolist(), strict=True) if mass
+        }
+        return FocalSets(len(order), self.vector.denominator, masses=cuts)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Possibility) and self.frame == other.frame:

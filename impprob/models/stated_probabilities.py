@@ -2,49 +2,79 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from impprob.core.display import listing, show
-from impprob.core.errors import InputError, InputTypeError, LimitError, named
+from impprob.core.errors import InputError
 from impprob.core.event import Event, indicators
 from impprob.core.frame import MAX_EVENTS, Frame, as_frame
-from impprob.core.numbers import ratio
+from impprob.core.subsets import read_by_event
+from impprob.core.verdict import Verdict
 from impprob.models.base import Model
 from impprob.models.coherence import LooseBound
 from impprob.models.constraints import Constraints, check_entries
-from impprob.models.statements import Statement
+from impprob.models.credal_set import CredalSet
+from impprob.models.monotonicity import is_monotone_to_order
+from impprob.models.statements import Statement, as_model
+from impprob.models.two_monotone import Core
 
 
-class StatedProbability(Statement):
+class EventStatement(Statement):
+    """A statement on events. If it covers them all and is 2-monotone, it needs no program."""
+
+    _is_complete: bool
+
+    @cached_property
+    def _two_monotone(self) -> Verdict | None:
+        limit = 2 ** len(self.frame)
+        return is_monotone_to_order(self.lower_table(limit), 2) if self._is_complete else None
+
+    def is_coherent(self) -> Verdict:
+        return self._two_monotone or super().is_coherent()
+
+    @cached_property
+    def _natural_extension(self) -> CredalSet:
+        if not self._two_monotone:
+            return super()._natural_extension
+        return CredalSet.from_constraints(self._constraints, Core(self._two_monotone.witness.table))
+
+
+class StatedProbability(EventStatement):
     """One bound for each listed event. Keys are labels, frozensets, tuples of labels or events."""
 
     _relation: ClassVar[str]
 
     def __init__(self, frame: Frame, values: Any) -> None:
         self.frame = frame = as_frame(frame)
-        if not hasattr(values, "items"):
-            raise InputTypeError(f"expected a mapping from events to values, not {values!r:.60}")
-        check_entries(len(values), frame)
-        stated: dict[int, tuple[int, int]] = {}
-        for key, value in values.items():
-            event = frame.key_event(key)
-            if event.mask in stated:
-                raise InputError(f"the event {event} is a duplicate; give it one value")
-            try:
-                stated[event.mask] = ratio(value)
-            except (InputError, LimitError) as error:
-                raise named(f"the value for {event}", error) from None
-        self._stated = stated
-        events, bounds = indicators(list(stated), len(frame)), list(stated.values())
-        self._constraints = Constraints.from_event_bounds(frame, events, self._relation, bounds)
+        self._stated = stated = read_by_event(frame, values)
+        check_entries(len(stated), frame)
+        proper = len(stated) - (0 in stated) - (frame.whole.mask in stated)
+        self._is_complete = proper == frame.whole.mask - 1
+
+    @cached_property
+    def _constraints(self) -> Constraints:
+        events, bounds = (
+            indicators(list(self._stated), len(self.frame)),
+            list(self._stated.values()),
+        )
+        return Constraints.from_event_bounds(self.frame, events, self._relation, bounds)
+
+    def _stated_lowers(self) -> dict[int, tuple[int, int]]:
+        if self._relation == ">=":
+            return self._stated
+        whole = self.frame.whole.mask
+        return {
+            whole ^ mask: (bottom - top, bottom) for mask, (top, bottom) in self._stated.items()
+        }
 
     @classmethod
     def of(cls, model: Model, limit: int = MAX_EVENTS) -> Self:
         """A model's bounds on all events. Past ``limit`` events it raises `LimitError`."""
-        events = list(model.frame.events(limit))
-        rows = indicators([event.mask for event in events], len(model.frame))
-        values = model.lower_many(rows) if cls._relation == ">=" else model.upper_many(rows)
-        return cls(model.frame, dict(zip(events, values, strict=True)))
+        lowers = as_model(model).lower_table(limit)
+        if cls._relation == ">=":
+            return cls(model.frame, lowers)
+        return cls(model.frame, {event: 1 - lowers[~event] for event in lowers})
 
     def items(self) -> Iterator[tuple[Event, Fraction]]:
         """The listed events with their stated values."""
@@ -53,12 +83,13 @@ class StatedProbability(Statement):
 
     def __getitem__(self, event: Any) -> Fraction:
         """The stated value. Unless listed, the empty event has 0 and the whole frame 1."""
-        mask = (event := self.frame.key_event(event)).mask
+        mask = self.frame.key_mask(event)
         if mask in self._stated:
             return Fraction(*self._stated[mask])
-        if event and ~event:
+        if 0 < mask < self.frame.whole.mask:
+            event = Event.from_mask(self.frame, mask)
             raise InputError(f"no value is stated for {event}; `lower` and `upper` give its bounds")
-        return Fraction(bool(event))
+        return Fraction(bool(mask))
 
     def _with_corrections(self, loose: Iterable[LooseBound]) -> Self:
         tighter = {bound.index: bound.implied for bound in loose}

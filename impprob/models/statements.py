@@ -1,7 +1,7 @@
 """What somebody said. A statement may be incoherent; its natural extension is a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -10,12 +10,14 @@ import numpy as np
 
 from impprob.core.display import listing
 from impprob.core.errors import InputError, InputTypeError
-from impprob.core.frame import Frame, as_frame
+from impprob.core.event import Event
+from impprob.core.frame import MAX_EVENTS, Frame, as_frame
 from impprob.core.frozen import Frozen
 from impprob.core.integers import BoolArray
 from impprob.core.judgement import Judgement
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_gamble
+from impprob.core.subsets import SetFunction
 from impprob.core.verdict import Verdict
 from impprob.models import coherence, loss
 from impprob.models.base import Model
@@ -27,7 +29,14 @@ class Statement(Frozen, ABC):
     """Judgements as they were stated. ``statement[event]`` is a stated value."""
 
     frame: Frame
-    _constraints: Constraints
+
+    @property
+    @abstractmethod
+    def _constraints(self) -> Constraints: ...
+
+    @abstractmethod
+    def _stated_lowers(self) -> dict[int, tuple[int, int]]:
+        """The lower probabilities that are stated, directly or as an upper one, by mask."""
 
     @abstractmethod
     def __getitem__(self, event: Any) -> Fraction: ...
@@ -79,6 +88,19 @@ class Statement(Frozen, ABC):
         loss.refuse_loss(self._constraints)
         return CredalSet.from_constraints(self._constraints)
 
+    def lower_table(self, limit: int = MAX_EVENTS) -> SetFunction:
+        """A lower value for every event: the stated one, or else the natural extension's.
+
+        An upper bound states a lower one for the complement.
+        """
+        count = self.frame.count_events(limit)
+        stated = {0: (0, 1), count - 1: (1, 1), **self._stated_lowers()}
+        if len(stated) < count:
+            implied = self._natural_extension.lower_table(limit).vector
+            tops = implied.numerators.tolist()
+            stated = {mask: (top, implied.denominator) for mask, top in enumerate(tops)} | stated
+        return SetFunction(self.frame, Vector.from_ratios(map(stated.__getitem__, range(count))))
+
     def lower(self, gamble: Any, given: Any = None) -> Fraction:
         """The lower value under the natural extension, which may exceed a stated one."""
         return self._natural_extension.lower(gamble, given)
@@ -105,7 +127,31 @@ class Assessment(Statement):
 
     def __init__(self, frame: Frame, judgements: Iterable[Any] = ()) -> None:
         self.frame = as_frame(frame)
-        self._constraints = Constraints.from_judgements(self.frame, judgements)
+        self._table = Constraints.from_judgements(self.frame, judgements)
+
+    @property
+    def _constraints(self) -> Constraints:
+        return self._table
+
+    def _unconditional_bounds(self) -> Iterator[Vector]:
+        table = self._table
+        for row in np.flatnonzero(self._is_bound).tolist():
+            if table.condition(row) == self.frame.whole:
+                gamble = table.gambles[row]
+                yield from (gamble, -gamble) if row in table.equations else (gamble,)
+
+    def _stated_lowers(self) -> dict[int, tuple[int, int]]:
+        stated: dict[int, Fraction] = {}
+        for gamble in self._unconditional_bounds():
+            high, *lower = sorted(set(gamble.fractions()), reverse=True)
+            if len(lower) == 1:
+                inside = gamble.numerators == gamble.numerators.max()
+                mask, value = (
+                    Event.from_indicator(self.frame, inside).mask,
+                    lower[0] / (lower[0] - high),
+                )
+                stated[mask] = max(value, stated.get(mask, value))
+        return {mask: value.as_integer_ratio() for mask, value in stated.items()}
 
     @property
     def _is_bound(self) -> BoolArray:
@@ -117,13 +163,10 @@ class Assessment(Statement):
 
     def __getitem__(self, event: Any) -> Fraction:
         """The greatest lower bound stated for an event or a gamble, or for its conjugate."""
-        table, wanted = self._constraints, read_gamble(self.frame, event)
-        stated = []
-        for row in np.flatnonzero(self._is_bound).tolist():
-            if table.condition(row) == self.frame.whole:
-                gamble = table.gambles[row]
-                for side in (gamble, -gamble) if row in table.equations else (gamble,):
-                    stated += _constant(wanted - side)
+        wanted = read_gamble(self.frame, event)
+        stated = [
+            value for gamble in self._unconditional_bounds() for value in _constant(wanted - gamble)
+        ]
         if not stated:
             raise InputError(
                 f"no judgement states a lower bound for {event}; `lower` gives the implied one"
@@ -136,8 +179,8 @@ class Assessment(Statement):
 
 def as_model(beliefs: Any) -> Model:
     """A model itself, or the natural extension of a statement."""
-    if isinstance(beliefs, Statement):
-        return beliefs.natural_extension()
+    if hasattr(beliefs, "natural_extension"):
+        beliefs = beliefs.natural_extension()
     if not isinstance(beliefs, Model):
         raise InputTypeError(
             f"expected a model, such as a Pmf or a CredalSet, not {beliefs!r:.60};"

@@ -47,7 +47,7 @@ class Points:
         """The least value of each cost."""
         best = self.first_least(costs)
         chosen = self.rows[best]
-        numerators = integers.total(integers.times(costs, chosen)).tolist()
+        numerators = integers.row_dots(costs, chosen).tolist()
         return Minima(numerators, self.totals[best].tolist(), chosen.__getitem__)
 
     def first_least(self, costs: IntArray) -> Indices:

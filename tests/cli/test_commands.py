@@ -116,6 +116,8 @@ def test_files_as_windows_saves_them(run, encoding):
         (FOOTBALL, "[gambles]", '[gambles]\nask = ["P(win)"]', "above the first [table]"),
         (FOOTBALL, FOOTBALL, "", "empty"),
         (FOOTBALL, FOOTBALL, "a = " + "[" * 5000, "nesting"),
+        (FOOTBALL, '"loss"]', '"loss", 1, "1"]', "duplicate"),
+        (BINOMIAL, "theta <= 0.2", "theta >= 60", "holds at none of the parameters"),
         (BINOMIAL, "data = 6", "data = 9", "data: 9 is not one of"),
         (BINOMIAL, "data = 6", "", "'data' is missing"),
         (BINOMIAL, "alpha = 0.05", "alpha = 0.95", "write alpha = 0.05"),

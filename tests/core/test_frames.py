@@ -22,6 +22,14 @@ def test_numeric_labels_are_read_exactly():
     assert grid.between(0.58, 0.6) == {0.58, 0.59, 0.6}
 
 
+@pytest.mark.parametrize(("low", "high"), [(-5, 5), (0, 10), (100, -900)])
+def test_a_linspace_is_its_exact_grid(low, high):
+    floats = np.linspace(low, high, 101)
+    frame = ip.Frame(floats)
+    assert frame.labels == tuple(low + F(high - low, 100) * k for k in range(101))
+    assert [frame.index(x) for x in floats] == list(range(101))
+
+
 def test_products():
     frame = ip.Frame.product(coin=["H", "T"], die=range(1, 4))
     assert frame.labels == (("H", 1), ("H", 2), ("H", 3), ("T", 1), ("T", 2), ("T", 3))

@@ -34,6 +34,8 @@ def test_tables_of_gambles():
     for rows in (table, np.array([[2, 0, -3], [0, 0, 6]]), iter([[2, 0, -3], [0, 0, 6]])):
         assert PMF.upper_many(rows) == [F(1, 2), 1]
     assert PMF.lower_many([]) == []
+    mixed = pd.DataFrame({"win": [2**53 + 1], "draw": np.float32([0.3]), "loss": [0.0]})
+    assert PMF.lower_many(mixed) == [F(2**53 + 1, 2) + F(1, 10)]
 
 
 def test_narrow_floats_in_a_series_keep_their_precision():

@@ -176,6 +176,8 @@ def test_computed_floats_keep_their_ties(through_logs):
     table = im.FiniteModel(
         TENTHS, range(9), [[mass(y, k / 10) for y in range(9)] for k in range(1, 10)]
     )
+    as_pmfs = [ip.Pmf(range(9), [mass(y, k / 10) for y in range(9)]) for k in range(1, 10)]
+    assert not im.FiniteModel(TENTHS, range(9), as_pmfs).is_exact
     engine = im.InferentialModel(table)
     assert (table.is_exact, EIGHT.is_exact, engine.guarantee) == (False, True, "exact to rounding")
     for found, expected in zip(contours(engine), CASES["vacuous_reduced"]["contours"], strict=True):
@@ -200,6 +202,8 @@ def test_bad_input():
             "parameter b: the total",
         ),
         (lambda: im.FiniteModel(["a", "b"], [0, 1], [[1, 0]]), "rows.*wrong length"),
+        (lambda: im.FiniteModel(["a"], [0], pd.DataFrame([[1], [1]], ["a", "a"])), "duplicate"),
+        (lambda: im.is_strongly_valid(EIGHT, lambda y: [100] * 9), "between 0 and 1"),
         (lambda: im.FiniteModel.binomial(8, [0.5, 1.5]), "1.5 is not between"),
         (lambda: im.FiniteModel.binomial(2.5, [0.5]), "trials"),
         (lambda: im.InferentialModel(EIGHT, method="bayes"), "no method"),

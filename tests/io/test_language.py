@@ -27,7 +27,9 @@ PAIRS = Language(ip.Frame.product(x=[1, 2], y=[1, 2], coin=["H"]))
         (GRID, "-1/2 < theta ≤ 50%", {0, 0.5}),
         (GRID, "theta != 0 and theta in {0, 0.5}", {0.5}),
         (GRID, "0.5 = theta or -1", {0.5, -1}),
-        (Language(ip.Frame(range(3))), "goals > 0", {1, 2}),
+        (Language(ip.Frame(range(3))), "theta > 0", {1, 2}),
+        (WORDS, "bet < 2", {"a", "b"}),
+        (Language(ip.Frame.product(x=["x", "y"], y=["y"])), "x = 'x'", {("x", "y")}),
         (PAIRS, "x < y", {(1, 2, "H")}),
         (PAIRS, "x == y and coin = H", {(1, 1, "H"), (2, 2, "H")}),
         (PAIRS, "(2, 1, H)", {(2, 1, "H")}),
@@ -40,6 +42,7 @@ def test_events(language, text, labels):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("0 * P(b) + P(a) >= 1/2%", [P("a") >= F(1, 200)]),
         ("P(a) >= 1/2", [P("a") >= F(1, 2)]),
         ("0.2 <= P(a) <= 50%", [P("a") >= 0.2, P("a") <= 0.5]),
         ("2 P(a) ≤ P(b) + 1e-30", [2 * P("a") <= P("b") + "1e-30"]),
@@ -68,7 +71,8 @@ def test_judgements(text, expected):
         (WORDS, "P(a | b | a) >= 0", "cannot read"),
         (WORDS, "P(a) >= 1/0", "divides by zero"),
         (WORDS, "P(a) != 0", "no relation"),
-        (WORDS, "P(x < 3) >= 0", "numbers"),
+        (WORDS, "P(theta < 3) >= 0", "numbers"),
+        (WORDS, "P(rian = b) >= 0", "'rian' is not a variable"),
         (WORDS, "__import__('os').getcwd() >= 0", "cannot read"),
         (GRID, "P(y < 0) >= 0", "'y' is not a variable"),
         (GRID, "P(theta = 0.3) >= 0", "'0.3' is not one of"),

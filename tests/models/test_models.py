@@ -139,6 +139,9 @@ def test_a_tampered_explanation_fails(given_by_points, condition):
         {"value": other.value, "pmf": other.pmf, "mixture": other.mixture},
         {"pmf": ip.Pmf(MATCH, [0, 1, 0])},
         {"side": "upper"},
+        {"side": "Lower"},
+        {"value": float(why.value)},
+        {"gamble": ip.Gamble(MATCH.labels[::-1], [2, 0, -3])},
         {"gamble": why.gamble + 1},
         {"stakes": (*why.stakes, F(0))},
     ]
@@ -157,8 +160,10 @@ def test_tampered_inclusion_evidence_fails():
         (hull.contains(inside).witness, {"pmf": outside}),
         (hull.contains(outside).witness, {"pmf": inside}),
         ((vacuous <= model).witness, {"member": vacuous.contains(inside).witness}),
+        (model.equals(hull).witness, {"back": model.equals(hull).witness.forth}),
+        ((model <= hull).witness, {"members": ()}),
         (narrow, {"bounds": narrow.bounds[:1]}),
-        (narrow, {"inner": vacuous.constraints()}),
+        (narrow, {"inner": vacuous}),
         ((model <= hull).witness, {"members": (model <= hull).witness.members[1:]}),
     ]:
         assert witness.verify()
@@ -178,6 +183,7 @@ def test_regions_are_strict_and_keep_ties_together():
         {1, 3},
         {1},
     ]
+    assert ip.Possibility(range(3), [1 - 2**-50, 0.5, 0.05]).region(0.05) == {0, 1}
     for alpha in (1, -0.1, 5):
         with pytest.raises(ip.InputError, match="alpha"):
             contour.region(alpha)
@@ -218,5 +224,6 @@ def test_bounds_need_no_enumeration():
     assert model.lower(np.arange(60)) == F(29, 2)
     assert model <= ip.CredalSet(frame, [P({0, 1}) <= "1/15"])
     assert model != ip.Pmf.uniform(frame)
+    assert model != ip.CredalSet.from_vertices(frame, np.eye(60))
     with pytest.raises(ip.LimitError):
         model.vertices(limit=1000)

@@ -154,7 +154,7 @@ def test_stated_values_and_implied_ones():
 
 
 def test_bad_probabilities():
-    with pytest.raises(ip.InputError, match=r"\{a\} is a duplicate"):
+    with pytest.raises(ip.InputError, match=r"\{a\}: the event is a duplicate"):
         ip.LowerProbability(ABC, {"a": 0.1, ("a",): 0.2})
     with pytest.raises(ip.InputError, match=r"value for \{b\}: nan"):
         ip.UpperProbability(ABC, {"b": float("nan")})

@@ -1,0 +1,130 @@
+"""Capacities: monotone set functions, which need not be coherent."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
+
+from impprob.core import subsets
+from impprob.core.errors import InputError, NotRepresentableError
+from impprob.core.event import Event
+from impprob.core.frame import MAX_EVENTS, Frame, as_frame
+from impprob.core.numbers import ratio
+from impprob.core.rationals import Vector
+from impprob.core.reading import read_gamble
+from impprob.core.subsets import SetFunction, read_by_event
+from impprob.models.coherence import LooseBound
+from impprob.models.constraints import Constraints
+from impprob.models.monotonicity import NotNormalised, is_monotone_to_order, is_normalised
+from impprob.models.stated_probabilities import EventStatement
+from impprob.models.two_monotone import choquet_minima
+
+
+class Capacity(EventStatement):
+    """A monotone value for every event, from 0 on the empty one to 1 on the whole frame.
+
+    ``values`` is a mapping, in which those two may be left out, or a function of the event. As a
+    statement, the values are lower probabilities.
+
+    >>> capacity = Capacity(["a", "b"], {"a": 0.3, "b": 0.2})
+    >>> capacity.choquet([4, 9]), capacity.mobius()[{"a", "b"}]
+    (Fraction(5, 1), Fraction(1, 2))
+    """
+
+    def __init__(self, frame: Frame, values: Any, *, limit: int = MAX_EVENTS) -> None:
+        frame = as_frame(frame)
+        count = frame.count_events(limit)
+        if callable(values):
+            stated = {event.mask: ratio(values(event)) for event in frame.events(limit)}
+        else:
+            stated = {0: (0, 1), count - 1: (1, 1), **read_by_event(frame, values)}
+        if len(stated) < count:
+            missing = next(event for event in frame.events(limit) if event.mask not in stated)
+            raise InputError(
+                f"no value is given for {missing}; a capacity needs one for every event, and a"
+                " LowerProbability does not"
+            )
+        self._set(SetFunction(frame, Vector.from_ratios(map(stated.__getitem__, range(count)))))
+
+    @classmethod
+    def from_table(cls, table: SetFunction) -> Self:
+        """The capacity with these values, such as a model's `lower_table`."""
+        made = cls.__new__(cls)
+        made._set(table)
+        return made
+
+    @classmethod
+    def from_mobius(cls, frame: Frame, masses: Any, *, limit: int = MAX_EVENTS) -> Self:
+        """The capacity with these Möbius masses, which may be negative; unlisted ones are 0."""
+        frame = as_frame(frame)
+        stated = read_by_event(frame, masses)
+        table = Vector.from_ratios(
+            stated.get(mask, (0, 1)) for mask in range(frame.count_events(limit))
+        )
+        return cls.from_table(
+            SetFunction(frame, Vector(subsets.zeta(table.numerators), table.denominator))
+        )
+
+    def _set(self, table: SetFunction) -> None:
+        verdict = is_monotone_to_order(table, 1)
+        if not (is_normalised(table) and verdict):
+            witness = verdict.witness if is_normalised(table) else NotNormalised(table)
+            raise NotRepresentableError(f"the values are no capacity. {witness}", witness)
+        self.frame, self._table, self._is_complete = table.frame, table, True
+
+    @cached_property
+    def _constraints(self) -> Constraints:
+        return Constraints.from_table(self._table)
+
+    def _stated_lowers(self) -> dict[int, tuple[int, int]]:
+        return {event.mask: value.as_integer_ratio() for event, value in self.items()}
+
+    def lower_table(self, limit: int = MAX_EVENTS) -> SetFunction:
+        return self._table
+
+    def items(self) -> Iterator[tuple[Event, Fraction]]:
+        """Every event with its value."""
+        return iter(self._table.items())
+
+    def __getitem__(self, event: Any) -> Fraction:
+        return self._table[event]
+
+    def mobius(self) -> SetFunction:
+        """The masses whose sum over the subsets of an event is its value."""
+        return mobius_of(self._table)
+
+    def choquet(self, gamble: Any) -> Fraction:
+        """The Choquet integral. It is the natural extension only if the capacity is 2-monotone."""
+        return choquet_of(self._table, gamble)
+
+    def conjugate(self) -> "Capacity":
+        """The capacity that gives an event 1 minus the value of its complement."""
+        values = self._table.vector
+        turned = Vector(values.numerators[::-1].copy(), values.denominator)
+        return Capacity.from_table(SetFunction(self.frame, -turned + Fraction(1)))
+
+    def _with_corrections(self, loose: Iterable[LooseBound]) -> Self:
+        return self.from_table(self.natural_extension().lower_table(len(self._table)))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Capacity):
+            return NotImplemented
+        return set(self.frame) == set(other.frame) and self._table == other._table
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.items()))
+
+    def __repr__(self) -> str:
+        return repr(self._table).replace("SetFunction", "Capacity", 1)
+
+
+def mobius_of(table: SetFunction) -> SetFunction:
+    """The Möbius transform of any table."""
+    values = table.vector
+    return SetFunction(table.frame, Vector(subsets.mobius(values.numerators), values.denominator))
+
+
+def choquet_of(table: SetFunction, gamble: Any) -> Fraction:
+    """The Choquet integral with respect to any table."""
+    vector = read_gamble(table.frame, gamble)
+    return choquet_minima(table.vector, vector.numerators[None]).value(0) / vector.denominator

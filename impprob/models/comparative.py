@@ -1,0 +1,73 @@
+"""Comparative probability: one event is more probable than another."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from impprob.core.display import listing
+from impprob.core.errors import InputError, NotRepresentableError
+from impprob.core.frame import Frame, as_frame
+from impprob.core.frozen import Frozen
+from impprob.core.judgement import Judgement
+from impprob.core.verdict import Verdict
+from impprob.models.constraints import flatten
+from impprob.models.credal_set import CredalSet
+from impprob.models.strict import Opposite, StrictSystem
+
+_NEGATIONS = {">": ["<="], ">=": ["<"], "<": [">="], "<=": [">"], "==": ["<", ">"]}
+
+
+class ComparativeProbability(Frozen):
+    """Comparisons of the probabilities of events, by ``>``, ``>=``, ``==``, ``<=`` or ``<``.
+
+    The pmfs that represent strict comparisons are no closed set, so this is not a model;
+    `closure` gives one.
+
+    >>> from impprob import P
+    >>> order = ComparativeProbability(["a", "b", "c"], [P("a") > P("b"), P("b") >= P("c")])
+    >>> order.is_representable(), order.implies(P("a") > "1/3"), order.closure().lower("a")
+    (Verdict(True), Verdict(True), Fraction(1, 3))
+    """
+
+    def __init__(self, frame: Frame, comparisons: Iterable[Any]) -> None:
+        self.frame, self.judgements = as_frame(frame), tuple(flatten(comparisons))
+        for judgement in self.judgements:
+            sides = judgement.left, judgement.right
+            symbols = {one.symbol for side in sides for term in side.terms for one in term.factors}
+            if symbols != {"P"} or any(side.constant for side in sides):
+                raise InputError(
+                    f"{judgement} does not compare events; write it like P(a) > P(b), or use an"
+                    " Assessment"
+                )
+        self._system = StrictSystem(self.frame, self.judgements)
+
+    def is_representable(self) -> Verdict:
+        """Whether some pmf agrees with every comparison.
+
+        The witness is such a ``pmf``, or ``stakes``: how often to take each comparison so that
+        they cancel (a violation of Scott's condition).
+        """
+        return self._system.has_member
+
+    def implies(self, judgement: Judgement) -> Verdict:
+        """Whether every representing pmf agrees with a linear judgement."""
+        self._require_representable()
+        (judgement,) = flatten([judgement])
+        for relation in _NEGATIONS[judgement.relation]:
+            denial = Judgement(judgement.left, relation, judgement.right)
+            found = StrictSystem(self.frame, [*self.judgements, denial]).has_member
+            if found:
+                break
+        return Verdict.of(Opposite(found.witness, f"Suppose that {denial}."))
+
+    def closure(self) -> CredalSet:
+        """The representing pmfs with their limits. Its bounds are their infimum and supremum."""
+        self._require_representable()
+        return CredalSet.from_constraints(self._system.closure)
+
+    def _require_representable(self) -> None:
+        if not (verdict := self.is_representable()):
+            message = f"no probability represents the comparisons. {verdict.witness}"
+            raise NotRepresentableError(message, verdict.witness)
+
+    def __repr__(self) -> str:
+        return f"ComparativeProbability([{listing(self.judgements, str)}])"

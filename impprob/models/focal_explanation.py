@@ -1,0 +1,107 @@
+"""The certificate of a mass function's lower or upper value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from impprob import models
+from impprob.core import integers
+from impprob.core.display import Table, show, show_label
+from impprob.core.event import Event
+from impprob.core.gamble import Gamble
+from impprob.core.reading import read_gamble
+from impprob.models.explanation import is_well_formed, margin_of, sign_of
+
+
+class Share(NamedTuple):
+    """A focal set, its mass, and the outcome that gets it."""
+
+    focal_set: Event
+    mass: Fraction
+    outcome: Any
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FocalExplanation:
+    """Each focal set gives its mass to its worst outcome, or for an upper value to its best.
+
+    With ``given``, worst means least in ``gamble - value``, which counts 0 outside the condition.
+    """
+
+    model: models.MassFunction
+    gamble: Gamble
+    given: Event | None
+    side: str
+    value: Fraction
+    pmf: models.Pmf
+    shares: tuple[Share, ...]
+
+    @property
+    def summed(self) -> dict[Event, Fraction]:
+        """The focal sets that add to the value; for an event, its belief or its plausibility."""
+        counts = self.gamble if self.given is None else self.gamble * self.given
+        return {share.focal_set: share.mass for share in self.shares if counts[share.outcome]}
+
+    def is_about(self, model: models.Model) -> bool:
+        """Whether this explains a bound of that model."""
+        return self.model is model
+
+    def verify(self) -> bool:
+        """Recheck the evidence by plain arithmetic."""
+        frame = self.model.frame
+        if not is_well_formed(self, frame):
+            return False
+        margin = Gamble.from_vector(
+            frame, margin_of(self.gamble, self.value, self.given, self.side)
+        )
+        received = dict.fromkeys(frame, Fraction(0))
+        for focal_set, mass, outcome in self.shares:
+            if outcome not in focal_set or margin[outcome] > min(margin[x] for x in focal_set):
+                return False
+            received[outcome] += mass
+        return (
+            [share[:2] for share in self.shares] == list(self.model.items())
+            and received == dict(self.pmf.items())
+            and sum(margin[x] * mass for x, mass in received.items()) == 0
+            and (self.given is None or any(received[x] for x in self.given))
+        )
+
+    def __str__(self) -> str:
+        condition = "" if self.given is None else f" given {self.given}"
+        rows = [
+            (str(focal_set), mass, show_label(outcome), self.gamble[outcome])
+            for focal_set, mass, outcome in self.shares
+        ]
+        return (
+            f"The {self.side} value{condition} is {show(self.value)}: each focal set gives its mass"
+            f" to its {'worst' if self.side == 'lower' else 'best'} outcome.\n"
+            f"{Table(['focal set', 'mass', 'outcome', 'reward'], rows)}"
+        )
+
+    def __repr__(self) -> str:
+        return f"FocalExplanation({self.side} value {show(self.value)}, attained by {self.pmf!r})"
+
+
+def explain_by_focal_sets(
+    model: models.MassFunction, gamble: Any, given: Any, side: str
+) -> FocalExplanation:
+    """Find the value, then the outcome that each focal set favours."""
+    frame = model.frame
+    gamble = Gamble.from_vector(frame, read_gamble(frame, gamble))
+    condition = None if given is None else frame.event(given)
+    value = (model.lower if sign_of(side) > 0 else model.upper)(gamble, condition)
+    margin = margin_of(gamble, value, condition, side).numerators
+    # Ties go to the condition, so that the pmf gives it positive probability.
+    is_outside = np.zeros(len(frame), bool) if condition is None else ~condition.indicator
+    chosen = model.cheapest(2 * integers.ranks(margin) + is_outside)
+    weights = integers.sum_by(chosen, model.focal_sets().arrays[1], len(frame))
+    shares = tuple(
+        Share(*item, frame.labels[x])
+        for item, x in zip(model.items(), chosen.tolist(), strict=True)
+    )
+    pmf = models.Pmf.from_weights(frame, weights)
+    return FocalExplanation(model, gamble, condition, side, value, pmf, shares)

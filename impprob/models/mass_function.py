@@ -1,0 +1,207 @@
+"""Mass functions, which are the belief functions of Dempster and Shafer."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from impprob.core import integers, subsets
+from impprob.core.display import listing, show
+from impprob.core.errors import InputError
+from impprob.core.event import Event
+from impprob.core.frame import MAX_EVENTS, Frame, as_frame
+from impprob.core.integers import Indices, IntArray
+from impprob.core.rationals import Rows, Vector, over_one_denominator
+from impprob.core.reading import to_unit_total
+from impprob.core.subsets import SetFunction, read_by_event
+from impprob.models.base import Model
+from impprob.models.constraints import Constraints, check_entries
+from impprob.models.focal_explanation import FocalExplanation, explain_by_focal_sets
+from impprob.models.focal_sets import MAX_DENSE_OUTCOMES, FocalSets
+from impprob.models.two_monotone import TwoMonotoneModel, choquet_minima
+from impprob.polyhedra import Minima
+
+_BLOCK = 2**22
+
+
+class MassFunction(TwoMonotoneModel):
+    """Masses on sets of outcomes. Each mass may go to any outcome of its set.
+
+    Keys are labels, frozensets, tuples of labels or events. The total must be 1, up to the rounding
+    of computed floats, unless ``normalize=True``. With mass on the empty set it is no model of
+    probability, and `lower` raises.
+
+    >>> m = MassFunction(["a", "b", "c"], {"a": 0.5, ("a", "b"): 0.3, ("a", "b", "c"): 0.2})
+    >>> m.mass({"a", "b"}), m.belief({"a", "b"}), m.plausibility("b")
+    (Fraction(3, 10), Fraction(4, 5), Fraction(1, 2))
+    """
+
+    known_monotonicity = math.inf
+    _focal: FocalSets
+
+    def __init__(self, frame: Frame, masses: Any, *, normalize: bool = False) -> None:
+        frame = as_frame(frame)
+        stated = read_by_event(frame, masses)
+        numerators, denominator = over_one_denominator(list(stated.values()))
+        if sum(numerators) != denominator or min(numerators) < 0:
+            names = (
+                [str(Event.from_mask(frame, mask)) for mask in stated]
+                if min(numerators, default=0) < 0
+                else []
+            )
+            given = [value for _, value in masses.items()]
+            vector = Vector(integers.pack(numerators), denominator)
+            denominator = to_unit_total(vector, given, names, normalize=normalize).denominator
+        positive = {mask: top for mask, top in zip(stated, numerators, strict=True) if top}
+        self.__dict__.update(
+            frame=frame, _focal=FocalSets(len(frame.labels), denominator, masses=positive)
+        )
+
+    @classmethod
+    def from_focal_sets(cls, frame: Frame, focal: FocalSets) -> Self:
+        """Wrap masses that are known to be valid, without checking them."""
+        made = cls.__new__(cls)
+        made.__dict__.update(frame=frame, _focal=focal)
+        return made
+
+    def focal_sets(self) -> FocalSets:
+        """The masses as integers on masks."""
+        return self._focal
+
+    def items(self) -> Iterator[tuple[Event, Fraction]]:
+        """The focal sets with their masses, in binary order."""
+        masks, numerators = self._focal.arrays
+        for mask, numerator in zip(masks.tolist(), numerators.tolist(), strict=True):
+            yield Event.from_mask(self.frame, mask), Fraction(numerator, self._focal.denominator)
+
+    def mass(self, event: Any) -> Fraction:
+        """The mass of exactly this set."""
+        return Fraction(self._focal.at(self.frame.event(event).mask), self._focal.denominator)
+
+    def belief(self, event: Any) -> Fraction:
+        """The mass of the non-empty sets inside the event."""
+        focal, outside = self._focal, ~self.frame.event(event)
+        return Fraction(focal.sum_where(outside.mask, 0) - focal.at(0), focal.denominator)
+
+    def plausibility(self, event: Any) -> Fraction:
+        """The mass of the sets that meet the event."""
+        focal = self._focal
+        missing = focal.sum_where(self.frame.event(event).mask, 0)
+        return Fraction(focal.denominator - missing, focal.denominator)
+
+    def explain(
+        self, gamble: Any, given: Any = None, *, side: Literal["lower", "upper"] = "lower"
+    ) -> FocalExplanation:
+        """Why a bound is what it is: the outcome to which each focal set gives its mass."""
+        return explain_by_focal_sets(self, gamble, given, side)
+
+    def _require_normal(self) -> None:
+        if self._focal.at(0):
+            raise InputError(
+                f"the empty set has mass {show(self.mass(frozenset()))}, so no pmf agrees with this"
+                " mass function; normalise it first, with .normalized()"
+            )
+
+    @cached_property
+    def _members(self) -> tuple[Indices, Indices]:
+        """The outcomes of one focal set after another, and where each set starts."""
+        self._require_normal()
+        sets, outcomes = np.nonzero(self._focal.members())
+        return outcomes, np.searchsorted(sets, np.arange(len(self._focal)))
+
+    @cached_property
+    def _beliefs(self) -> Vector:
+        self._require_normal()
+        return Vector(subsets.sweep(self._focal.table, np.add), self._focal.denominator)
+
+    def minimise(self, costs: IntArray) -> Minima:
+        size, focal = len(self.frame), self._focal
+        if size <= MAX_DENSE_OUTCOMES and 1 << size <= len(costs) * len(focal) * 4:
+            return choquet_minima(self._beliefs, costs)
+        outcomes, starts = self._members
+        masses, step = focal.arrays[1], max(1, _BLOCK // len(outcomes))
+        numerators: list[int] = []
+        for first in range(0, len(costs), step):
+            least = np.minimum.reduceat(costs[first : first + step, outcomes], starts, axis=1)
+            numerators += integers.dot(least, masses).tolist()
+
+        def point(row: int) -> IntArray:
+            return integers.sum_by(self.cheapest(costs[row]), masses, size)
+
+        return Minima(numerators, [focal.denominator] * len(costs), point)
+
+    def cheapest(self, cost: IntArray) -> Indices:
+        """For each focal set, the position of its first outcome of least cost."""
+        outcomes, starts = self._members
+        order = np.argsort(cost, kind="stable")
+        return order[np.minimum.reduceat(np.argsort(order)[outcomes], starts)]
+
+    def lower_table(self, limit: int = MAX_EVENTS) -> SetFunction:
+        self.frame.count_events(limit)
+        return SetFunction(self.frame, self._beliefs)
+
+    def outcome_uppers(self) -> Vector:
+        self._require_normal()
+        focal = self._focal
+        tops = [focal.sum_where(1 << bit, 1 << bit) for bit in range(focal.size)]
+        return Vector(integers.pack(tops), focal.denominator)
+
+    def outcome_lowers(self) -> Vector:
+        self._require_normal()
+        focal = self._focal
+        return Vector(
+            integers.pack([focal.at(1 << bit) for bit in range(focal.size)]), focal.denominator
+        )
+
+    def _describe(self) -> Constraints:
+        # One variable for each outcome of each focal set; each set keeps its share of the total.
+        outcomes, starts = self._members
+        if 1 << min(len(self.frame), 60) <= len(outcomes):
+            return Constraints.from_table(self.lower_table())
+        check_entries(len(starts) + len(self.frame), range(len(outcomes)))
+        whole, masses = self._focal.denominator, self._focal.arrays[1]
+        owners = np.searchsorted(starts, np.arange(len(outcomes)), side="right") - 1
+        is_own = (owners == np.arange(len(starts))[:, None]).astype(np.int64)
+        gambles = Rows(
+            integers.plus(integers.times(is_own, whole), -masses[:, None]), [whole] * len(starts)
+        )
+        mixing = (outcomes[:, None] == np.arange(len(self.frame))).astype(np.int64)
+        return Constraints(self.frame, gambles, mixing=mixing)
+
+    def normalized(self) -> "MassFunction":
+        """The same masses without the one on the empty set, rescaled to add up to 1."""
+        focal = self._focal
+        rest = focal.denominator - focal.at(0)
+        if rest == focal.denominator:
+            return self
+        if not rest:
+            raise InputError("all mass is on the empty set, so there is nothing to normalise")
+        if focal.is_tiny:
+            kept = FocalSets(focal.size, rest, masses={k: v for k, v in focal.masses.items() if k})
+        elif focal.is_dense:
+            table = focal.table.copy()
+            table[0] = 0
+            kept = FocalSets(focal.size, rest, table=table)
+        else:
+            kept = FocalSets(focal.size, rest, arrays=(focal.arrays[0][1:], focal.arrays[1][1:]))
+        return MassFunction.from_focal_sets(self.frame, kept)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, MassFunction):
+            return set(self.frame) == set(other.frame) and dict(self.items()) == dict(other.items())
+        return not self._focal.at(0) and Model.__eq__(self, other)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.items())) if self._focal.at(0) else Model.__hash__(self)
+
+    def __repr__(self) -> str:
+        masks, numerators = self._focal.arrays
+
+        def pair(row: int) -> str:
+            mass = Fraction(int(numerators[row]), self._focal.denominator)
+            return f"{Event.from_mask(self.frame, int(masks[row]))}: {show(mass)}"
+
+        return f"MassFunction({listing(range(len(masks)), pair)})"

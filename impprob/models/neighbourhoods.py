@@ -1,0 +1,155 @@
+"""Neighbourhoods of a pmf. A bound takes one sort."""
+
+from typing import Any
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.display import show
+from impprob.core.errors import InputError, InputTypeError, naming
+from impprob.core.integers import IntArray
+from impprob.core.numbers import exact, level, proportion
+from impprob.core.rationals import Rows, Vector
+from impprob.models.base import Model
+from impprob.models.constraints import Constraints, check_entries
+from impprob.models.intervals import IntervalModel, LinearVacuousModel
+from impprob.models.pmf import Pmf
+from impprob.models.two_monotone import TwoMonotoneModel, sorted_minima
+from impprob.polyhedra import Minima
+
+
+class Contamination(LinearVacuousModel):
+    """The mixtures ``(1 - epsilon) * base + epsilon * q``, for any pmf ``q``.
+
+    >>> Contamination(Pmf(["a", "b"], [0.5, 0.5]), 0.1).bounds("a")
+    (Fraction(9, 20), Fraction(11, 20))
+    """
+
+    def __init__(self, base: Pmf, epsilon: Any) -> None:
+        self.base, self.epsilon = _check_base(base), proportion(epsilon, "epsilon")
+        self._set_lower(base.frame, base.vector * (1 - self.epsilon))
+
+    def __repr__(self) -> str:
+        return f"Contamination({self.base!r}, {show(self.epsilon)})"
+
+
+class PariMutuel(IntervalModel):
+    """The pmfs that give no event more than ``1 + delta`` times its probability under ``base``.
+
+    >>> PariMutuel(Pmf(["a", "b"], [0.2, 0.8]), 0.1).bounds("a")
+    (Fraction(3, 25), Fraction(11, 50))
+    """
+
+    def __init__(self, base: Pmf, delta: Any) -> None:
+        with naming("delta"):
+            self.delta = exact(delta)
+        self.base = _check_base(base)
+        if self.delta < 0:
+            raise InputError(f"delta must be at least 0, not {delta}")
+        caps = base.vector * (1 + self.delta)
+        capped = np.minimum(caps.numerators.astype(object), caps.denominator)
+        lower = Vector(np.zeros(len(base), dtype=np.int64))
+        self._set_bounds(base.frame, lower, Vector(integers.pack(capped), caps.denominator))
+
+    def __repr__(self) -> str:
+        return f"PariMutuel({self.base!r}, {show(self.delta)})"
+
+
+class TotalVariation(TwoMonotoneModel):
+    """The pmfs that differ from ``base`` by at most ``delta`` on every event.
+
+    >>> TotalVariation(Pmf(["a", "b", "c"], [0.5, 0.3, 0.2]), 0.25).bounds("c")
+    (Fraction(0, 1), Fraction(9, 20))
+    """
+
+    def __init__(self, base: Pmf, delta: Any) -> None:
+        self.base, self.delta = _check_base(base), proportion(delta, "delta")
+        self.frame = base.frame
+        self._whole = base.vector.denominator * self.delta.denominator
+        self._masses = integers.widen(base.vector.over(self._whole), 2 * self._whole)
+        self._moved = int(self.delta * self._whole)
+
+    def minimise(self, costs: IntArray) -> Minima:
+        # Mass moves from the dearest outcomes to the cheapest one.
+        order = np.argsort(costs, axis=1)
+        reached = np.minimum(np.cumsum(self._masses[order], axis=1) + self._moved, self._whole)
+        return sorted_minima(costs, order, np.diff(reached, axis=1, prepend=0), self._whole)
+
+    def outcome_uppers(self) -> Vector:
+        return Vector(np.minimum(self._masses + self._moved, self._whole), self._whole)
+
+    def outcome_lowers(self) -> Vector:
+        moved = self._moved if len(self.frame) > 1 else 0
+        return Vector(np.maximum(self._masses - moved, 0), self._whole)
+
+    def _describe(self) -> Constraints:
+        # The variables are the mass that stays on each outcome, then the mass that arrives.
+        size = len(self.frame)
+        check_entries(2 * size, self.frame)
+        caps = np.append(self._masses, self._moved)[:, None]
+        counted = np.zeros((size + 1, 2 * size), dtype=caps.dtype)
+        counted[np.minimum(np.arange(2 * size), size), np.arange(2 * size)] = self._whole
+        gambles = Rows(caps - counted, [self._whole] * (size + 1))
+        return Constraints(
+            self.frame, gambles, mixing=np.tile(np.eye(size, dtype=np.int64), (2, 1))
+        )
+
+    def __repr__(self) -> str:
+        return f"TotalVariation({self.base!r}, {show(self.delta)})"
+
+
+class ConstantOddsRatio(Model):
+    """The pmfs whose odds of any two outcomes are at least ``1 - delta`` times the base's.
+
+    Its lower probability is 2-monotone but does not determine it.
+
+    >>> ConstantOddsRatio(Pmf(["a", "b"], [0.5, 0.5]), 0.5).bounds("a")
+    (Fraction(1, 3), Fraction(2, 3))
+    """
+
+    known_monotonicity = 2
+
+    def __init__(self, base: Pmf, delta: Any) -> None:
+        self.base, self.delta = _check_base(base), level(delta, "delta")
+        self.frame = base.frame
+        # Members are proportional to any weights between these.
+        self._high = integers.times(base.vector.numerators, self.delta.denominator)
+        self._low = integers.times(base.vector.numerators, (1 - self.delta).numerator)
+
+    def minimise(self, costs: IntArray) -> Minima:
+        # The high weight goes to each outcome that costs less than the resulting expectation.
+        order = np.argsort(costs, axis=1)
+        ordered, extra = np.take_along_axis(costs, order, axis=1), (self._high - self._low)[order]
+        tops = integers.plus(
+            integers.running_total(integers.times(ordered, extra)),
+            integers.dot(costs, self._low)[:, None],
+        )
+        bottoms = integers.plus(integers.running_total(extra), integers.total(self._low))
+        is_high = integers.times(ordered, bottoms) <= tops
+        last = is_high.sum(axis=1) - 1
+        rows = np.arange(len(costs))
+
+        def point(row: int) -> IntArray:
+            return np.where(costs[row] <= ordered[row, last[row]], self._high, self._low)
+
+        return Minima(tops[rows, last].tolist(), bottoms[rows, last].tolist(), point)
+
+    def _describe(self) -> Constraints:
+        # The variables are the extra weight on each outcome, then a unit of the low weights.
+        size = len(self.frame)
+        check_entries(size, self.frame)
+        identity = np.eye(size, dtype=np.int64)
+        gambles = Rows(np.column_stack([-identity, self._high - self._low]), [1] * size)
+        return Constraints(self.frame, gambles, mixing=np.vstack([identity, self._low]))
+
+    def __repr__(self) -> str:
+        return f"ConstantOddsRatio({self.base!r}, {show(self.delta)})"
+
+
+def _check_base(base: Any) -> Pmf:
+    if not isinstance(base, Pmf):
+        raise InputTypeError(
+            f"the base of a neighbourhood is a Pmf, not {base!r:.60}; to contaminate another model,"
+            " take its mixture with Vacuous(frame)"
+        )
+    return base

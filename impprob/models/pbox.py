@@ -1,0 +1,147 @@
+"""Probability boxes."""
+
+import math
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.display import listing, show, show_label
+from impprob.core.errors import InputError, NotRepresentableError
+from impprob.core.frame import Frame, as_frame
+from impprob.core.integers import Indices, IntArray
+from impprob.core.rationals import Vector
+from impprob.core.reading import read_proportions
+from impprob.models.constraints import Constraints, check_entries
+from impprob.models.focal_sets import FocalSets
+from impprob.models.two_monotone import TwoMonotoneModel
+from impprob.polyhedra import Minima
+
+
+class PBox(TwoMonotoneModel):
+    """Bounds on the distribution function, in the order of the frame.
+
+    Both rise to 1, and ``lower`` stays below ``upper``. A bound takes O(n log n).
+
+    >>> PBox([1, 2, 3], lower=[0.1, 0.2, 1], upper=[0.8, 0.9, 1]).bounds([1, 2, 3])
+    (Fraction(13, 10), Fraction(27, 10))
+    """
+
+    known_monotonicity = math.inf
+
+    def __init__(self, frame: Frame, lower: Any, upper: Any) -> None:
+        frame = check_order(as_frame(frame))
+        self._set(
+            frame,
+            read_proportions(frame, lower, "lower cdf value"),
+            read_proportions(frame, upper, "upper cdf value"),
+        )
+        for side, values in (("lower", self._low), ("upper", self._high)):
+            self._refuse(np.append(False, np.diff(values) < 0), f"the {side} cdf falls")
+            self._refuse(
+                np.append(np.zeros(len(frame) - 1, bool), values[-1] != self._whole),
+                f"the {side} cdf must end with 1",
+            )
+        self._refuse(self._low > self._high, "the lower cdf exceeds the upper one")
+
+    @classmethod
+    def from_vectors(cls, frame: Frame, lower: Vector, upper: Vector) -> Self:
+        """Wrap exact bounds that are known to be valid, without checking them."""
+        made = cls.__new__(cls)
+        made._set(frame, lower, upper)
+        return made
+
+    def _set(self, frame: Frame, lower: Vector, upper: Vector) -> None:
+        self.frame, self._whole = frame, math.lcm(lower.denominator, upper.denominator)
+        self._low, self._high = (
+            integers.widen(one.over(self._whole), self._whole) for one in (lower, upper)
+        )
+
+    def _refuse(self, is_wrong: Any, cause: str) -> None:
+        if np.any(is_wrong):
+            x = int(np.argmax(is_wrong))
+            bounds = f"[{show(self.lower_cdf[x])}, {show(self.upper_cdf[x])}]"
+            label = self.frame.labels[x]
+            raise NotRepresentableError(
+                f"{cause} at {show_label(label)}, where the box is {bounds}", label
+            )
+
+    @cached_property
+    def lower_cdf(self) -> tuple[Fraction, ...]:
+        """The lower probability of each outcome and those before it."""
+        return Vector(self._low, self._whole).fractions()
+
+    @cached_property
+    def upper_cdf(self) -> tuple[Fraction, ...]:
+        """The upper probability of each outcome and those before it."""
+        return Vector(self._high, self._whole).fractions()
+
+    @cached_property
+    def _slices(self) -> tuple[Indices, Indices, IntArray]:
+        """The box cut across at each height: first outcome, last outcome and mass of each slice."""
+        heights = np.unique(np.concatenate([self._low[:1] * 0, self._low, self._high]))
+        tops = heights[1:]
+        return np.searchsorted(self._high, tops), np.searchsorted(self._low, tops), np.diff(heights)
+
+    @cached_property
+    def _windows(self) -> tuple[int, Indices, Indices]:
+        """Two windows of length ``2**level`` cover each slice; their places in the table."""
+        first, last, _ = self._slices
+        levels = np.frexp(last - first + 1)[1].astype(np.intp) - 1
+        offsets = levels * len(self.frame)
+        return int(levels.max()) + 1, offsets + first, offsets + last + 1 - (1 << levels)
+
+    def _least_in_slices(self, values: IntArray) -> IntArray:
+        depth, left, right = self._windows
+        table = np.empty((len(values), depth, values.shape[1]), dtype=values.dtype)
+        table[:] = values[:, None]
+        for level in range(1, depth):
+            shift, below = 1 << level - 1, table[:, level - 1]
+            np.minimum(below[:, :-shift], below[:, shift:], out=table[:, level, :-shift])
+        flat = table.reshape(len(values), depth * values.shape[1])
+        least: IntArray = np.minimum(flat.take(left, axis=1), flat.take(right, axis=1))
+        return least
+
+    def minimise(self, costs: IntArray) -> Minima:
+        masses = self._slices[2]
+
+        def point(row: int) -> IntArray:
+            order = np.argsort(costs[row])
+            cheapest = order[self._least_in_slices(np.argsort(order)[None])[0]]
+            return integers.sum_by(cheapest, masses, len(order))
+
+        numerators = integers.dot(self._least_in_slices(costs), masses).tolist()
+        return Minima(numerators, [self._whole] * len(costs), point)
+
+    def outcome_uppers(self) -> Vector:
+        return Vector(self._high - np.append(0, self._low[:-1]), self._whole)
+
+    def outcome_lowers(self) -> Vector:
+        return Vector(np.maximum(self._low - np.append(0, self._high[:-1]), 0), self._whole)
+
+    def focal_sets(self) -> FocalSets:
+        """The runs of outcomes that the box spans at each height."""
+        slices = zip(*(part.tolist() for part in self._slices), strict=True)
+        masses = {(2 << last) - (1 << first): mass for first, last, mass in slices}
+        return FocalSets(len(self.frame), self._whole, masses=masses)
+
+    def _describe(self) -> Constraints:
+        size = len(self.frame)
+        check_entries(2 * size, self.frame)
+        up_to = np.tri(size - 1, size, dtype=bool)
+        lows = [*self.lower_cdf[:-1], *(1 - high for high in self.upper_cdf[:-1])]
+        bounds = [low.as_integer_ratio() for low in lows]
+        return Constraints.from_event_bounds(self.frame, np.vstack([up_to, ~up_to]), ">=", bounds)
+
+    def __repr__(self) -> str:
+        lower, upper = listing(self.lower_cdf, show), listing(self.upper_cdf, show)
+        return f"PBox({self.frame}, lower=[{lower}], upper=[{upper}])"
+
+
+def check_order(frame: Frame) -> Frame:
+    """Refuse numbers that are not in rising order, whose distribution function would mislead."""
+    if frame.is_numeric and list(frame) != sorted(frame):
+        raise InputError(f"a p-box follows the order of its frame; sort the numbers in {frame}")
+    return frame
