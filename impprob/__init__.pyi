@@ -1,5 +1,67 @@
-from . import generate as generate, im as im, testing as testing, threeway as threeway
-from .algebra import condition as condition, outer_consonant as outer_consonant
+from . import (
+    decision as decision,
+    generate as generate,
+    im as im,
+    testing as testing,
+    threeway as threeway,
+)
+from .algebra.approximation import (
+    outer_belief as outer_belief,
+    outer_by_events as outer_by_events,
+    outer_contamination as outer_contamination,
+    outer_intervals as outer_intervals,
+    outer_pbox as outer_pbox,
+    outer_possibilities as outer_possibilities,
+    outer_two_monotone as outer_two_monotone,
+)
+from .algebra.classification import (
+    choquet as choquet,
+    classify as classify,
+    is_belief_function as is_belief_function,
+    is_determined_by_events as is_determined_by_events,
+    is_intervals as is_intervals,
+    is_k_monotone as is_k_monotone,
+    is_monotone as is_monotone,
+    is_pbox as is_pbox,
+    is_possibility as is_possibility,
+    is_precise as is_precise,
+    is_superadditive as is_superadditive,
+    mobius as mobius,
+)
+from .algebra.conditioning import condition as condition, jeffrey as jeffrey, update as update
+from .algebra.consonant import outer_consonant as outer_consonant
+from .algebra.conversion import convert as convert
+from .algebra.dilation import (
+    contracts as contracts,
+    dilates as dilates,
+    updating_incurs_sure_loss as updating_incurs_sure_loss,
+)
+from .algebra.entropy import (
+    hartley as hartley,
+    lower_entropy as lower_entropy,
+    upper_entropy as upper_entropy,
+)
+from .algebra.joining import (
+    convex_hull as convex_hull,
+    intersection as intersection,
+    mixture as mixture,
+    product as product,
+)
+from .algebra.summaries import (
+    centre as centre,
+    distance as distance,
+    distribution_function as distribution_function,
+    lower_variance as lower_variance,
+    quantile as quantile,
+    sample as sample,
+    upper_variance as upper_variance,
+)
+from .algebra.variables import (
+    image as image,
+    marginal as marginal,
+    marginal_extension as marginal_extension,
+    vacuous_extension as vacuous_extension,
+)
 from .core.errors import (
     FrameMismatchError as FrameMismatchError,
     ImpossibleConditionError as ImpossibleConditionError,
@@ -7,6 +69,7 @@ from .core.errors import (
     InputError as InputError,
     InputTypeError as InputTypeError,
     LimitError as LimitError,
+    NotRepresentableError as NotRepresentableError,
     PartialLossError as PartialLossError,
     SureLossError as SureLossError,
     UnknownLabelError as UnknownLabelError,
@@ -19,13 +82,25 @@ from .core.numbers import exact as exact
 from .core.verdict import Verdict as Verdict
 from .models import (
     Assessment as Assessment,
+    Capacity as Capacity,
+    ComparativeProbability as ComparativeProbability,
+    ConstantOddsRatio as ConstantOddsRatio,
+    Contamination as Contamination,
     CredalSet as CredalSet,
+    DesirableGambles as DesirableGambles,
+    ImpreciseDirichlet as ImpreciseDirichlet,
     LowerProbability as LowerProbability,
+    MassFunction as MassFunction,
     Model as Model,
+    PariMutuel as PariMutuel,
+    PBox as PBox,
     Pmf as Pmf,
     Possibility as Possibility,
+    ProbabilityIntervals as ProbabilityIntervals,
     Statement as Statement,
+    TotalVariation as TotalVariation,
     UpperProbability as UpperProbability,
+    Vacuous as Vacuous,
 )
 
 __version__: str

@@ -1,46 +1,153 @@
-"""Conditioning a model on an event."""
+"""Updating a model on an event, a likelihood, or new probabilities for a partition."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from impprob.algebra.derived import Compound, Face, Image, Updated
 from impprob.core import integers
-from impprob.core.errors import ImpossibleConditionError, InputError
+from impprob.core.display import show_label
+from impprob.core.errors import (
+    ImpossibleConditionError,
+    InputError,
+    NotRepresentableError,
+    naming,
+)
 from impprob.core.event import Event
+from impprob.core.frame import MAX_EVENTS, Frame
+from impprob.core.gamble import Gamble
 from impprob.core.integers import IntArray
 from impprob.core.rationals import Vector
-from impprob.models import CredalSet, Model, Pmf, Possibility, Statement, as_model, layers
-from impprob.models.constraints import Constraints, check_entries
+from impprob.core.subsets import SetFunction
+from impprob.models import (
+    Capacity,
+    CredalSet,
+    MassFunction,
+    Model,
+    Pmf,
+    Possibility,
+    Statement,
+    as_model,
+    focal_sets,
+    layers,
+)
 from impprob.models.explanation import impossible
-from impprob.polyhedra import Minima
+from impprob.models.two_monotone import TwoMonotoneModel
 
 
-class Updated(Model):
-    """Bayes' rule on each member of a prior that gives the data positive probability."""
+def condition(model: Model | Statement, event: Any, rule: str = "regular") -> Model:
+    """The model given an event ``B``, on the same frame.
 
-    def __init__(self, prior: Model, likelihood: IntArray) -> None:
-        self.frame = prior.frame
-        self._prior, self._likelihood = prior, likelihood
+    - ``"regular"``: Bayes' rule on each member that gives ``B`` positive probability.
+    - ``"natural"``: the same when ``B`` has positive lower probability. Otherwise only conditional
+      judgements carry over, and without any the result is vacuous on ``B``.
+    - ``"dempster"``: the upper probability of ``A`` is that of ``A & B`` over that of ``B``.
+    - ``"geometric"``: the same with lower probabilities.
 
-    def minimise(self, costs: IntArray) -> Minima:
-        minima = self._prior.minimise_updated(costs, self._likelihood)
-        assert minima is not None, "the data can happen"
-        return minima
+    The last two are defined on events. On a model that is not 2-monotone by its class they list
+    the subsets of ``B``, and refuse if the values are not coherent.
 
-    def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
-        return self._prior.minimise_updated(costs, integers.times(self._likelihood, likelihood))
+    >>> prior = CredalSet.from_vertices(["a", "b", "c"], [[1, 0, 0], [0, 0.5, 0.5]])
+    >>> [condition(prior, {"b", "c"}, rule).lower("b") for rule in ("regular", "natural")]
+    [Fraction(1, 2), Fraction(0, 1)]
+    """
+    model = as_model(model)
+    if rule not in RULES:
+        raise InputError(f"{rule!r} is no conditioning rule; use one of {', '.join(RULES)}")
+    return RULES[rule](model, model.frame.event(event))
 
-    def _describe(self) -> Constraints:
-        prior = self._prior.constraints()
-        if prior.mixing is None:
-            check_entries(len(self.frame), self.frame)
-            mixing = np.diag(self._likelihood)
-        else:
-            mixing = integers.times(prior.mixing, self._likelihood)
-        return prior.with_mixing(self.frame, mixing)
 
-    def __repr__(self) -> str:
-        return f"Updated({self._prior!r})"
+def update(model: Model | Statement, likelihood: Any) -> Model:
+    """Bayes' rule with a likelihood, on each member under which the data can happen.
+
+    ``likelihood`` gives each outcome a number from 0; its scale does not matter.
+
+    >>> update(Pmf(["ill", "well"], [0.1, 0.9]), {"ill": 0.9, "well": 0.2})
+    Pmf(ill: 1/3, well: 2/3)
+    """
+    model = as_model(model)
+    with naming("the likelihood"):
+        weights = Gamble(model.frame, likelihood).vector.numerators
+    if weights.min() < 0:
+        raise InputError(
+            f"the likelihood of {show_label(model.frame.labels[weights.argmin()])} is negative"
+        )
+    if (posterior := bayes(model, weights)) is None:
+        raise ImpossibleConditionError(
+            "the data cannot happen: the likelihood is 0 on every outcome that the model allows"
+        )
+    return posterior
+
+
+def jeffrey(
+    model: Model | Statement, partition: Any, weights: Any = None, rule: str = "regular"
+) -> Model:
+    """Give the cells of a partition new probabilities, and keep the beliefs given each cell.
+
+    Pass a mapping from cells to probabilities; or the cells, and as ``weights`` their
+    probabilities or any model with one outcome for each cell, in order. The member for one cell is
+    chosen freely of that for another, so the result is a marginal extension.
+
+    >>> jeffrey(Pmf(["a", "b", "c"], [0.1, 0.3, 0.6]), {("a", "b"): 0.8, "c": 0.2})
+    Pmf(a: 1/5, b: 3/5, c: 1/5)
+    """
+    model = as_model(model)
+    cells, everywhere = read_partition(model.frame, partition), np.arange(len(model.frame))
+    if weights is None:
+        if not hasattr(partition, "items"):
+            raise InputError(
+                "give the cells' new probabilities, as {cell: probability} or weights="
+            )
+        weights = [weight for _, weight in partition.items()]
+    chooser = read_weights(weights, len(cells))
+    # A cell that gets no probability needs no conditional beliefs.
+    is_used = chooser.outcome_uppers().numerators > 0
+    parts = [
+        condition(model, cell, rule) if used else model
+        for cell, used in zip(cells, is_used, strict=True)
+    ]
+    return compound(model.frame, chooser, [(part, everywhere) for part in parts])
+
+
+def read_weights(weights: Any, count: int) -> Model:
+    """Probabilities for numbered parts: a list, a model with as many outcomes, or equal ones."""
+    numbers = Frame(range(1, count + 1))
+    with naming("the weights"):
+        if not hasattr(weights, "frame"):
+            return Pmf.uniform(numbers) if weights is None else Pmf(numbers, weights)
+        if len(weights.frame) != count:
+            raise InputError(f"their model has {len(weights.frame)} outcomes, and needs {count}")
+        return as_model(weights)
+
+
+def compound(frame: Frame, chooser: Model, components: list[tuple[Model, Any]]) -> Model:
+    """A `Compound`, or a `Pmf` if all of its parts are."""
+    made = Compound(frame, chooser, components)
+    if all(isinstance(part, Pmf) for part in (chooser, *(model for model, _ in components))):
+        return Pmf.from_weights(frame, made.minimise(np.zeros((1, len(frame)), np.int64)).point(0))
+    return made
+
+
+def read_partition(frame: Frame, partition: Any) -> list[Event]:
+    """Cells that cover the frame once: a list of events, or the name of a variable."""
+    if isinstance(partition, str):
+        positions = frame.coordinates(partition)
+        return [
+            Event.from_indicator(frame, positions == value)
+            for value in range(len(frame.variables[partition]))
+        ]
+    cells = [Event.from_mask(frame, frame.key_mask(cell)) for cell in partition]
+    covered = frame.event(set())
+    for cell in cells:
+        if not cell or cell & covered:
+            cause = f"{cell & covered} is in two cells" if cell else "a cell is empty"
+            raise InputError(f"the cells are no partition: {cause}")
+        covered |= cell
+    if ~covered:
+        raise InputError(f"the cells are no partition: none holds {~covered}")
+    return cells
 
 
 def bayes(prior: Model, likelihood: IntArray) -> Model | None:
@@ -51,25 +158,6 @@ def bayes(prior: Model, likelihood: IntArray) -> Model | None:
     if isinstance(prior, Pmf):
         return Pmf.from_weights(prior.frame, integers.times(prior.vector.numerators, likelihood))
     return Updated(prior, likelihood)
-
-
-def condition(model: Model | Statement, event: Any, rule: str = "regular") -> Model:
-    """The model given an event, on the same frame.
-
-    ``"regular"`` is Bayes' rule on each member that gives the event positive probability, and an
-    error if none does. ``"natural"`` is the natural extension. It is the same when the event has
-    positive lower probability. Otherwise only conditional judgements carry over (by the algorithm
-    of Walley, Pelessoni and Vicig), and without any the result is vacuous on the event.
-
-    >>> from impprob import CredalSet
-    >>> prior = CredalSet.from_vertices(["a", "b", "c"], [[1, 0, 0], [0, 0.5, 0.5]])
-    >>> [condition(prior, {"b", "c"}, rule).lower("b") for rule in ("regular", "natural")]
-    [Fraction(1, 2), Fraction(0, 1)]
-    """
-    model = as_model(model)
-    if rule not in _RULES:
-        raise InputError(f"{rule!r} is no conditioning rule; use one of {', '.join(_RULES)}")
-    return _RULES[rule](model, model.frame.event(event))
 
 
 def _regular(model: Model, event: Event) -> Model:
@@ -88,4 +176,58 @@ def _natural(model: Model, event: Event) -> Model:
     return Possibility.from_vector(model.frame, Vector(event.indicator.astype(np.int64)))
 
 
-_RULES = {"regular": _regular, "natural": _natural}
+def _by_ratio(sign: int, model: Model, event: Event) -> Model:
+    """The geometric rule if ``sign`` is 1, and Dempster's if it is -1."""
+    if isinstance(model, MassFunction):
+        chance = (model.belief if sign > 0 else model.plausibility)(event)
+    else:
+        chance = (model.lower if sign > 0 else model.upper)(event)
+    if not chance:
+        raise ImpossibleConditionError(
+            impossible(event)
+            if sign < 0
+            else f"the geometric rule cannot condition on {event}: its lower probability is 0"
+        )
+    if isinstance(model, Pmf):
+        return _regular(model, event)
+    if isinstance(model, MassFunction):
+        focal = model.focal_sets()
+        masks, numerators = focal.arrays
+        inside = masks & event.mask
+        kept = (inside != 0) & ((inside == masks) | (sign < 0))
+        merged = focal_sets.merge(
+            focal.size, int(chance * focal.denominator), inside[kept], numerators[kept]
+        )
+        return MassFunction.from_focal_sets(model.frame, merged)
+    if isinstance(model, Possibility) and sign < 0:
+        heights = model.vector.numerators * event.indicator
+        return Possibility.from_vector(model.frame, Vector(heights, int(heights.max())))
+    if isinstance(model, TwoMonotoneModel):
+        return Face(model, event.indicator, chance, sign)
+    return _on_subsets(model, event, sign)
+
+
+def _on_subsets(model: Model, event: Event, sign: int) -> Model:
+    part, positions = Frame(event), np.flatnonzero(event.indicator)
+    bits = np.where(event.indicator, np.cumsum(event.indicator) - 1, len(part))
+    bounds = model.event_bounds(
+        part.count_events(MAX_EVENTS), lambda masks: masks[:, None] >> bits & 1, sign
+    )
+    stated = Capacity.from_table(
+        SetFunction(part, Vector(bounds.numerators, int(bounds.numerators[-1])))
+    )
+    stated = stated if sign > 0 else stated.conjugate()
+    if not (verdict := stated.is_coherent()):
+        raise NotRepresentableError(
+            f"here the rule gives incoherent bounds; use the regular rule. {verdict.witness}",
+            verdict.witness,
+        )
+    return Image(stated.natural_extension(), model.frame, positions)
+
+
+RULES: dict[str, Callable[[Model, Event], Model]] = {
+    "regular": _regular,
+    "natural": _natural,
+    "dempster": partial(_by_ratio, -1),
+    "geometric": partial(_by_ratio, 1),
+}

@@ -9,7 +9,7 @@ import numpy as np
 
 from impprob.core.display import listing
 from impprob.core.errors import InputError, InputTypeError
-from impprob.core.integers import BoolArray
+from impprob.core.integers import BoolArray, IntArray
 
 if TYPE_CHECKING:
     from impprob.core.frame import Frame
@@ -167,6 +167,14 @@ def indicators(masks: Sequence[int], size: int) -> BoolArray:
     packed = np.frombuffer(b"".join([mask.to_bytes(width, "little") for mask in masks]), np.uint8)
     bits = np.unpackbits(packed.reshape(-1, width), axis=1, count=size, bitorder="little")
     return bits.view(np.bool_)
+
+
+def masks_of(rows: BoolArray) -> IntArray:
+    """The mask of each row of truth values: int64 up to 63 outcomes, Python ints beyond."""
+    if rows.shape[1] < _WORD:
+        masks: IntArray = rows @ (1 << np.arange(rows.shape[1], dtype=np.int64))
+        return masks
+    return np.array([_to_mask(row) for row in rows], dtype=object)
 
 
 def _to_mask(inside: BoolArray) -> int:

@@ -32,6 +32,10 @@ MAX_EVENTS = 2**20
 _FEW_LABELS = 64
 
 
+class _Combinations(itertools.product):  # type: ignore[type-arg]
+    pass
+
+
 class Frame(Frozen):
     """The possible outcomes, in order. A label is text, a number, a tuple or any hashable.
 
@@ -52,7 +56,9 @@ class Frame(Frozen):
         given = tuple(itertools.islice(labels, MAX_OUTCOMES + 1))
         _check_size(len(given))
         kinds = set(map(type, given))
-        is_plain, self._is_text = kinds <= {str, int}, kinds == {str}
+        # A product's tuples are made of labels that have been read already.
+        is_plain = kinds <= {str, int} or isinstance(labels, Frame | _Combinations)
+        self._is_text = kinds == {str}
         self._has_tuples = any(issubclass(kind, tuple) for kind in kinds)
         grid = _even_grid(given) if kinds <= {float, np.float64} else None
         self.labels: tuple[Any, ...] = given if is_plain else tuple(map(_canonical, grid or given))
@@ -79,6 +85,12 @@ class Frame(Frozen):
         return cls(_spaced(start, end, int(points)))
 
     @classmethod
+    def of_values(cls, values: Iterable[Any]) -> "Frame":
+        """The distinct values: numbers in rising order, anything else in order of appearance."""
+        frame = cls(dict.fromkeys(map(_canonical, values)))
+        return cls(sorted(frame)) if frame.is_numeric else frame
+
+    @classmethod
     def product(cls, /, **variables: Iterable[Any]) -> "Frame":
         """All combinations of named variables, as tuples; the last variable changes fastest.
 
@@ -90,7 +102,7 @@ class Frame(Frozen):
             raise InputError("a product needs a variable: Frame.product(first=..., second=...)")
         factors = {name: as_frame(labels) for name, labels in variables.items()}
         _check_size(math.prod(map(len, factors.values())))
-        frame = cls(itertools.product(*factors.values()))
+        frame = cls(_Combinations(*factors.values()))
         frame._variables.update(factors)
         return frame
 

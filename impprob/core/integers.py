@@ -81,7 +81,7 @@ def running_total(values: IntArray) -> IntArray:
 def sum_by(groups: Indices, values: IntArray, count: int) -> IntArray:
     """The sum of the values in each of ``count`` groups."""
     values = widen(values, magnitude(values) * len(values))
-    sums = np.zeros(count, dtype=values.dtype)
+    sums = np.zeros((count, *values.shape[1:]), dtype=values.dtype)
     np.add.at(sums, groups, values)
     return sums
 

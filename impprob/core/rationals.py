@@ -152,7 +152,7 @@ class Rows:
         scaled = integers.times(self.numerators, integers.pack(factors)[:, None])
         return Rows(integers.plus(scaled, integers.pack(shifts)[:, None]), common)
 
-    def combine(self, factors: Sequence[Fraction]) -> Vector:
+    def combine(self, factors: Sequence[Fraction | int]) -> Vector:
         """The sum of the rows, each times its factor."""
         used = [row for row, factor in enumerate(factors) if factor]
         scales = Vector.from_ratios(

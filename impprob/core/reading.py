@@ -109,6 +109,8 @@ def in_frame_order(frame: Frame, values: Any, missing: Any = None) -> Any:
     """One item for each outcome. Keys that are left out take ``missing``, if that is given."""
     if type(values) is list and len(values) == len(frame.labels):
         return values
+    if isinstance(values, OnFrame):
+        return values.vector.take(frame.positions_in(values.frame)).fractions()
     if hasattr(values, "keys"):
         return _align(frame, values, missing)
     if isinstance(values, np.ma.MaskedArray) and values.mask.any():

@@ -15,14 +15,30 @@ from impprob.core.frame import Frame, as_frame
 from impprob.core.gamble import Gamble
 from impprob.core.numbers import read_rng
 from impprob.generate import recipes
-from impprob.models import Assessment, CredalSet, LowerProbability, Pmf, Possibility
+from impprob.models import (
+    Assessment,
+    Capacity,
+    CredalSet,
+    LowerProbability,
+    MassFunction,
+    Model,
+    PBox,
+    Pmf,
+    Possibility,
+    ProbabilityIntervals,
+)
 
 __all__ = [
     "assessment",
+    "capacity",
     "credal_set",
     "event",
     "gamble",
+    "intervals",
     "lower_probability",
+    "mass_function",
+    "neighbourhood",
+    "pbox",
     "pmf",
     "possibility",
 ]
@@ -51,6 +67,31 @@ def possibility(frame: Frame | int, *, rng: Any = None) -> Possibility:
 def credal_set(frame: Frame | int, *, rng: Any = None) -> CredalSet:
     """A credal set, from a few pmfs or from a few coherent judgements."""
     return recipes.credal_set(*_start(frame, rng))
+
+
+def mass_function(frame: Frame | int, *, rng: Any = None) -> MassFunction:
+    """A mass function with a few focal sets."""
+    return recipes.mass_function(*_start(frame, rng))
+
+
+def intervals(frame: Frame | int, *, rng: Any = None) -> ProbabilityIntervals:
+    """Probability intervals, which need not be reachable."""
+    return recipes.intervals(*_start(frame, rng))
+
+
+def pbox(frame: Frame | int, *, rng: Any = None) -> PBox:
+    """A p-box between two distribution functions."""
+    return recipes.pbox(*_start(frame, rng))
+
+
+def neighbourhood(frame: Frame | int, *, rng: Any = None) -> Model:
+    """A neighbourhood of a pmf, or an imprecise Dirichlet model."""
+    return recipes.neighbourhood(*_start(frame, rng))
+
+
+def capacity(frame: Frame | int, *, rng: Any = None) -> Capacity:
+    """A capacity, which need not be coherent."""
+    return recipes.capacity(*_start(frame, rng))
 
 
 def lower_probability(frame: Frame | int, *, rng: Any = None) -> LowerProbability:

@@ -5,7 +5,9 @@ pass a random one, and the Hypothesis strategies one that shrinks towards zero. 
 filtered: every draw gives a model of the promised kind.
 """
 
+import itertools
 import string
+from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Literal, get_args
@@ -15,7 +17,23 @@ from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
 from impprob.core.judgement import E, Judgement, P
-from impprob.models import Assessment, CredalSet, LowerProbability, Pmf, Possibility
+from impprob.models import (
+    Assessment,
+    Capacity,
+    ConstantOddsRatio,
+    Contamination,
+    CredalSet,
+    ImpreciseDirichlet,
+    LowerProbability,
+    MassFunction,
+    Model,
+    PariMutuel,
+    PBox,
+    Pmf,
+    Possibility,
+    ProbabilityIntervals,
+    TotalVariation,
+)
 
 Draw = Callable[[int, int], int]
 Kind = Literal["any", "coherent", "incoherent", "sure-loss"]
@@ -63,6 +81,56 @@ def credal_set(draw: Draw, frame: Frame) -> CredalSet:
     return (
         assessment(draw, frame, "coherent").natural_extension() if draw(0, 1) else hull(draw, frame)
     )
+
+
+def proportion(draw: Draw) -> Fraction:
+    bottom = draw(1, _MOST_WEIGHT)
+    return Fraction(draw(0, bottom), bottom)
+
+
+def mass_function(draw: Draw, frame: Frame) -> MassFunction:
+    masses: Counter[Event] = Counter()
+    for weight in weights(draw, draw(1, min(len(frame), 6) + 2)):
+        masses[event(draw, frame, empty=False)] += weight
+    return MassFunction(frame, masses, normalize=True)
+
+
+def intervals(draw: Draw, frame: Frame) -> ProbabilityIntervals:
+    """Intervals around a pmf, which need not be reachable."""
+    centre = pmf(draw, frame).values
+    lower = [mass * (1 - proportion(draw)) for mass in centre]
+    return ProbabilityIntervals(
+        frame, lower, [mass + (1 - mass) * proportion(draw) for mass in centre]
+    )
+
+
+def pbox(draw: Draw, frame: Frame) -> PBox:
+    cdfs = [list(itertools.accumulate(pmf(draw, frame).values)) for _ in range(2)]
+    return PBox(frame, list(map(min, *cdfs)), list(map(max, *cdfs)))
+
+
+def neighbourhood(draw: Draw, frame: Frame) -> Model:
+    base, radius = pmf(draw, frame), proportion(draw)
+    match draw(0, 4):
+        case 0:
+            return Contamination(base, radius)
+        case 1:
+            return PariMutuel(base, 2 * radius)
+        case 2:
+            return TotalVariation(base, radius)
+        case 3:
+            return ConstantOddsRatio(base, radius % 1)
+    return ImpreciseDirichlet(frame, [draw(0, 3) for _ in frame], strength=draw(1, 2))
+
+
+def capacity(draw: Draw, frame: Frame) -> Capacity:
+    """Each event gets a little more than the best of its subsets."""
+    heights = [0]
+    for mask in range(1, frame.count_events()):
+        below = max(heights[mask ^ 1 << bit] for bit in range(len(frame)) if mask >> bit & 1)
+        heights.append(below + draw(0, 2))
+    top = heights[-1] = heights[-1] or 1
+    return Capacity(frame, lambda event: Fraction(heights[event.mask], top))
 
 
 def lower_probability(draw: Draw, frame: Frame) -> LowerProbability:

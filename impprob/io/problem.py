@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import Any, TypeVar
 
 from impprob.core.display import show, show_label
@@ -15,13 +16,14 @@ from impprob.core.errors import InputError, LimitError, naming
 from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
-from impprob.core.judgement import Expression, P
 from impprob.core.numbers import exact, level
 from impprob.core.reading import read_values
 from impprob.im import FiniteModel
 from impprob.io.language import Language
+from impprob.io.questions import BoundsQuestion, Question, read_question
 from impprob.io.text import read_text
 from impprob.models import Assessment
+from impprob.models.constraints import check_entries
 
 _Read = TypeVar("_Read")
 _JUDGEMENT_KEYS = ("title", "outcomes", "judgements", "ask", "gambles")
@@ -39,7 +41,7 @@ class JudgementProblem:
 
     title: str | None
     said: Assessment
-    questions: list[tuple[str, Expression]]
+    questions: list[tuple[str, Question]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +73,12 @@ def parse_problem(text: str) -> JudgementProblem | InferenceProblem:
     with naming("outcomes"):
         frame, variable = _frame(content["outcomes"])
     language = Language(frame, _gambles(content, frame), variable)
+    questions: list[tuple[str, Question]]
     if "ask" in content:
-        questions = _each(content, "ask", language.question)
+        questions = _each(content, "ask", partial(read_question, language))
     else:
-        questions = [(f"P({show_label(label)})", P(label)) for label in frame]
+        check_entries(len(frame), frame)
+        questions = [(f"P({show_label(x)})", BoundsQuestion(Gamble(frame, {x}))) for x in frame]
     return JudgementProblem(
         _title(content), _assessment(content, "judgements", language), questions
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,9 +87,7 @@ class Model(Frozen, ABC):
         rows = read_gambles(self.frame, gambles)
         return self._least(-rows.numerators, [-bottom for bottom in rows.denominators], given)
 
-    def explain(
-        self, gamble: Any, given: Any = None, *, side: Literal["lower", "upper"] = "lower"
-    ) -> Any:
+    def explain(self, gamble: Any, given: Any = None, *, side: str = "lower") -> Any:
         """Why a bound is what it is: a member that attains it, and stakes that prove it."""
         return explanation.explain(self.constraints(), gamble, given, side)
 

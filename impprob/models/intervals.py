@@ -51,6 +51,15 @@ class IntervalModel(TwoMonotoneModel):
         excess = integers.total(self._high) - self._whole
         return Vector(np.maximum(self._low, self._high - excess), self._whole)
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, IntervalModel) and self.frame == other.frame:
+            return self.outcome_lowers().equals(
+                other.outcome_lowers()
+            ) and self.outcome_uppers().equals(other.outcome_uppers())
+        return super().__eq__(other)
+
+    __hash__ = TwoMonotoneModel.__hash__
+
     def _describe(self) -> Constraints:
         # Bounds that say nothing, or that the lower bounds imply, are left out.
         floors, caps = np.flatnonzero(self._low), np.flatnonzero(self._room < self._spare)

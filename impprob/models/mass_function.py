@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -92,9 +92,7 @@ class MassFunction(TwoMonotoneModel):
         missing = focal.sum_where(self.frame.event(event).mask, 0)
         return Fraction(focal.denominator - missing, focal.denominator)
 
-    def explain(
-        self, gamble: Any, given: Any = None, *, side: Literal["lower", "upper"] = "lower"
-    ) -> FocalExplanation:
+    def explain(self, gamble: Any, given: Any = None, *, side: str = "lower") -> FocalExplanation:
         """Why a bound is what it is: the outcome to which each focal set gives its mass."""
         return explain_by_focal_sets(self, gamble, given, side)
 

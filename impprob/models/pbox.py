@@ -135,6 +135,13 @@ class PBox(TwoMonotoneModel):
         bounds = [low.as_integer_ratio() for low in lows]
         return Constraints.from_event_bounds(self.frame, np.vstack([up_to, ~up_to]), ">=", bounds)
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, PBox) and self.frame == other.frame:
+            return (self.lower_cdf, self.upper_cdf) == (other.lower_cdf, other.upper_cdf)
+        return super().__eq__(other)
+
+    __hash__ = TwoMonotoneModel.__hash__
+
     def __repr__(self) -> str:
         lower, upper = listing(self.lower_cdf, show), listing(self.upper_cdf, show)
         return f"PBox({self.frame}, lower=[{lower}], upper=[{upper}])"

@@ -13,6 +13,7 @@ from impprob.core.rationals import Vector
 from impprob.core.reading import computed_rounding, in_frame_order, read_masses
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints
+from impprob.models.focal_sets import FocalSets
 from impprob.polyhedra import Minima
 
 
@@ -65,6 +66,11 @@ class Pmf(Values, Model):
         return self.vector
 
     outcome_lowers = outcome_uppers
+
+    def focal_sets(self) -> FocalSets:
+        """The single outcomes that have mass."""
+        masses = {1 << x: mass for x, mass in enumerate(self.vector.numerators.tolist()) if mass}
+        return FocalSets(len(self.frame), self.vector.denominator, masses=masses)
 
     def chain_uppers(self, ranks: Indices) -> Vector:
         per_rank = integers.sum_by(ranks, self.vector.numerators, int(ranks.max()) + 1)

@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from impprob.core.event import masks_of
 from impprob.core.frame import Frame
 from impprob.core.rationals import Rows
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints
 from impprob.models.credal_set import CredalSet
+from impprob.models.focal_sets import merge
+from impprob.models.mass_function import MassFunction
 from impprob.models.pmf import Pmf
 from impprob.models.possibility import Possibility
 
@@ -18,6 +21,12 @@ def on_frame(model: Model, frame: Frame) -> Model:
         return model
     if isinstance(model, Pmf | Possibility):
         return type(model).from_vector(frame, model.vector.take(positions))
+    if isinstance(model, MassFunction):
+        focal = model.focal_sets()
+        masks = masks_of(focal.members()[:, positions])
+        return MassFunction.from_focal_sets(
+            frame, merge(len(frame), focal.denominator, masks, focal.arrays[1])
+        )
     old = model.constraints()
     if old.mixing is not None:
         return CredalSet.from_constraints(old.with_mixing(frame, old.mixing[:, positions]))

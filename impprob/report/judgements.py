@@ -2,16 +2,18 @@
 
 from typing import Any
 
+from impprob.algebra.conditioning import condition
 from impprob.core.display import Table, counted, listing, show, show_label
 from impprob.core.errors import naming
-from impprob.core.gamble import Gamble
 from impprob.io import JudgementProblem
-from impprob.models import Assessment
+from impprob.io.questions import BoundsQuestion, ClassifyQuestion, DecisionQuestion
+from impprob.models import Assessment, Model
 from impprob.models.explanation import Explanation
 from impprob.models.loss import Loss
 from impprob.report.report import Report, checked, readable
 
 _MOST_REASONS = 20
+_SIDES = ("lower", "upper")
 
 
 def report_judgements(problem: JudgementProblem) -> Report:
@@ -19,35 +21,65 @@ def report_judgements(problem: JudgementProblem) -> Report:
     said, report = problem.said, Report(problem.title, data={"kind": "judgements"})
     frame = said.frame
     report.add("Outcomes", listing(frame.labels), outcomes=list(map(show_label, frame)))
-    forms = []
-    for text, question in problem.questions:
-        with naming(f"ask ({text})"):
-            forms.append(question.linear_form(frame))
+    report.data.update(answers=[], evidence=[], decisions=[], classification=None)
     if not add_judgements(report, said, "Judgements"):
-        report.data["answers"] = []
         return report
     beliefs = said.natural_extension()
-    answers, evidence, reasons = [], [], []
-    for (text, _), (vector, condition) in zip(problem.questions, forms, strict=True):
-        gamble, given = Gamble.from_vector(frame, vector), condition if ~condition else None
+    if bounds := [pair for pair in problem.questions if isinstance(pair[1], BoundsQuestion)]:
+        _add_bounds(report, beliefs, bounds)
+    for text, question in problem.questions:
+        if isinstance(question, ClassifyQuestion):
+            _add_classification(report, beliefs)
+        elif isinstance(question, DecisionQuestion):
+            _add_decision(report, beliefs, text, question)
+    return report
+
+
+def _add_bounds(report: Report, beliefs: Model, questions: list[tuple[str, Any]]) -> None:
+    answers: list[dict[str, Any]] = []
+    evidence, reasons = [], []
+    for text, question in questions:
+        gamble, given = question.gamble, question.given
         with naming(f"ask ({text})"):
-            low = checked(beliefs.explain(gamble, given))
-            high = checked(beliefs.explain(gamble, given, side="upper"))
-        answers.append({"ask": text, "lower": low.value, "upper": high.value})
-        evidence.append({"ask": text, "lower": _evidence(low), "upper": _evidence(high)})
-        if len(answers) <= _MOST_REASONS:
-            reasons += [*_reason(f"{text} >=", low), *_reason(f"{text} <=", high)]
+            if given is None or question.rule == "regular":
+                low, high = (checked(beliefs.explain(gamble, given, side=s)) for s in _SIDES)
+                answers.append({"ask": text, "lower": low.value, "upper": high.value})
+                evidence.append({"ask": text, "lower": _evidence(low), "upper": _evidence(high)})
+                if len(evidence) <= _MOST_REASONS:
+                    reasons += [*_reason(f"{text} >=", low), *_reason(f"{text} <=", high)]
+            else:  # the other rules give no bets on the judgements
+                lower, upper = condition(beliefs, given, question.rule).bounds(gamble)
+                answers.append({"ask": text, "lower": lower, "upper": upper})
     rows = [(one["ask"], readable(one["lower"]), readable(one["upper"])) for one in answers]
     report.add("Answers", Table(["ask", "lower", "upper"], rows), answers=answers)
-    if len(answers) > _MOST_REASONS:
-        reasons.append(f"--json has the evidence for all {counted(len(answers), 'answer')}.")
-    report.add(
-        "Evidence",
-        "Each bound follows from the judgements, staked as shown, and a pmf attains it.",
-        *reasons,
-        evidence=evidence,
-    )
-    return report
+    if len(evidence) > _MOST_REASONS:
+        reasons.append(f"--json has the evidence for all {counted(len(evidence), 'answer')}.")
+    if evidence:
+        opening = "Each bound follows from the judgements, staked as shown, and a pmf attains it."
+        report.add("Evidence", opening, *reasons, evidence=evidence)
+
+
+def _add_classification(report: Report, beliefs: Model) -> None:
+    from impprob.algebra.classification import classify
+
+    kinds = classify(beliefs)
+    found: dict[str, Any] = {
+        name: {"holds": bool(one), "reason": str(one.witness)} for name, one in kinds.items()
+    }
+    found |= {name: {"holds": None, "reason": why} for name, why in kinds.skipped.items()}
+    report.add("Classification of the natural extension", str(kinds), classification=found)
+
+
+def _add_decision(report: Report, beliefs: Model, text: str, question: DecisionQuestion) -> None:
+    from impprob import decision
+
+    settings = {} if question.optimism is None else {"optimism": question.optimism}
+    choice = getattr(decision, question.criterion)(beliefs, question.options, **settings)
+    reasons = {name: str(checked(choice.why(name)).witness) for name in question.options}
+    rows = [(name, "yes" if name in choice else "no", why) for name, why in reasons.items()]
+    report.add(f"Decision: {text}", Table(["option", "kept", "why"], rows))
+    kept = [name for name in question.options if name in choice]
+    report.data["decisions"].append({"ask": text, "kept": kept, "reasons": reasons})
 
 
 def add_judgements(report: Report, said: Assessment, heading: str) -> bool:

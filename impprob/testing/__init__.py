@@ -10,26 +10,36 @@ if find_spec("hypothesis") is None:
 
 from impprob.testing.strategies import (
     assessments,
+    capacities,
     credal_sets,
     events,
     finite_models,
     frames,
     gambles,
+    intervals,
     lower_probabilities,
+    mass_functions,
     models,
+    neighbourhoods,
+    pboxes,
     pmfs,
     possibilities,
 )
 
 __all__ = [
     "assessments",
+    "capacities",
     "credal_sets",
     "events",
     "finite_models",
     "frames",
     "gambles",
+    "intervals",
     "lower_probabilities",
+    "mass_functions",
     "models",
+    "neighbourhoods",
+    "pboxes",
     "pmfs",
     "possibilities",
 ]

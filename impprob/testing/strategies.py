@@ -13,7 +13,18 @@ from impprob.core.frame import Frame, as_frame
 from impprob.core.gamble import Gamble
 from impprob.generate import recipes
 from impprob.im import FiniteModel
-from impprob.models import Assessment, CredalSet, LowerProbability, Model, Pmf, Possibility
+from impprob.models import (
+    Assessment,
+    Capacity,
+    CredalSet,
+    LowerProbability,
+    MassFunction,
+    Model,
+    PBox,
+    Pmf,
+    Possibility,
+    ProbabilityIntervals,
+)
 
 Frames: TypeAlias = Frame | int | st.SearchStrategy[Any] | None
 _Built = TypeVar("_Built")
@@ -49,9 +60,35 @@ def credal_sets(frame: Frames = None) -> st.SearchStrategy[CredalSet]:
     return _from_recipe(recipes.credal_set, frame)
 
 
+def mass_functions(frame: Frames = None) -> st.SearchStrategy[MassFunction]:
+    """Mass functions with a few focal sets. Shrinks towards certainty."""
+    return _from_recipe(recipes.mass_function, frame)
+
+
+def intervals(frame: Frames = None) -> st.SearchStrategy[ProbabilityIntervals]:
+    """Probability intervals, which need not be reachable. Shrinks towards one pmf."""
+    return _from_recipe(recipes.intervals, frame)
+
+
+def pboxes(frame: Frames = None) -> st.SearchStrategy[PBox]:
+    """P-boxes. Shrinks towards one pmf."""
+    return _from_recipe(recipes.pbox, frame)
+
+
+def neighbourhoods(frame: Frames = None) -> st.SearchStrategy[Model]:
+    """Neighbourhoods of a pmf and imprecise Dirichlet models. Shrinks towards one pmf."""
+    return _from_recipe(recipes.neighbourhood, frame)
+
+
+def capacities(frame: Frames = None) -> st.SearchStrategy[Capacity]:
+    """Capacities, which need not be coherent. Shrinks towards the vacuous one."""
+    return _from_recipe(recipes.capacity, frame)
+
+
 def models(frame: Frames = None) -> st.SearchStrategy[Model]:
     """Models of every type. Shrinks towards a pmf."""
-    return st.one_of(pmfs(frame), possibilities(frame), credal_sets(frame))
+    kinds = pmfs, possibilities, credal_sets, mass_functions, intervals, pboxes, neighbourhoods
+    return st.one_of([kind(frame) for kind in kinds])
 
 
 def lower_probabilities(frame: Frames = None) -> st.SearchStrategy[LowerProbability]:

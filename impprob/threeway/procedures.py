@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from impprob.algebra import outer_consonant
+from impprob.algebra.consonant import outer_consonant
 from impprob.core import integers
 from impprob.core.display import show
 from impprob.core.errors import InputError, InputTypeError, naming

@@ -180,3 +180,21 @@ def test_a_real_process_shows_no_traceback(tmp_path):
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 2
     assert done.stderr.endswith("missing.toml: cannot read the file: No such file or directory\n")
+
+
+def test_rules_classification_and_decisions(run):
+    found = json.loads(run(problem_text("prisoners"), "--json")[1])
+    bounds = [(one["lower"], one["upper"]) for one in found["answers"]]
+    assert bounds == [("0", "1/2"), ("0", "1/2"), ("1/2", "1/2"), ("0", "0")]
+    kinds = found["classification"]
+    assert (kinds["belief function"]["holds"], kinds["precise"]["holds"]) == (True, False)
+    text = problem_text("decision").replace('"maximal"', '"gamma-maximax(overtime, nothing)"')
+    kept = [one["kept"] for one in json.loads(run(text, "--json")[1])["decisions"]]
+    assert kept == [["nothing"], ["overtime"], ["overtime"], ["machinery", "overtime", "nothing"]]
+    for old, new, cause in [
+        ("gamma_maximin", "maximin", "'maximin' is no question"),
+        ("gamma_maximin", "maximal(leisure)", "'leisure' is not one of the gambles"),
+        ("E(machinery)", "P(growth | growth) by bayes", "no conditioning rule"),
+    ]:
+        status, _, complaint = run(text.replace(old, new))
+        assert (status, cause in complaint) == (2, True)

@@ -37,7 +37,17 @@ def verified(verdict):
     return verdict
 
 
+def decide(model, query):
+    choice = getattr(ip.decision, query["op"])(model, query["options"])
+    assert all(choice.why(option).verify() for option in range(len(query["options"])))
+    return sorted(choice)
+
+
+CRITERIA = ("maximal", "gamma_maximin", "gamma_maximax", "interval_dominance", "e_admissible")
 ANSWERS = {
+    **dict.fromkeys(CRITERIA, decide),
+    "mobius_by_bitmask": lambda model, _: list(map(str, ip.mobius(model).values())),
+    "two_monotone": lambda model, _: verified(ip.is_k_monotone(model, 2)),
     "bounds": bounds,
     "vertices": lambda model, _: [list(map(str, vertex)) for vertex in corners(model)],
     "coherent": lambda model, _: verified(model.is_coherent()),
@@ -52,7 +62,6 @@ ANSWERS = {
         pytest.param(case["model"], query, id=f"{case['id']}-{query['op']}")
         for case in load_cases("credal")
         for query in case["queries"]
-        if query["op"] in ANSWERS
     ],
 )
 def test_credal_cases(model, query):

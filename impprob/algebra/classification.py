@@ -1,0 +1,216 @@
+"""What kind of model or statement something is, with a witness either way.
+
+Monotonicity of any order, superadditivity and being a possibility measure are properties of the
+lower probability on events: the stated one, for a statement. The rest are those of the set of pmfs.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from impprob.algebra import approximation, properties
+from impprob.algebra.properties import ByConstruction, Comparison
+from impprob.core import integers
+from impprob.core.display import Table
+from impprob.core.errors import InputError, LimitError, SureLossError
+from impprob.core.frame import MAX_EVENTS
+from impprob.core.reading import read_gamble
+from impprob.core.subsets import SetFunction
+from impprob.core.verdict import Verdict
+from impprob.models import Model, PBox, Pmf, Possibility, Statement, as_model
+from impprob.models.capacity import choquet_of, mobius_of
+from impprob.models.intervals import IntervalModel
+from impprob.models.monotonicity import is_monotone_to_order
+from impprob.models.two_monotone import TwoMonotoneModel
+
+Beliefs = Model | Statement
+
+
+def mobius(beliefs: Beliefs, limit: int = MAX_EVENTS) -> SetFunction:
+    """The Möbius transform of the lower probability. ``limit`` is on the number of events.
+
+    >>> mobius(Possibility(["a", "b"], [1, 0.3])).nonzero()
+    {Event({a}): Fraction(7, 10), Event({a, b}): Fraction(3, 10)}
+    """
+    return mobius_of(_table(beliefs, limit))
+
+
+def choquet(beliefs: Beliefs, gamble: Any) -> Fraction:
+    """The Choquet integral of a gamble with respect to the lower probability.
+
+    It is the lower expectation for every gamble only if the model is 2-monotone and determined by
+    events, and is below it otherwise. For a model it takes n bounds and no enumeration.
+    """
+    if isinstance(beliefs, Statement):
+        return choquet_of(beliefs.lower_table(), gamble)
+    model = as_model(beliefs)
+    vector = read_gamble(model.frame, gamble)
+    levels, ranks = np.unique(vector.numerators, return_inverse=True)
+    uppers = model.chain_uppers(ranks)
+    masses = np.diff(uppers.numerators, prepend=0)
+    return Fraction(integers.dot(levels, masses), vector.denominator * uppers.denominator)
+
+
+def is_monotone(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
+    """Whether no event has a greater lower probability than a superset."""
+    return _is_monotone(beliefs, 1, limit)
+
+
+def is_k_monotone(beliefs: Beliefs, k: int = 2, limit: int = MAX_EVENTS) -> Verdict:
+    """Whether the lower probability meets the inclusion-exclusion inequality for any ``k`` events.
+
+    The witness of a no has the ``events`` that break it. For ``k = 2`` it takes O(n² 2**n).
+
+    >>> from impprob import CredalSet
+    >>> model = CredalSet.from_vertices(range(4), [[0.5, 0.5, 0, 0], [0, 0, 0.5, 0.5]])
+    >>> is_k_monotone(model, 2)
+    Verdict(False)
+    """
+    if not isinstance(k, int | np.integer) or k < 1:
+        raise InputError(f"k is a whole number from 1, not {k!r}")
+    return _is_monotone(beliefs, int(k), limit)
+
+
+def is_belief_function(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
+    """Whether the lower probability has no negative Möbius mass; the witness of a no has one."""
+    return _is_monotone(beliefs, math.inf, limit)
+
+
+def _is_monotone(beliefs: Beliefs, order: float, limit: int) -> Verdict:
+    if isinstance(beliefs, Model) and beliefs.known_monotonicity >= order:
+        return Verdict.of(ByConstruction(beliefs, Model if order == 1 else type(beliefs)))
+    table = _table(beliefs, limit)
+    return is_monotone_to_order(table, int(min(order, max(len(table.frame), 2))))
+
+
+def is_superadditive(beliefs: Beliefs, limit: int = 2**16) -> Verdict:
+    """Whether the union of disjoint events has at least the sum of their lower probabilities.
+
+    Every model is. For a statement it takes O(3**n), up to ``limit`` events.
+    """
+    if isinstance(beliefs, Statement):
+        return properties.is_superadditive(beliefs.lower_table(limit))
+    return Verdict.of(ByConstruction(as_model(beliefs), Model))
+
+
+def is_possibility(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
+    """Whether the upper probability of every event is that of its most plausible outcome.
+
+    The witness of a no has an ``event`` for which it is not. A model needs no enumeration.
+    """
+    if isinstance(beliefs, Possibility):
+        return Verdict.of(ByConstruction(beliefs, Possibility))
+    if isinstance(beliefs, Statement):
+        return properties.is_maxitive_table(beliefs.lower_table(limit))
+    return properties.is_maxitive(as_model(beliefs))
+
+
+def is_determined_by_events(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
+    """Whether every pmf that respects the bounds on events is a member.
+
+    The witness of a no has such a ``pmf`` that is none, and a ``gamble`` that shows it.
+    """
+    outer = partial(approximation.outer_by_events, limit=limit)
+    return _is_own(beliefs, outer, "its bounds on events", (TwoMonotoneModel, Pmf))
+
+
+def is_intervals(beliefs: Beliefs) -> Verdict:
+    """Whether every pmf that respects the bounds on single outcomes is a member."""
+    return _is_own(
+        beliefs, approximation.outer_intervals, "its bounds on outcomes", (IntervalModel, Pmf)
+    )
+
+
+def is_pbox(beliefs: Beliefs) -> Verdict:
+    """Whether every pmf that respects the bounds on the distribution function is a member."""
+    return _is_own(beliefs, approximation.outer_pbox, "its distribution functions", (PBox, Pmf))
+
+
+def is_precise(beliefs: Beliefs) -> Verdict:
+    """Whether there is just one member."""
+    return properties.is_precise(as_model(beliefs))
+
+
+def _is_own(
+    beliefs: Beliefs, outer: Callable[[Model], Model], what: str, kinds: tuple[type, ...]
+) -> Verdict:
+    model = as_model(beliefs)
+    if isinstance(model, kinds):
+        return Verdict.of(ByConstruction(model, type(model)))
+    verdict = outer(model) <= model
+    return Verdict(verdict.holds, lambda: Comparison(what, verdict.witness))
+
+
+def _table(beliefs: Beliefs, limit: int) -> SetFunction:
+    return (beliefs if isinstance(beliefs, Statement) else as_model(beliefs)).lower_table(limit)
+
+
+class Classification(Mapping[str, Verdict]):
+    """A verdict for each property. ``skipped`` has those that could not be judged, and why."""
+
+    def __init__(self, verdicts: dict[str, Verdict], skipped: dict[str, str]) -> None:
+        self._verdicts, self.skipped = verdicts, skipped
+
+    def __getitem__(self, name: str) -> Verdict:
+        return self._verdicts[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._verdicts)
+
+    def __len__(self) -> int:
+        return len(self._verdicts)
+
+    def __repr__(self) -> str:
+        rows = [
+            (
+                name,
+                "yes" if verdict else "no",
+                "" if verdict else str(verdict.witness).split("\n")[0],
+            )
+            for name, verdict in self.items()
+        ]
+        rows += [(name, "unknown", reason) for name, reason in self.skipped.items()]
+        return str(Table(["property", "holds", "why not"], rows))
+
+
+def classify(beliefs: Beliefs, limit: int = 2**12) -> Classification:
+    """Every verdict of this module, as a mapping that prints as a table.
+
+    A property that needs more than ``limit`` events, or a natural extension where there is a
+    loss, is listed as skipped.
+
+    >>> kinds = classify(Possibility(["a", "b", "c"], [1, 0.5, 0.2]))
+    >>> [name for name, verdict in kinds.items() if not verdict]
+    ['precise']
+    """
+    if isinstance(beliefs, Statement):
+        avoids_sure_loss, is_coherent = beliefs.avoids_sure_loss, beliefs.is_coherent
+    else:
+        beliefs = as_model(beliefs)
+        avoids_sure_loss = is_coherent = partial(Verdict.of, ByConstruction(beliefs, Model))
+    checks: dict[str, Callable[[], Verdict]] = {
+        "monotone": partial(is_monotone, beliefs, limit),
+        "superadditive": partial(is_superadditive, beliefs, limit),
+        "avoids sure loss": avoids_sure_loss,
+        "coherent": is_coherent,
+        "2-monotone": partial(is_k_monotone, beliefs, 2, limit),
+        "belief function": partial(is_belief_function, beliefs, limit),
+        "possibility measure": partial(is_possibility, beliefs, limit),
+        "p-box": partial(is_pbox, beliefs),
+        "intervals": partial(is_intervals, beliefs),
+        "precise": partial(is_precise, beliefs),
+        "determined by events": partial(is_determined_by_events, beliefs, limit),
+    }
+    verdicts, skipped = {}, {}
+    for name, check in checks.items():
+        try:
+            verdicts[name] = check()
+        except SureLossError:
+            skipped[name] = "it needs the natural extension, and there is a loss"
+        except (InputError, LimitError) as error:
+            skipped[name] = str(error)
+    return Classification(verdicts, skipped)

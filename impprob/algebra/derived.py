@@ -1,0 +1,154 @@
+"""Models that answer by asking the models that they were made from."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from impprob.algebra.systems import System
+from impprob.core import integers
+from impprob.core.frame import Frame
+from impprob.core.integers import BoolArray, Indices, IntArray
+from impprob.core.rationals import Rows, Vector
+from impprob.models import Model
+from impprob.models.constraints import Constraints, check_entries
+from impprob.models.two_monotone import TwoMonotoneModel
+from impprob.polyhedra import Minima
+
+
+def mixing_of(model: Model) -> IntArray:
+    """The point that each of a model's variables stands for."""
+    mixing = model.constraints().mixing
+    if mixing is None:
+        check_entries(len(model.frame), model.frame)
+    return np.eye(len(model.frame), dtype=np.int64) if mixing is None else mixing
+
+
+def _gather(points: IntArray, positions: Indices, size: int) -> IntArray:
+    """Add each column of masses to the outcome at its position."""
+    return integers.sum_by(positions, points.T, size).T
+
+
+class Updated(Model):
+    """Bayes' rule on each member of a prior that gives the data positive probability."""
+
+    def __init__(self, prior: Model, likelihood: IntArray) -> None:
+        self.frame = prior.frame
+        self._prior, self._likelihood = prior, likelihood
+
+    def minimise(self, costs: IntArray) -> Minima:
+        minima = self._prior.minimise_updated(costs, self._likelihood)
+        assert minima is not None, "the data can happen"
+        return minima
+
+    def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
+        return self._prior.minimise_updated(costs, integers.times(self._likelihood, likelihood))
+
+    def _describe(self) -> Constraints:
+        mixing = integers.times(mixing_of(self._prior), self._likelihood)
+        return self._prior.constraints().with_mixing(self.frame, mixing)
+
+    def __repr__(self) -> str:
+        return f"Updated({self._prior!r})"
+
+
+class Face(TwoMonotoneModel):
+    """Bayes' rule on the members of a 2-monotone model that give an event a bound of its chance."""
+
+    def __init__(self, prior: Model, inside: BoolArray, chance: Fraction, sign: int) -> None:
+        """``chance`` is the event's lower probability if ``sign`` is 1, and its upper one if -1."""
+        self.frame = prior.frame
+        self._prior, self._chance, self._sign = prior, chance, sign
+        self._inside = inside.astype(np.int64)
+
+    def minimise(self, costs: IntArray) -> Minima:
+        # Only the order of the costs matters, so this puts the event first or last.
+        shift = self._sign * (int(np.abs(costs).max(initial=0)) + 1)
+        minima = self._prior.minimise(integers.times(integers.plus(costs, shift), self._inside))
+        chances = [int(self._chance * bottom) for bottom in minima.denominators]
+        tops = [
+            top - shift * chance for top, chance in zip(minima.numerators, chances, strict=True)
+        ]
+        return Minima(tops, chances, lambda row: minima.point(row) * self._inside)
+
+    def _describe(self) -> Constraints:
+        polytope, gap = self._prior.constraints().polytope, Vector(self._inside) - self._chance
+        rows = np.vstack([polytope.rows, polytope.lift(-self._sign * gap.numerators)])
+        mixing = mixing_of(self._prior) * self._inside
+        return Constraints(self.frame, Rows(rows, [1] * len(rows)), mixing=mixing)
+
+    def __repr__(self) -> str:
+        return f"{'Geometric' if self._sign > 0 else 'Dempster'}Conditioned({self._prior!r})"
+
+
+class Image(Model):
+    """The distributions of a function of the outcome."""
+
+    def __init__(self, source: Model, frame: Frame, positions: Indices) -> None:
+        self.frame, self._source, self._positions = frame, source, positions
+
+    def minimise(self, costs: IntArray) -> Minima:
+        minima = self._source.minimise(costs[:, self._positions])
+        return minima._replace(
+            point=lambda row: _gather(minima.point(row), self._positions, len(self.frame))
+        )
+
+    def _describe(self) -> Constraints:
+        mixing = _gather(mixing_of(self._source), self._positions, len(self.frame))
+        return self._source.constraints().with_mixing(self.frame, mixing)
+
+    def __repr__(self) -> str:
+        return f"Image(on {self.frame}, of {self._source!r})"
+
+
+class Compound(Model):
+    """Pick a component by a member of ``chooser``, then an outcome by any member of the component.
+
+    Each component comes with the positions of its outcomes in ``frame``.
+    """
+
+    def __init__(
+        self, frame: Frame, chooser: Model, components: Sequence[tuple[Model, Indices]]
+    ) -> None:
+        self.frame, self._chooser, self._components = frame, chooser, tuple(components)
+
+    def minimise(self, costs: IntArray) -> Minima:
+        inner = [model.minimise(costs[:, positions]) for model, positions in self._components]
+        by_row = zip(*(zip(*one[:2], strict=True) for one in inner), strict=True)
+        values = Rows.from_ratios([pair for row in by_row for pair in row], len(inner))
+        outer = self._chooser.minimise(values.numerators)
+
+        def point(row: int) -> IntArray:
+            shares = outer.point(row).tolist()
+            used = [number for number, share in enumerate(shares) if share]
+            parts = [inner[number].point(row) for number in used]
+            scales = Vector.from_ratios(
+                (shares[n], integers.total(part)) for n, part in zip(used, parts, strict=True)
+            )
+            masses = np.concatenate(list(map(integers.times, parts, scales.numerators.tolist())))
+            positions = np.concatenate([self._components[number][1] for number in used])
+            return integers.sum_by(positions, masses, len(self.frame))
+
+        bottoms = [a * b for a, b in zip(outer.denominators, values.denominators, strict=True)]
+        return Minima(outer.numerators, bottoms, point)
+
+    def _describe(self) -> Constraints:
+        # The variables are those of one component after another.
+        described = [model.constraints().polytope.rows for model, _ in self._components]
+        ends = np.cumsum([rows.shape[1] for rows in described]).tolist()
+        check_entries(ends[-1], self.frame)
+        mixing = np.concatenate(
+            [_gather(mixing_of(model), at, len(self.frame)) for model, at in self._components]
+        )
+        system = System(ends[-1])
+        for rows, end in zip(described, ends, strict=True):
+            placed = np.zeros((len(rows), ends[-1]), dtype=rows.dtype)
+            placed[:, end - rows.shape[1] : end] = rows
+            system.add(placed)
+        owners = np.searchsorted(ends, np.arange(ends[-1]), side="right")
+        is_own = owners == np.arange(len(ends))[:, None]
+        system.require(self._chooser, np.where(is_own, integers.total(mixing), 0))
+        return system.constraints(self.frame, mixing)
+
+    def __repr__(self) -> str:
+        return f"Compound(on {self.frame}, of {len(self._components)} models)"

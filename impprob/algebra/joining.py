@@ -1,0 +1,154 @@
+"""One model from several: products, intersections, hulls and mixtures."""
+
+import math
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from impprob.algebra.conditioning import compound, read_weights
+from impprob.algebra.systems import System
+from impprob.algebra.variables import on_one_frame
+from impprob.core import integers
+from impprob.core.errors import InputError, LimitError
+from impprob.core.frame import Frame
+from impprob.core.integers import IntArray
+from impprob.core.judgement import E
+from impprob.models import CredalSet, Model, Pmf, Statement, Vacuous, as_model
+from impprob.models.constraints import Constraints, check_entries
+from impprob.polyhedra import MAX_VERTICES, Infeasibility
+from impprob.polyhedra.certificates import spread
+
+KINDS = ("unknown", "irrelevance", "independence", "strong")
+MAX_JOINT_OUTCOMES = 5_000
+
+
+def product(kind: str, /, *, limit: int = MAX_VERTICES, **models: Model | Statement) -> Model:
+    """The joint model of named variables, each with its own model, on their product frame.
+
+    From the widest to the narrowest, ``kind`` is:
+
+    - ``"unknown"``: unknown interaction; only the marginals are constrained.
+    - ``"irrelevance"``: each variable is epistemically irrelevant to those named after it.
+    - ``"independence"``: epistemic independence, the independent natural extension.
+    - ``"strong"``: the hull of the products of members. It lists the products of the vertices, up
+      to ``limit``.
+
+    >>> coin = Pmf(["H", "T"], [0.5, 0.5])
+    >>> [product(kind, x=coin, y=coin).upper(("H", "H")) for kind in ("unknown", "strong")]
+    [Fraction(1, 2), Fraction(1, 4)]
+    """
+    if kind not in KINDS:
+        raise InputError(f"{kind!r:.60} is no kind of product; use one of {', '.join(KINDS)}")
+    parts = {name: as_model(model) for name, model in models.items()}
+    frame = Frame.product(**{name: model.frame for name, model in parts.items()})
+    factors = list(parts.values())
+    if kind == "irrelevance":
+        return _forward(frame, factors)
+    if kind == "strong":
+        return _strong(frame, factors, limit)
+    if len(frame) > MAX_JOINT_OUTCOMES:
+        raise LimitError(
+            f"this product has {len(frame):,} outcomes, past the limit of {MAX_JOINT_OUTCOMES:,}"
+            f" for {kind!r}; 'irrelevance' and 'strong' take larger ones"
+        )
+    system, cells = (
+        System(len(frame)),
+        np.arange(len(frame)).reshape([len(one.frame) for one in factors]),
+    )
+    for axis, factor in enumerate(factors):
+        lines = np.moveaxis(cells, axis, -1).reshape(-1, len(factor.frame))
+        # Independence constrains each line through the table, and unknown interaction their sum.
+        for group in lines[:, None] if kind == "independence" else [lines]:
+            masses = np.zeros((len(factor.frame), len(frame)), dtype=np.int64)
+            masses[np.arange(len(factor.frame)), group] = 1
+            system.require(factor, masses)
+    return CredalSet.from_constraints(system.constraints(frame))
+
+
+def _forward(frame: Frame, factors: list[Model]) -> Model:
+    first, *later = factors
+    if not later:
+        return compound(frame, Pmf.uniform(Frame([0])), [(first, np.arange(len(frame)))])
+    places = np.arange(len(frame)).reshape(len(first.frame), -1)
+    rest = _forward(Frame(range(places.shape[1])), later) if later[1:] else later[0]
+    return compound(frame, first, [(rest, row) for row in places])
+
+
+def _strong(frame: Frame, factors: list[Model], limit: int) -> Model:
+    corners = [
+        np.array([one.vector.numerators for one in factor.vertices(limit)]) for factor in factors
+    ]
+    if (count := math.prod(map(len, corners))) > limit:
+        raise LimitError(
+            f"the strong product has {count:,} vertices, past the limit of {limit:,}; pass a larger"
+            " limit="
+        )
+    check_entries(count, frame)
+
+    def times(left: IntArray, right: IntArray) -> IntArray:
+        table = integers.times(left[:, None, :, None], right[None, :, None, :])
+        return table.reshape(len(left) * len(right), -1)
+
+    points = reduce(times, corners)
+    if count == 1:
+        return Pmf.from_weights(frame, points[0])
+    return CredalSet.from_constraints(Constraints.from_points(frame, points))
+
+
+def intersection(*models: Model | Statement) -> CredalSet:
+    """The pmfs that all the models share. If there are none it raises `SureLossError`, with bets.
+
+    >>> from impprob import Possibility
+    >>> intersection(Possibility([0, 1], [1, 0.7]), Possibility([0, 1], [0.4, 1])).bounds(0)
+    (Fraction(3, 10), Fraction(2, 5))
+    """
+    parts = on_one_frame(models)
+    frame = parts[0].frame
+    if all(part.constraints().mixing is None for part in parts):
+        return CredalSet(frame, [part.constraints().judgements for part in parts])
+    check_entries(len(frame), frame)
+    system = System(len(frame))
+    places = [system.require(part, np.eye(len(frame), dtype=np.int64)) for part in parts]
+    constraints = system.constraints(frame)
+    found = constraints.polytope.program().find_point()
+    if not isinstance(found, Infeasibility):
+        return CredalSet.from_constraints(constraints)
+    # Each model's share of the certificate is a gamble that it accepts, and together they lose.
+    multipliers, rows = spread(found.multipliers, system.height), constraints.polytope.rows
+    gambles = [
+        integers.primitive(integers.dot(multipliers[place], rows[place, : len(frame)]))
+        for place in places
+    ]
+    return CredalSet(
+        frame,
+        [E(gamble) >= part.lower(gamble) for gamble, part in zip(gambles, parts, strict=True)],
+    )
+
+
+def convex_hull(*models: Model | Statement) -> Model:
+    """The least model that contains them all.
+
+    >>> convex_hull(Pmf([0, 1], [0.2, 0.8]), Pmf([0, 1], [0.6, 0.4])).bounds(0)
+    (Fraction(1, 5), Fraction(3, 5))
+    """
+    parts = on_one_frame(models)
+    return _mix(parts, Vacuous(Frame(range(len(parts)))))
+
+
+def mixture(models: Any, weights: Any = None) -> Model:
+    """The weighted means of one member of each model.
+
+    ``weights`` is a list that adds up to 1, or any model with one outcome for each model, in
+    order. By default they are equal.
+
+    >>> mixture([Pmf([0, 1], [0.5, 0.5]), Vacuous([0, 1])], [0.9, 0.1]).bounds(0)
+    (Fraction(9, 20), Fraction(11, 20))
+    """
+    parts = on_one_frame([models] if hasattr(models, "frame") else models)
+    return _mix(parts, read_weights(weights, len(parts)))
+
+
+def _mix(parts: list[Model], chooser: Model) -> Model:
+    frame = parts[0].frame
+    return compound(frame, chooser, [(part, np.arange(len(frame))) for part in parts])

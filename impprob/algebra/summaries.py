@@ -1,0 +1,219 @@
+"""Exact summaries of a model: variance, distribution functions, distances, a centre, samples."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from impprob.algebra.approximation import outer_pbox
+from impprob.algebra.systems import System
+from impprob.algebra.variables import image, on_one_frame
+from impprob.core import integers
+from impprob.core.errors import InputError
+from impprob.core.frame import MAX_EVENTS
+from impprob.core.gamble import Gamble
+from impprob.core.numbers import proportion, read_rng
+from impprob.core.rationals import Rows
+from impprob.core.reading import read_gamble
+from impprob.models import Model, PBox, Pmf, Statement, as_model
+from impprob.models.constraints import check_entries
+from impprob.polyhedra import MAX_VERTICES, LinearProgram, Optimum
+
+Point = tuple[Fraction, Fraction]
+_MOST_CORNERS = 16
+
+
+def lower_variance(model: Model | Statement, gamble: Any) -> Fraction:
+    """The least variance of a gamble under a member.
+
+    >>> from impprob import Vacuous
+    >>> lower_variance(Vacuous([0, 1]), [0, 4]), upper_variance(Vacuous([0, 1]), [0, 4])
+    (Fraction(0, 1), Fraction(4, 1))
+    """
+    moments = _Moments(model, gamble, 1)
+    # The variance is concave, so it is least at a corner of the lower edge.
+    corners = list(moments.ends)
+    edges = [moments.ends] if corners[0][0] < corners[1][0] else []
+    while edges:
+        found = moments.beyond(edges)
+        corners += [point for point in found if point]
+        edges = [
+            half
+            for (left, right), point in zip(edges, found, strict=True)
+            if point
+            for half in ((left, point), (point, right))
+        ]
+    return min(square - mean**2 for mean, square in corners) / moments.scale
+
+
+def upper_variance(model: Model | Statement, gamble: Any) -> Fraction:
+    """The greatest variance of a gamble under a member."""
+    moments = _Moments(model, gamble, -1)
+    left, right = moments.ends
+    while left[0] < right[0]:
+        slope = (right[1] - left[1]) / (right[0] - left[0])
+        (point,) = moments.beyond([(left, right)])
+        if point is None:
+            mean = min(max(slope / 2, left[0]), right[0])
+            left = right = mean, left[1] + slope * (mean - left[0])
+        elif slope > 2 * point[0]:  # the variance still rises along the tangent at this corner
+            left = point
+        else:
+            right = point
+    return (left[1] - left[0] ** 2) / moments.scale
+
+
+class _Moments:
+    """The polygon of the members' first two moments; ``sign=1`` is its lower edge."""
+
+    def __init__(self, beliefs: Model | Statement, gamble: Any, sign: int) -> None:
+        self._model, self._sign = as_model(beliefs), sign
+        vector = read_gamble(self._model.frame, gamble)
+        self._powers = np.array([vector.numerators.astype(object) ** k for k in (1, 2)])
+        self.scale = vector.denominator**2
+        left, right = self._extremes([(1, 0), (-1, 0)])
+        self.ends = self._farthest(left, 1), self._farthest(right, -1)
+
+    def _extremes(self, directions: list[tuple[int, int]]) -> list[Point]:
+        costs = np.array(directions, dtype=object) @ self._powers
+        minima = self._model.minimise(integers.pack(costs))
+        points = [minima.point(row) for row in range(len(directions))]
+        found = [(integers.dot(self._powers, point), integers.total(point)) for point in points]
+        return [(Fraction(sums[0], total), Fraction(sums[1], total)) for sums, total in found]
+
+    def _farthest(self, end: Point, side: int) -> Point:
+        """Among the members with an extreme mean, the one on this edge: tilt until it stays."""
+        steepness = 1 + 2 * int(np.abs(self._powers[0]).max())
+        while (point := self._extremes([(side * steepness, self._sign)])[0])[0] != end[0]:
+            steepness *= steepness + 1
+        return point
+
+    def beyond(self, edges: list[tuple[Point, Point]]) -> list[Point | None]:
+        """For each chord, a corner strictly beyond it, or None if the chord is on the edge."""
+        slopes = [(right[1] - left[1]) / (right[0] - left[0]) for left, right in edges]
+        sign = self._sign
+        found = self._extremes(
+            [(-sign * slope.numerator, sign * slope.denominator) for slope in slopes]
+        )
+        return [
+            point if point[1] - left[1] != slope * (point[0] - left[0]) else None
+            for point, (left, _), slope in zip(found, edges, slopes, strict=True)
+        ]
+
+
+def distribution_function(model: Model | Statement, gamble: Any) -> PBox:
+    """The bounds on a gamble's distribution function, as a p-box on its values.
+
+    >>> from impprob import Possibility
+    >>> distribution_function(Possibility(["a", "b"], [1, 0.3]), [5, 2])
+    PBox({2, 5}, lower=[0, 1], upper=[3/10, 1])
+    """
+    model = as_model(model)
+    return outer_pbox(
+        image(model, Gamble.from_vector(model.frame, read_gamble(model.frame, gamble)))
+    )
+
+
+def quantile(model: Model | Statement, gamble: Any, level: Any) -> tuple[Fraction, Fraction]:
+    """The least and the greatest, over the members, of the first value whose cdf reaches ``level``.
+
+    Values that a member gives no mass are passed over, so level 0 gives its least possible value.
+    """
+    box, wanted = distribution_function(model, gamble), proportion(level, "level")
+    low, high = (
+        next(
+            Fraction(x)
+            for x, value in zip(box.frame, cdf, strict=True)
+            if value and value >= wanted
+        )
+        for cdf in (box.upper_cdf, box.lower_cdf)
+    )
+    return low, high
+
+
+def centre(model: Model | Statement, limit: int = MAX_VERTICES) -> Pmf:
+    """The mean of the vertices: a member that does not depend on the order of the outcomes."""
+    model = as_model(model)
+    rows = Rows.stack(
+        [vertex.vector.reduced() for vertex in model.vertices(limit)], len(model.frame)
+    )
+    return Pmf.from_weights(model.frame, integers.primitive(integers.total(rows.aligned()[0].T)))
+
+
+def sample(model: Model | Statement, size: int = 1, *, rng: Any = None) -> list[Pmf]:
+    """Random members, exactly inside the model. They are not uniformly distributed.
+
+    Each is a random mixture of the members that minimise a few random gambles, so it needs no
+    enumeration and can land anywhere in a small model.
+    """
+    model, generator = as_model(model), read_rng(rng)
+    if not isinstance(size, int | np.integer) or size < 0:
+        raise InputError(f"size is a whole number from 0, not {size!r}")
+    width, members = len(model.frame), []
+    count = min(width, _MOST_CORNERS)
+    for _ in range(size):
+        minima = model.minimise(
+            np.rint(generator.normal(size=(count, width)) * 2**16).astype(np.int64)
+        )
+        points = [minima.point(row) for row in range(count)]
+        corners = Rows(np.array(points), [integers.total(point) for point in points])
+        shares = np.ceil(generator.exponential(size=count) * 1000).astype(np.int64).tolist()
+        members.append(
+            Pmf.from_weights(model.frame, integers.primitive(corners.combine(shares).numerators))
+        )
+    return members
+
+
+def distance(
+    one: Model | Statement,
+    other: Model | Statement,
+    kind: str = "hausdorff",
+    limit: int | None = None,
+) -> Fraction:
+    """A distance between two models, built on total variation.
+
+    - ``"hausdorff"``: the farthest that a member of one is from the other model. It is also the
+      greatest gap between lower values of a gamble with values from 0 to 1. It takes a program for
+      each vertex, up to ``limit``.
+    - ``"events"``: the greatest gap between lower probabilities, over up to ``limit`` events.
+    - ``"nearest"``: between the two closest members; 0 when the models meet.
+
+    >>> from impprob import Vacuous
+    >>> pmf, anything = Pmf([0, 1], [0.3, 0.7]), Vacuous([0, 1])
+    >>> [distance(pmf, anything, kind) for kind in ("hausdorff", "nearest")]
+    [Fraction(7, 10), Fraction(0, 1)]
+    """
+    first, second = on_one_frame([one, other])
+    if kind == "nearest":
+        return _nearest(first, second)
+    if kind == "events":
+        tables = [model.lower_table(limit or MAX_EVENTS).vector for model in (first, second)]
+        gaps = tables[0] - tables[1]
+        return abs(gaps[int(np.abs(gaps.numerators).argmax())])
+    if kind != "hausdorff":
+        raise InputError(f"{kind!r} is no distance; use hausdorff, events or nearest")
+    pairs = (first, second), (second, first)
+    return max(
+        _nearest(vertex, far)
+        for near, far in pairs
+        for vertex in near.vertices(limit or MAX_VERTICES)
+    )
+
+
+def _nearest(first: Model, second: Model) -> Fraction:
+    # The variables are the mass that two members share, then what each has beyond it.
+    size = len(first.frame)
+    check_entries(9 * size, first.frame)
+    shared, extra_first, extra_second = np.eye(3 * size, dtype=np.int64).reshape(3, size, -1)
+    system = System(3 * size)
+    system.require(first, shared + extra_first)
+    system.require(second, shared + extra_second)
+    balance = (extra_first - extra_second).sum(axis=0)
+    system.add(np.array([balance, -balance]))
+    weights, cost = (
+        np.pad(part.sum(axis=0), (0, system.width - 3 * size))
+        for part in (shared + extra_first, extra_first)
+    )
+    found = LinearProgram(system.rows(), weights).solve(cost)
+    assert isinstance(found, Optimum), "each model has a member"
+    return found.value

@@ -1,0 +1,21 @@
+"""Choice among gambles.
+
+``options`` maps names to gambles; a list of gambles is named by position, and a data frame by its
+index. Each criterion returns a `Choice`: the set of the names that it keeps, with their reasons.
+"""
+
+from impprob.decision.choice import Choice
+from impprob.decision.dominance import e_admissible, interval_dominance, maximal, preferences
+from impprob.decision.scores import gamma_maximax, gamma_maximin, hurwicz, minimax_regret
+
+__all__ = [
+    "Choice",
+    "e_admissible",
+    "gamma_maximax",
+    "gamma_maximin",
+    "hurwicz",
+    "interval_dominance",
+    "maximal",
+    "minimax_regret",
+    "preferences",
+]

@@ -1,0 +1,100 @@
+"""A decision problem, and the result of a criterion."""
+
+from collections.abc import Callable, Hashable, Iterable
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
+
+from impprob.core import integers
+from impprob.core.display import listing, show_label
+from impprob.core.errors import InputError, UnknownLabelError, naming
+from impprob.core.gamble import Gamble
+from impprob.core.integers import IntArray
+from impprob.core.rationals import Rows, Vector
+from impprob.core.reading import as_rows, read_gamble
+from impprob.core.verdict import Evidence, Verdict
+from impprob.models import Model, Statement, as_model
+
+
+class Problem:
+    """A model and named options, whose rewards are integer ``rows`` over one ``denominator``."""
+
+    def __init__(self, beliefs: Model | Statement, options: Any) -> None:
+        self.model = as_model(beliefs)
+        if hasattr(options, "iterrows"):
+            pairs = list(zip(options.index, as_rows(options), strict=True))
+        else:
+            pairs = list(
+                options.items() if hasattr(options, "items") else enumerate(as_rows(options))
+            )
+        self.names: list[Hashable] = [name for name, _ in pairs]
+        if not pairs or len(set(self.names)) < len(pairs):
+            raise InputError("give at least one option, and each a name of its own")
+        vectors = []
+        for name, gamble in pairs:
+            with naming(f"the option {show_label(name)}"):
+                vectors.append(read_gamble(self.model.frame, gamble))
+        self.rows, self.denominator = Rows.stack(vectors, len(self.model.frame)).aligned()
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def gamble(self, option: int) -> Gamble:
+        return Gamble.from_vector(self.model.frame, Vector(self.rows[option], self.denominator))
+
+    def name(self, option: int) -> str:
+        return show_label(self.names[option])
+
+    def least(self, rows: IntArray) -> list[Fraction]:
+        """The lower value of each row of rewards."""
+        tops, bottoms, _ = self.model.minimise(rows)
+        return [
+            Fraction(top, bottom * self.denominator)
+            for top, bottom in zip(tops, bottoms, strict=True)
+        ]
+
+    def differences(self, better: Any, worse: Any) -> IntArray:
+        """The rewards of some options minus those of others."""
+        return integers.plus(self.rows[better], -self.rows[worse])
+
+    @cached_property
+    def lowers(self) -> list[Fraction]:
+        return self.least(self.rows)
+
+    @cached_property
+    def uppers(self) -> list[Fraction]:
+        return [-value for value in self.least(-self.rows)]
+
+    def is_certified(self, why: Any, gamble: Gamble, side: str = "lower") -> bool:
+        """Whether an explanation is sound, and is for this bound of this gamble."""
+        is_for_it = why.is_about(self.model) and (why.gamble, why.side, why.given) == (
+            gamble,
+            side,
+            None,
+        )
+        return bool(is_for_it and why.verify())
+
+
+class Choice(frozenset[Any]):
+    """The names of the options that a criterion keeps. It equals the plain set of them."""
+
+    _problem: Problem
+    _reason: Callable[[int], Evidence]
+
+    @classmethod
+    def of(cls, problem: Problem, kept: Iterable[int], reason: Callable[[int], Evidence]) -> Self:
+        made = cls(problem.names[option] for option in kept)
+        made._problem, made._reason = problem, reason
+        return made
+
+    def why(self, name: Hashable) -> Verdict:
+        """Whether an option is kept, with the evidence."""
+        names = self._problem.names
+        if name not in names:
+            raise UnknownLabelError(f"{name!r} is not one of the options {listing(names)}")
+        return Verdict(name in self, self._reason(names.index(name)))
+
+    def __repr__(self) -> str:
+        return (
+            f"Choice({{{', '.join(repr(name) for name in self._problem.names if name in self)}}})"
+        )

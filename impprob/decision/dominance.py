@@ -1,0 +1,287 @@
+"""Criteria that keep the options that nothing beats."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.display import show
+from impprob.core.errors import InputError
+from impprob.core.gamble import Gamble
+from impprob.core.integers import IntArray
+from impprob.core.verdict import Evidence
+from impprob.decision.choice import Choice, Problem
+from impprob.models import Model, Pmf, Statement
+from impprob.models.inclusion import Membership
+from impprob.polyhedra import Infeasibility, LinearProgram, Optimum
+
+if TYPE_CHECKING:
+    import networkx
+
+
+@dataclass(frozen=True, eq=False)
+class Beaten(Evidence):
+    """A ``rival``, which may mix several options, is better under every member."""
+
+    supports = False
+    problem: Problem
+    option: int
+    mixture: dict[int, Fraction]
+    certificate: Any
+
+    @property
+    def rival(self) -> dict[Any, Fraction]:
+        """The names of the better options, with their shares."""
+        return {self.problem.names[option]: share for option, share in self.mixture.items()}
+
+    def verify(self) -> bool:
+        shares = self.mixture.values()
+        gain = _gain(self.problem, self.option, self.mixture)
+        is_mixture = sum(shares) == 1 and min(shares) > 0
+        return (
+            is_mixture
+            and self.certificate.value > 0
+            and self.problem.is_certified(self.certificate, gain)
+        )
+
+    def __str__(self) -> str:
+        parts = [
+            f"{show(share)} of {self.problem.name(one)}" for one, share in self.mixture.items()
+        ]
+        rival = f"The mixture {', '.join(parts)}" if parts[1:] else self.problem.name(*self.mixture)
+        own, margin = self.problem.name(self.option), show(self.certificate.value)
+        return f"{rival} beats {own} by at least {margin} under every member."
+
+
+@dataclass(frozen=True, eq=False)
+class Unbeaten(Evidence):
+    """For each option, a certificate that it is no better under some member."""
+
+    supports = True
+    problem: Problem
+    option: int
+    certificates: tuple[Any, ...]
+
+    def verify(self) -> bool:
+        gains = (_gain(self.problem, self.option, {rival: 1}) for rival in range(len(self.problem)))
+        return len(self.certificates) == len(self.problem) and all(
+            why.value <= 0 and self.problem.is_certified(why, gain)
+            for why, gain in zip(self.certificates, gains, strict=True)
+        )
+
+    def __str__(self) -> str:
+        return (
+            f"Against each option, {self.problem.name(self.option)} does as well under some member."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class BestUnder(Evidence):
+    """Under the member ``pmf``, no option has a greater expectation."""
+
+    supports = True
+    problem: Problem
+    option: int
+    member: Membership
+
+    @property
+    def pmf(self) -> Pmf:
+        """That member."""
+        return self.member.pmf
+
+    def verify(self) -> bool:
+        values = integers.dot(self.problem.rows, self.pmf.vector.numerators)
+        is_member = (
+            self.member.constraints is self.problem.model.constraints() and self.member.verify()
+        )
+        return bool(is_member and values[self.option] == values.max())
+
+    def __str__(self) -> str:
+        return f"{self.problem.name(self.option)} is best under ({self.pmf})."
+
+
+@dataclass(frozen=True, eq=False)
+class Overlap(Evidence):
+    """An option's ``upper`` value, beside every option's lower value; all with certificates."""
+
+    problem: Problem
+    option: int
+    upper: Any
+    lowers: tuple[Any, ...]
+
+    @property
+    def supports(self) -> bool:  # type: ignore[override]
+        return all(lower.value <= self.upper.value for lower in self.lowers)
+
+    def verify(self) -> bool:
+        problem = self.problem
+        return (
+            len(self.lowers) == len(problem)
+            and problem.is_certified(self.upper, problem.gamble(self.option), "upper")
+            and all(
+                problem.is_certified(why, problem.gamble(n)) for n, why in enumerate(self.lowers)
+            )
+        )
+
+    def __str__(self) -> str:
+        values = [lower.value for lower in self.lowers]
+        name, best = self.problem.name, max(values)
+        return (
+            f"The upper value of {name(self.option)} is {show(self.upper.value)}, and the greatest"
+            f" lower value is {show(best)}, for {name(values.index(best))}."
+        )
+
+
+def interval_dominance(model: Model | Statement, options: Any) -> Choice:
+    """The options whose upper value is not below another's lower value."""
+    problem = Problem(model, options)
+    best = max(problem.lowers)
+    kept = [option for option, upper in enumerate(problem.uppers) if upper >= best]
+    return Choice.of(problem, kept, partial(_overlap, problem))
+
+
+def maximal(model: Model | Statement, options: Any) -> Choice:
+    """The options that no other beats under every member: ``lower(other - option) > 0`` for none.
+
+    Each member that is found clears all the pairs that it refutes, so few pairs need a bound.
+
+    >>> from impprob import Vacuous
+    >>> options = {"left": [10, 0], "safe": [4, 4], "right": [0, 10]}
+    >>> maximal(Vacuous([0, 1]), options), e_admissible(Vacuous([0, 1]), options)
+    (Choice({'left', 'safe', 'right'}), Choice({'left', 'right'}))
+    """
+    problem = Problem(model, options)
+    rivals = _Contest(problem).rivals()
+    kept = [option for option in range(len(problem)) if option not in rivals]
+    return Choice.of(problem, kept, partial(_maximality, problem, rivals))
+
+
+def e_admissible(model: Model | Statement, options: Any) -> Choice:
+    """The options that are best under some member, which need not be a vertex.
+
+    An option is out just when a mixture of the others beats it under every member. It takes up to
+    one program for each maximal option.
+    """
+    problem = Problem(model, options)
+    contest = _Contest(problem)
+    rivals = contest.rivals()
+    unbeaten = [option for option in range(len(problem)) if option not in rivals]
+    kept = [
+        option
+        for option in unbeaten
+        if contest.has_won[option] or isinstance(_find_best(problem, option, unbeaten), Optimum)
+    ]
+    return Choice.of(problem, kept, partial(_admissibility, problem))
+
+
+def preferences(
+    model: Model | Statement, options: Any, criterion: str = "maximal"
+) -> "networkx.DiGraph[Any]":
+    """The strict preferences, as a graph with an edge from each option to those that it beats.
+
+    With ``"maximal"`` an edge's ``margin`` is the lower value of the difference; with
+    ``"interval_dominance"`` it is the gap between the two intervals. Nodes have ``lower`` and
+    ``upper``. ``networkx.transitive_reduction`` gives the Hasse diagram.
+    """
+    import networkx
+
+    if criterion not in ("maximal", "interval_dominance"):
+        raise InputError(f"criterion is 'maximal' or 'interval_dominance', not {criterion!r}")
+    problem = Problem(model, options)
+    better, worse = np.nonzero(_Contest(problem).may_beat)
+    if criterion == "maximal":
+        margins = problem.least(problem.differences(better, worse))
+    else:
+        margins = [
+            problem.lowers[a] - problem.uppers[b] for a, b in zip(better, worse, strict=True)
+        ]
+    graph: networkx.DiGraph[Any] = networkx.DiGraph()
+    for name, lower, upper in zip(problem.names, problem.lowers, problem.uppers, strict=True):
+        graph.add_node(name, lower=lower, upper=upper)
+    for one, other, margin in zip(better, worse, margins, strict=True):
+        if margin > 0:
+            graph.add_edge(problem.names[one], problem.names[other], margin=margin)
+    return graph
+
+
+class _Contest:
+    """Which options may still beat which, given the members seen so far."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem, count = problem, len(problem)
+        self.may_beat = np.ones((count, count), dtype=bool)
+        self.has_won = np.zeros(count, dtype=bool)
+        self._lead = np.full((count, count), count)
+        # An option's best case is the likeliest to clear it.
+        minima = problem.model.minimise(-problem.rows)
+        for option in range(count):
+            self._see(minima.point(option))
+
+    def _see(self, point: IntArray) -> None:
+        ranks = integers.ranks(integers.dot(self._problem.rows, point))
+        np.minimum(self._lead, ranks[:, None] - ranks, out=self._lead)
+        self.may_beat = self._lead > 0
+        self.has_won |= ranks == ranks.max()
+
+    def rivals(self) -> dict[int, int]:
+        """For each option that is beaten, one that beats it."""
+        found = {}
+        for option in range(len(self._problem)):
+            while self.may_beat[:, option].any():
+                rival = int(self._lead[:, option].argmax())
+                minima = self._problem.model.minimise(self._problem.differences([rival], [option]))
+                if minima.numerators[0] > 0:
+                    found[option] = rival
+                    break
+                self._see(minima.point(0))
+        return found
+
+
+def _gain(problem: Problem, option: int, mixture: dict[int, Any]) -> Gamble:
+    return sum(
+        (share * problem.gamble(one) for one, share in mixture.items()), -problem.gamble(option)
+    )
+
+
+def _beaten(problem: Problem, option: int, mixture: dict[int, Fraction]) -> Beaten:
+    return Beaten(problem, option, mixture, problem.model.explain(_gain(problem, option, mixture)))
+
+
+def _overlap(problem: Problem, option: int) -> Evidence:
+    explain = problem.model.explain
+    lowers = tuple(explain(problem.gamble(one)) for one in range(len(problem)))
+    return Overlap(problem, option, explain(problem.gamble(option), side="upper"), lowers)
+
+
+def _maximality(problem: Problem, rivals: dict[int, int], option: int) -> Evidence:
+    if option in rivals:
+        return _beaten(problem, option, {rivals[option]: Fraction(1)})
+    gains = (_gain(problem, option, {rival: 1}) for rival in range(len(problem)))
+    return Unbeaten(problem, option, tuple(map(problem.model.explain, gains)))
+
+
+def _find_best(problem: Problem, option: int, others: Iterable[int]) -> Optimum | Infeasibility:
+    """A member under which the option is at least as good as the others, whose rows come first."""
+    polytope = problem.model.constraints().polytope
+    rows = np.concatenate(
+        [polytope.lift(problem.differences([option], list(others))), polytope.rows]
+    )
+    return LinearProgram(rows, polytope.program().weights).find_point()
+
+
+def _admissibility(problem: Problem, option: int) -> Evidence:
+    found = _find_best(problem, option, range(len(problem)))
+    if isinstance(found, Infeasibility):
+        shares = {row: share for row, share in found.multipliers.items() if row < len(problem)}
+        return _beaten(
+            problem,
+            option,
+            {row: Fraction(share, sum(shares.values())) for row, share in shares.items()},
+        )
+    constraints = problem.model.constraints()
+    pmf = Pmf.from_weights(constraints.frame, constraints.polytope.point_of(found))
+    return BestUnder(problem, option, problem.model.contains(pmf).witness)
