@@ -165,16 +165,16 @@ class Classification(Mapping[str, Verdict]):
         return len(self._verdicts)
 
     def __repr__(self) -> str:
-        rows = [
-            (
-                name,
-                "yes" if verdict else "no",
-                "" if verdict else str(verdict.witness).split("\n")[0],
-            )
-            for name, verdict in self.items()
-        ]
+        rows = [(name, "yes" if one else "no", _why_not(one)) for name, one in self.items()]
         rows += [(name, "unknown", reason) for name, reason in self.skipped.items()]
         return str(Table(["property", "holds", "why not"], rows))
+
+
+def _why_not(verdict: Verdict) -> str:
+    try:
+        return "" if verdict else str(verdict.witness).split("\n")[0]
+    except LimitError:
+        return "(the witness is too large to build)"
 
 
 def classify(beliefs: Beliefs, limit: int = 2**12) -> Classification:

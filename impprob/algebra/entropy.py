@@ -15,13 +15,13 @@ from impprob.models import Model, Statement, as_model
 from impprob.models.intervals import IntervalModel
 from impprob.polyhedra import MAX_VERTICES, Points
 
-_GAP = 1e-9  # in nats
-_COST_SCALE = 2**40
+_GAP = 1e-7  # in nats
+_COST_SCALE = 2**26  # finer costs would tie too nearly for a float basis to be right
 _LEAST_MASS = 1e-300
 
 
 def upper_entropy(model: Model | Statement, base: float = 2) -> float:
-    """The greatest Shannon entropy of a member, to within 1e-9 nats.
+    """The greatest Shannon entropy of a member, to within 1e-7 nats.
 
     It needs no enumeration: members found by `minimise` are mixed until none can raise the
     entropy by more than that.
@@ -111,7 +111,7 @@ def _climb(model: Model) -> FloatArray:
             return masses
         share = _best_step(masses, corner[0] - masses, 1)
         corners, weights = np.vstack([corners, corner]), np.append(weights * (1 - share), share)
-    raise LimitError("the upper entropy did not settle to 1e-9; the model is too badly scaled")
+    raise LimitError("the upper entropy did not settle to 1e-7; the model is too badly scaled")
 
 
 def _best_mixture(corners: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
@@ -120,7 +120,7 @@ def _best_mixture(corners: FloatArray, weights: FloatArray) -> tuple[FloatArray,
         corners, weights = corners[weights > 0], weights[weights > 0]
         masses = np.maximum(weights @ corners, _LEAST_MASS)
         roots, edges = np.sqrt(masses), corners - masses
-        if np.abs(edges @ np.log(masses)).max() <= _GAP / 100:
+        if np.abs(edges @ np.log(masses)).max() <= _GAP / 10**4:
             break
         scaled = edges / roots
         lengths = np.maximum(np.linalg.norm(scaled, axis=1), _LEAST_MASS)

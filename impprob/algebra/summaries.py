@@ -31,19 +31,37 @@ def lower_variance(model: Model | Statement, gamble: Any) -> Fraction:
     (Fraction(0, 1), Fraction(4, 1))
     """
     moments = _Moments(model, gamble, 1)
-    # The variance is concave, so it is least at a corner of the lower edge.
-    corners = list(moments.ends)
-    edges = [moments.ends] if corners[0][0] < corners[1][0] else []
-    while edges:
-        found = moments.beyond(edges)
-        corners += [point for point in found if point]
-        edges = [
-            half
-            for (left, right), point in zip(edges, found, strict=True)
-            if point
-            for half in ((left, point), (point, right))
-        ]
-    return min(square - mean**2 for mean, square in corners) / moments.scale
+    # The variance is concave, so it is least at a corner of the lower edge. Between two known
+    # corners that edge stays above their tangents, which rules most stretches out unseen.
+    least = min(map(_variance, moments.ends))
+    stretches: list[Any] = (
+        [(*moments.ends, None, None)] if moments.ends[0][0] < moments.ends[1][0] else []
+    )
+    while stretches:
+        left, right, left_slope, right_slope = stretches.pop()
+        if _variance(_apex(left, right, left_slope, right_slope) or (0, -1)) >= least:
+            continue
+        slope, point = moments.beyond(left, right)
+        if point is not None:
+            least = min(least, _variance(point))
+            stretches += [(left, point, left_slope, slope), (point, right, slope, right_slope)]
+    return least / moments.scale
+
+
+def _variance(point: Any) -> Fraction:
+    return Fraction(point[1] - point[0] ** 2)
+
+
+def _apex(
+    left: Point, right: Point, first: Fraction | None, second: Fraction | None
+) -> Point | None:
+    """Where the tangents with these slopes meet; None for a slope is a vertical tangent."""
+    if first is None:
+        return None if second is None else (left[0], right[1] + second * (left[0] - right[0]))
+    if second is None:
+        return right[0], left[1] + first * (right[0] - left[0])
+    mean = (right[1] - left[1] + first * left[0] - second * right[0]) / (first - second)
+    return mean, left[1] + first * (mean - left[0])
 
 
 def upper_variance(model: Model | Statement, gamble: Any) -> Fraction:
@@ -51,8 +69,7 @@ def upper_variance(model: Model | Statement, gamble: Any) -> Fraction:
     moments = _Moments(model, gamble, -1)
     left, right = moments.ends
     while left[0] < right[0]:
-        slope = (right[1] - left[1]) / (right[0] - left[0])
-        (point,) = moments.beyond([(left, right)])
+        slope, point = moments.beyond(left, right)
         if point is None:
             mean = min(max(slope / 2, left[0]), right[0])
             left = right = mean, left[1] + slope * (mean - left[0])
@@ -60,7 +77,7 @@ def upper_variance(model: Model | Statement, gamble: Any) -> Fraction:
             left = point
         else:
             right = point
-    return (left[1] - left[0] ** 2) / moments.scale
+    return _variance(left) / moments.scale
 
 
 class _Moments:
@@ -71,34 +88,26 @@ class _Moments:
         vector = read_gamble(self._model.frame, gamble)
         self._powers = np.array([vector.numerators.astype(object) ** k for k in (1, 2)])
         self.scale = vector.denominator**2
-        left, right = self._extremes([(1, 0), (-1, 0)])
-        self.ends = self._farthest(left, 1), self._farthest(right, -1)
+        self.ends = self._end(1), self._end(-1)
 
-    def _extremes(self, directions: list[tuple[int, int]]) -> list[Point]:
-        costs = np.array(directions, dtype=object) @ self._powers
-        minima = self._model.minimise(integers.pack(costs))
-        points = [minima.point(row) for row in range(len(directions))]
-        found = [(integers.dot(self._powers, point), integers.total(point)) for point in points]
-        return [(Fraction(sums[0], total), Fraction(sums[1], total)) for sums, total in found]
+    def _extreme(self, first: int, second: int) -> Point:
+        cost = integers.pack(first * self._powers[0] + second * self._powers[1])
+        point = self._model.minimise(cost[None]).point(0)
+        (mean, square), total = integers.dot(self._powers, point), integers.total(point)
+        return Fraction(mean, total), Fraction(square, total)
 
-    def _farthest(self, end: Point, side: int) -> Point:
+    def _end(self, side: int) -> Point:
         """Among the members with an extreme mean, the one on this edge: tilt until it stays."""
-        steepness = 1 + 2 * int(np.abs(self._powers[0]).max())
-        while (point := self._extremes([(side * steepness, self._sign)])[0])[0] != end[0]:
+        mean, steepness = self._extreme(side, 0)[0], 1 + 2 * int(np.abs(self._powers[0]).max())
+        while (point := self._extreme(side * steepness, self._sign))[0] != mean:
             steepness *= steepness + 1
         return point
 
-    def beyond(self, edges: list[tuple[Point, Point]]) -> list[Point | None]:
-        """For each chord, a corner strictly beyond it, or None if the chord is on the edge."""
-        slopes = [(right[1] - left[1]) / (right[0] - left[0]) for left, right in edges]
-        sign = self._sign
-        found = self._extremes(
-            [(-sign * slope.numerator, sign * slope.denominator) for slope in slopes]
-        )
-        return [
-            point if point[1] - left[1] != slope * (point[0] - left[0]) else None
-            for point, (left, _), slope in zip(found, edges, slopes, strict=True)
-        ]
+    def beyond(self, left: Point, right: Point) -> tuple[Fraction, Point | None]:
+        """A chord's slope, and the farthest corner beyond it; None if the chord is on the edge."""
+        slope = (right[1] - left[1]) / (right[0] - left[0])
+        point = self._extreme(-self._sign * slope.numerator, self._sign * slope.denominator)
+        return slope, point if point[1] - left[1] != slope * (point[0] - left[0]) else None
 
 
 def distribution_function(model: Model | Statement, gamble: Any) -> PBox:

@@ -151,13 +151,20 @@ class Model(Frozen, ABC):
 
     def outcome_uppers(self) -> Vector:
         """The upper probability of each outcome."""
-        positions = np.arange(len(self.frame))
-        return self.event_bounds(len(positions), lambda rows: positions == rows[:, None], -1)
+        return self._outcome_bounds(-1)
 
     def outcome_lowers(self) -> Vector:
         """The lower probability of each outcome."""
-        positions = np.arange(len(self.frame))
-        return self.event_bounds(len(positions), lambda rows: positions == rows[:, None], 1)
+        return self._outcome_bounds(1)
+
+    def _outcome_bounds(self, sign: int) -> Vector:
+        known: dict[int, Vector] = self.__dict__.setdefault("_known_outcome_bounds", {})
+        if sign not in known:
+            positions = np.arange(len(self.frame))
+            known[sign] = self.event_bounds(
+                len(positions), lambda rows: positions == rows[:, None], sign
+            )
+        return known[sign]
 
     def chain_uppers(self, ranks: Indices) -> Vector:
         """For each rank from 0 up, the upper probability of the outcomes of at most that rank."""

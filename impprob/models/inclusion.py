@@ -19,6 +19,9 @@ from impprob.models.explanation import Explanation
 from impprob.polyhedra import MAX_VERTICES, Optimum
 from impprob.polyhedra.redundancy import locate
 
+_FEW_OUTCOMES = 5
+_PROBES = 8
+
 
 @dataclass(frozen=True, eq=False)
 class Membership(Evidence):
@@ -181,7 +184,6 @@ def contains(model: models.Model, candidate: Any) -> Verdict:
 def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
     """Whether every member of ``inner`` is a member of ``outer``."""
     positions = inner.frame.positions_in(outer.frame)
-    constraints = outer.constraints()
 
     def outsider(weights: IntArray) -> Verdict:
         pmf = models.Pmf.from_weights(inner.frame, weights)
@@ -189,6 +191,17 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
             False, lambda: Outsider(inner.contains(pmf).witness, outer.contains(pmf).witness)
         )
 
+    # A few arbitrary gambles usually tell two sets apart, and that saves the costly part.
+    if len(inner.frame) > _FEW_OUTCOMES:
+        probes = np.random.default_rng(0).integers(-999, 999, (_PROBES, len(inner.frame)))
+        mine, theirs = (
+            inner.minimise(probes if positions is None else probes[:, positions]),
+            outer.minimise(probes),
+        )
+        for row in range(_PROBES):
+            if mine.value(row) < theirs.value(row):
+                return outsider(mine.point(row))
+    constraints = outer.constraints()
     if constraints.mixing is None:
         rows = constraints.polytope.rows
         rows = rows if positions is None else rows[:, positions]
@@ -200,11 +213,6 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
             True,
             lambda: ImpliedConstraints(inner, outer, tuple(map(inner.explain, rows))),
         )
-    # Single outcomes often tell the two apart, and that saves an enumeration.
-    excess = (inner.outcome_uppers() - outer.outcome_uppers().take(positions)).numerators > 0
-    if excess.any():
-        outcome = np.arange(len(excess)) == excess.argmax()
-        return outsider(inner.minimise(-outcome[None].astype(np.int64)).point(0))
     vertices, members = tuple(inner.vertices(limit)), []
     for vertex in vertices:
         if not (verdict := outer.contains(vertex)):

@@ -134,6 +134,11 @@ class ConstantOddsRatio(Model):
 
         return Minima(tops[rows, last].tolist(), bottoms[rows, last].tolist(), point)
 
+    def _outcome_bounds(self, sign: int) -> Vector:
+        own, others = (self._low, self._high) if sign > 0 else (self._high, self._low)
+        totals = integers.plus(own - others, integers.total(others))
+        return Vector.from_ratios(zip(own.tolist(), totals.tolist(), strict=True))
+
     def _describe(self) -> Constraints:
         # The variables are the extra weight on each outcome, then a unit of the low weights.
         size = len(self.frame)

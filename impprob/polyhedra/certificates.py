@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from impprob.core import integers
 from impprob.core.integers import IntArray
+
+
+class Basis(NamedTuple):
+    """A support and one fewer tight rows. ``suspect`` is a constraint that may be impossible."""
+
+    support: list[int]
+    tight: list[int]
+    suspect: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,15 +6,18 @@ import highspy
 import numpy as np
 
 from impprob.core import integers
-from impprob.core.integers import IntArray
+from impprob.core.integers import FloatArray, IntArray
+from impprob.polyhedra.certificates import Basis
 
-_OPTIONS: dict[str, bool | int | str] = {
+_OPTIONS: dict[str, float | str] = {
     "output_flag": False,
     "presolve": "off",
     "simplex_scale_strategy": 0,  # the rows arrive scaled
     "simplex_strategy": 1,  # dual
+    "dual_feasibility_tolerance": 1e-10,  # the least allowed; exact pivots cost far more
     "simplex_iteration_limit": 100_000,
 }
+_SMALL = 1e-5
 _ROW_WISE, _MINIMISE = 2, 1
 
 
@@ -23,20 +26,24 @@ class Proposer:
 
     def __init__(self, rows: IntArray, weights: IntArray) -> None:
         height, width = rows.shape
-        self._weights = integers.unit_scaled(weights)
-        self._positive = self._weights > 1e-9
-        scaled, lower = integers.unit_scaled(rows), np.zeros(height)
+        matrix = integers.unit_scaled(np.concatenate([rows, weights[None]]))
+        lower = np.zeros(height)
+        self._scales: FloatArray | None = None
         if np.all(weights == weights[0]):
             # A bound on an event is mostly one repeated value; moving that to the right-hand
             # side leaves a sparse row.
-            middle = np.partition(scaled, width // 2, axis=1)[:, width // 2]
-            is_repeated = 2 * (scaled == middle[:, None]).sum(axis=1) >= width
+            middle = np.partition(matrix[:-1], width // 2, axis=1)[:, width // 2]
+            is_repeated = 2 * (matrix[:-1] == middle[:, None]).sum(axis=1) >= width
             lower = np.where(is_repeated, -middle, 0)
-            scaled += lower[:, None]
-        matrix = np.concatenate([scaled, self._weights[None]])
+            matrix[:-1] += lower[:, None]
+        elif np.abs(matrix[matrix != 0]).min() < _SMALL:
+            self._scales = _column_scales(matrix)
+            matrix = _unit_rows(matrix * self._scales)
+        self._weights = matrix[-1]
+        self._positive = self._weights > 1e-9
         row_of, column_of = np.nonzero(matrix)
         self._columns = np.arange(width, dtype=np.int32)
-        self._height = height
+        self._matrix = matrix
         self._highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
@@ -58,9 +65,11 @@ class Proposer:
             np.zeros(width, dtype=np.int32),
         )
 
-    def propose(self, cost: IntArray) -> tuple[list[int], list[int]] | None:
-        """A support and its tight rows, or None if HiGHS has no usable basis."""
+    def propose(self, cost: IntArray) -> Basis | None:
+        """The basis at which HiGHS stops, or None if it has no usable one."""
         scaled = integers.unit_scaled(cost)
+        if self._scales is not None:
+            scaled = _unit_rows(scaled * self._scales)
         # With no negative cost the first basis is dual feasible. Starting there afresh beats
         # starting from the last optimum, and makes the answer independent of earlier calls.
         scaled -= (scaled[self._positive] / self._weights[self._positive]).min() * self._weights
@@ -72,11 +81,40 @@ class Proposer:
         status, basic = highs.getBasicVariables()
         if status != highspy.HighsStatus.kOk:
             return None
-        support = np.sort(basic[basic >= 0]).tolist()
-        is_tight = np.ones(self._height + 1, dtype=bool)
+        support = np.sort(basic[basic >= 0])
+        is_tight = np.ones(len(self._matrix), dtype=bool)
         is_tight[-1 - basic[basic < 0]] = False
-        tight = np.flatnonzero(is_tight[:-1]).tolist()
+        ray, suspect = np.zeros(len(is_tight)), None
+        if highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible:
+            status, has_ray, found = highs.getDualRay()
+            ray = found if status == highspy.HighsStatus.kOk and has_ray else ray
         if not is_tight[-1]:
-            # The normalisation must be in the block; the newest tight row makes way for it.
-            tight = tight[:-1]
-        return (support, tight) if len(support) == len(tight) + 1 else None
+            # The normalisation must be in the block, so a tight row makes way for it.
+            is_tight[np.where(is_tight, np.abs(ray), -1).argmax()] = False
+        if ray.any():
+            # The one constraint in the ray that is not active is the one that cannot be met.
+            shares = np.zeros(len(scaled))
+            shares[support] = ray @ self._matrix[:, support]
+            suspect = int(np.abs(np.append(shares, (ray * ~is_tight)[:-1])).argmax())
+        tight = np.flatnonzero(is_tight[:-1]).tolist()
+        return Basis(support.tolist(), tight, suspect) if len(support) == len(tight) + 1 else None
+
+
+def _column_scales(matrix: FloatArray) -> FloatArray:
+    """Factors that bring the entries near 1, for variables in very different units.
+
+    Medians are not thrown off by a few entries that are tiny for a reason.
+    """
+    masked: Any = np.ma
+    logs = masked.log2(np.abs(matrix))
+    shifts = np.zeros(matrix.shape[1])
+    for _ in range(4):
+        centred = logs - masked.median(logs + shifts, axis=1, keepdims=True)
+        shifts = -masked.median(centred, axis=0).filled(0)
+    scales: FloatArray = np.exp2(np.clip(np.rint(shifts), -400, 400))
+    return scales
+
+
+def _unit_rows(values: FloatArray) -> FloatArray:
+    scaled: FloatArray = values / np.abs(values).max(axis=-1, keepdims=True, initial=1e-300)
+    return scaled

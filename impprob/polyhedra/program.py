@@ -6,7 +6,7 @@ import numpy as np
 
 from impprob.core.errors import InputError
 from impprob.core.integers import IntArray
-from impprob.polyhedra.certificates import Infeasibility, Optimum
+from impprob.polyhedra.certificates import Basis, Infeasibility, Optimum
 
 if TYPE_CHECKING:
     from impprob.polyhedra.highs import Proposer
@@ -49,7 +49,7 @@ class LinearProgram:
         """Any feasible point, or the proof that there is none."""
         return self.solve(np.zeros(len(self.weights), dtype=np.int64))
 
-    def _propose(self, cost: IntArray) -> tuple[list[int], list[int]] | None:
+    def _propose(self, cost: IntArray) -> Basis | None:
         # A HiGHS object shared between threads crashes, so each call takes one for itself.
         try:
             proposer = self._idle.pop()

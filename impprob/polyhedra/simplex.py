@@ -12,9 +12,7 @@ import numpy as np
 from flint import fmpz_mat
 
 from impprob.core.integers import IntArray
-from impprob.polyhedra.certificates import Infeasibility, Optimum
-
-Basis = tuple[list[int], list[int]]
+from impprob.polyhedra.certificates import Basis, Infeasibility, Optimum
 
 
 class Simplex:
@@ -30,10 +28,10 @@ class Simplex:
     def solve(self, cost: list[int], basis: Basis | None = None) -> Optimum | Infeasibility:
         """Solve from any basis, even a singular one, or else from the best single column."""
         try:
-            corner = _Corner(self, *(basis or self._best_column(cost)))
+            corner = _Corner(self, *(basis or self._best_column(cost))[:2])
         except ZeroDivisionError:
-            corner = _Corner(self, *self._best_column(cost))
-        steps = 0
+            corner = _Corner(self, *self._best_column(cost)[:2])
+        steps, suspect = 0, basis.suspect if basis else None
         prices, value, scale = corner.express(cost)
         if min(corner.slacks) < 0:
             # Dual steps need prices that are not negative, so they work on a cost that has them.
@@ -41,6 +39,8 @@ class Simplex:
             if target is not cost:
                 prices = corner.express(target)[0]
             while (violated := self._negative(corner.slacks, steps)) is not None:
+                if not steps and suspect is not None and corner.slacks[suspect] < 0:
+                    violated = suspect
                 parts = corner.express(self._constraint(violated))
                 released = _least_ratio(prices, parts[0])
                 if released is None:
@@ -66,7 +66,7 @@ class Simplex:
         """The optimum when the rows are ignored; its prices are never negative."""
         best = _least_ratio(cost, self._weights)
         assert best is not None, "some weight is positive"
-        return [best], []
+        return Basis([best], [])
 
     def _negative(self, values: list[Any], steps: int) -> int | None:
         least = min(values)

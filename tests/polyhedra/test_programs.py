@@ -10,6 +10,7 @@ from hypothesis import given, strategies as st
 
 from impprob.core.integers import pack
 from impprob.polyhedra import Infeasibility, LinearProgram, Optimum, Points, Polytope, extreme_rays
+from impprob.polyhedra.certificates import Basis
 from impprob.polyhedra.simplex import Simplex
 from tests import oracles
 
@@ -57,7 +58,7 @@ def test_small_programs_match_brute_force_from_any_basis(family, size, count, rn
     for gamble in costs:
         cost = pack([c * w for c, w in zip(gamble.tolist(), weights.tolist(), strict=True)])
         support = sorted(rng.sample(range(size), rng.randint(1, min(size, len(rows) + 1))))
-        basis = support, sorted(rng.sample(range(len(rows)), len(support) - 1))
+        basis = Basis(support, sorted(rng.sample(range(len(rows)), len(support) - 1)))
         expected = oracles.lower(points, gamble.tolist(), weights.tolist())
         for found in (
             LinearProgram(rows, weights).solve(cost),
