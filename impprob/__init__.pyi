@@ -1,7 +1,10 @@
 from . import (
+    belief as belief,
+    capacities as capacities,
     decision as decision,
     generate as generate,
     im as im,
+    possibility as possibility,
     testing as testing,
     threeway as threeway,
 )
@@ -62,6 +65,7 @@ from .algebra.variables import (
     marginal_extension as marginal_extension,
     vacuous_extension as vacuous_extension,
 )
+from .belief import combine as combine
 from .core.errors import (
     FrameMismatchError as FrameMismatchError,
     ImpossibleConditionError as ImpossibleConditionError,
@@ -72,6 +76,7 @@ from .core.errors import (
     NotRepresentableError as NotRepresentableError,
     PartialLossError as PartialLossError,
     SureLossError as SureLossError,
+    TotalConflictError as TotalConflictError,
     UnknownLabelError as UnknownLabelError,
 )
 from .core.event import Event as Event

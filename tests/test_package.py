@@ -30,7 +30,17 @@ def test_importing_loads_nothing_heavier_than_numpy():
 
 
 def test_no_public_name_would_be_collected_as_a_test():
-    for module in (ip, ip.decision, ip.im, ip.threeway, ip.testing, ip.generate):
+    for module in (
+        ip,
+        ip.belief,
+        ip.possibility,
+        ip.capacities,
+        ip.decision,
+        ip.im,
+        ip.threeway,
+        ip.testing,
+        ip.generate,
+    ):
         assert not [name for name in module.__all__ if name.lower().startswith("test")]
 
 

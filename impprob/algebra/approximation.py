@@ -144,7 +144,7 @@ def outer_possibilities(model: Model | Statement, limit: int = MAX_ORDERS) -> li
     """
     model = as_model(model)
     size = len(model.frame)
-    if size > 20 or math.factorial(size) > limit:
+    if size > 20 or math.factorial(size) > (limit := limit or MAX_ORDERS):
         raise LimitError(
             f"{size} outcomes have more orders than the limit of {limit:,}; pass a larger limit=,"
             " or choose one order in outer_consonant"

@@ -21,11 +21,9 @@ from impprob.core.frame import MAX_EVENTS
 from impprob.core.reading import read_gamble
 from impprob.core.subsets import SetFunction
 from impprob.core.verdict import Verdict
-from impprob.models import Model, PBox, Pmf, Possibility, Statement, as_model
+from impprob.models import Model, Possibility, ProbabilityIntervals, Statement, as_model
 from impprob.models.capacity import choquet_of, mobius_of
-from impprob.models.intervals import IntervalModel
 from impprob.models.monotonicity import is_monotone_to_order
-from impprob.models.two_monotone import TwoMonotoneModel
 
 Beliefs = Model | Statement
 
@@ -36,7 +34,7 @@ def mobius(beliefs: Beliefs, limit: int = MAX_EVENTS) -> SetFunction:
     >>> mobius(Possibility(["a", "b"], [1, 0.3])).nonzero()
     {Event({a}): Fraction(7, 10), Event({a, b}): Fraction(3, 10)}
     """
-    return mobius_of(_table(beliefs, limit))
+    return mobius_of(lower_table(beliefs, limit))
 
 
 def choquet(beliefs: Beliefs, gamble: Any) -> Fraction:
@@ -81,9 +79,9 @@ def is_belief_function(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
 
 
 def _is_monotone(beliefs: Beliefs, order: float, limit: int) -> Verdict:
-    if isinstance(beliefs, Model) and beliefs.known_monotonicity >= order:
-        return Verdict.of(ByConstruction(beliefs, Model if order == 1 else type(beliefs)))
-    table = _table(beliefs, limit)
+    if (known := ByConstruction(beliefs, order)).verify():  # type: ignore[arg-type]
+        return Verdict.of(known)
+    table = lower_table(beliefs, limit)
     return is_monotone_to_order(table, int(min(order, max(len(table.frame), 2))))
 
 
@@ -94,7 +92,7 @@ def is_superadditive(beliefs: Beliefs, limit: int = 2**16) -> Verdict:
     """
     if isinstance(beliefs, Statement):
         return properties.is_superadditive(beliefs.lower_table(limit))
-    return Verdict.of(ByConstruction(as_model(beliefs), Model))
+    return Verdict.of(ByConstruction(as_model(beliefs), "coherent"))
 
 
 def is_possibility(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
@@ -103,7 +101,7 @@ def is_possibility(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
     The witness of a no has an ``event`` for which it is not. A model needs no enumeration.
     """
     if isinstance(beliefs, Possibility):
-        return Verdict.of(ByConstruction(beliefs, Possibility))
+        return Verdict.of(ByConstruction(beliefs, "possibility measure"))
     if isinstance(beliefs, Statement):
         return properties.is_maxitive_table(beliefs.lower_table(limit))
     return properties.is_maxitive(as_model(beliefs))
@@ -115,19 +113,17 @@ def is_determined_by_events(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdic
     The witness of a no has such a ``pmf`` that is none, and a ``gamble`` that shows it.
     """
     outer = partial(approximation.outer_by_events, limit=limit)
-    return _is_own(beliefs, outer, "its bounds on events", (TwoMonotoneModel, Pmf))
+    return _is_own(beliefs, outer, "its bounds on events")
 
 
 def is_intervals(beliefs: Beliefs) -> Verdict:
     """Whether every pmf that respects the bounds on single outcomes is a member."""
-    return _is_own(
-        beliefs, approximation.outer_intervals, "its bounds on outcomes", (IntervalModel, Pmf)
-    )
+    return _is_own(beliefs, approximation.outer_intervals, "its bounds on outcomes")
 
 
 def is_pbox(beliefs: Beliefs) -> Verdict:
     """Whether every pmf that respects the bounds on the distribution function is a member."""
-    return _is_own(beliefs, approximation.outer_pbox, "its distribution functions", (PBox, Pmf))
+    return _is_own(beliefs, approximation.outer_pbox, "its distribution functions")
 
 
 def is_precise(beliefs: Beliefs) -> Verdict:
@@ -135,17 +131,16 @@ def is_precise(beliefs: Beliefs) -> Verdict:
     return properties.is_precise(as_model(beliefs))
 
 
-def _is_own(
-    beliefs: Beliefs, outer: Callable[[Model], Model], what: str, kinds: tuple[type, ...]
-) -> Verdict:
+def _is_own(beliefs: Beliefs, outer: Callable[[Model], Model], what: str) -> Verdict:
     model = as_model(beliefs)
-    if isinstance(model, kinds):
-        return Verdict.of(ByConstruction(model, type(model)))
+    if (known := ByConstruction(model, what)).verify():
+        return Verdict.of(known)
     verdict = outer(model) <= model
     return Verdict(verdict.holds, lambda: Comparison(what, verdict.witness))
 
 
-def _table(beliefs: Beliefs, limit: int) -> SetFunction:
+def lower_table(beliefs: Beliefs, limit: int = MAX_EVENTS) -> SetFunction:
+    """The lower value of every event, as stated for a statement."""
     return (beliefs if isinstance(beliefs, Statement) else as_model(beliefs)).lower_table(limit)
 
 
@@ -187,11 +182,14 @@ def classify(beliefs: Beliefs, limit: int = 2**12) -> Classification:
     >>> [name for name, verdict in kinds.items() if not verdict]
     ['precise']
     """
+    is_coherent: Callable[[], Verdict]
     if isinstance(beliefs, Statement):
         avoids_sure_loss, is_coherent = beliefs.avoids_sure_loss, beliefs.is_coherent
     else:
         beliefs = as_model(beliefs)
-        avoids_sure_loss = is_coherent = partial(Verdict.of, ByConstruction(beliefs, Model))
+        avoids_sure_loss = is_coherent = partial(Verdict.of, ByConstruction(beliefs, "coherent"))
+        if isinstance(beliefs, ProbabilityIntervals):  # its bounds are kept as they were stated
+            is_coherent = beliefs.is_reachable
     checks: dict[str, Callable[[], Verdict]] = {
         "monotone": partial(is_monotone, beliefs, limit),
         "superadditive": partial(is_superadditive, beliefs, limit),

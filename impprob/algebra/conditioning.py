@@ -34,6 +34,7 @@ from impprob.models import (
     layers,
 )
 from impprob.models.explanation import impossible
+from impprob.models.reordered import on_frame
 from impprob.models.two_monotone import TwoMonotoneModel
 
 
@@ -54,7 +55,7 @@ def condition(model: Model | Statement, event: Any, rule: str = "regular") -> Mo
     [Fraction(1, 2), Fraction(0, 1)]
     """
     model = as_model(model)
-    if rule not in RULES:
+    if str(rule) not in RULES:
         raise InputError(f"{rule!r} is no conditioning rule; use one of {', '.join(RULES)}")
     return RULES[rule](model, model.frame.event(event))
 
@@ -86,22 +87,24 @@ def jeffrey(
 ) -> Model:
     """Give the cells of a partition new probabilities, and keep the beliefs given each cell.
 
-    Pass a mapping from cells to probabilities; or the cells, and as ``weights`` their
-    probabilities or any model with one outcome for each cell, in order. The member for one cell is
-    chosen freely of that for another, so the result is a marginal extension.
+    Pass a mapping from cells to probabilities; or the cells, and as ``weights`` their probabilities
+    or any model with one outcome for each. Weights align by label if the cells are single outcomes
+    or a variable's values, and else go in order. The member for one cell is chosen freely of that
+    for another, so the result is a marginal extension.
 
     >>> jeffrey(Pmf(["a", "b", "c"], [0.1, 0.3, 0.6]), {("a", "b"): 0.8, "c": 0.2})
     Pmf(a: 1/5, b: 3/5, c: 1/5)
     """
     model = as_model(model)
     cells, everywhere = read_partition(model.frame, partition), np.arange(len(model.frame))
+    if hasattr(partition, "items") == (weights is not None):
+        raise InputError("give the new probabilities once: as {cell: probability}, or as weights")
     if weights is None:
-        if not hasattr(partition, "items"):
-            raise InputError(
-                "give the cells' new probabilities, as {cell: probability} or weights="
-            )
         weights = [weight for _, weight in partition.items()]
-    chooser = read_weights(weights, len(cells))
+    names = model.frame.variables[partition] if isinstance(partition, str) else None
+    if len(cells) == len(model.frame) and names is None:
+        names = Frame([label for cell in cells for label in cell])
+    chooser = read_weights(weights, partition if names is None else names)
     # A cell that gets no probability needs no conditional beliefs.
     is_used = chooser.outcome_uppers().numerators > 0
     parts = [
@@ -111,15 +114,24 @@ def jeffrey(
     return compound(model.frame, chooser, [(part, everywhere) for part in parts])
 
 
-def read_weights(weights: Any, count: int) -> Model:
-    """Probabilities for numbered parts: a list, a model with as many outcomes, or equal ones."""
-    numbers = Frame(range(1, count + 1))
+def read_weights(weights: Any, parts: Any) -> Model:
+    """Probabilities for some parts: a list, a model, or None for equal ones.
+
+    If the parts are a frame, weights with labels align with it. Otherwise they go by position.
+    """
+    if isinstance(parts, set | frozenset):
+        raise InputError("a set has no order to pair with the weights; use a list")
+    frame = parts if isinstance(parts, Frame) else Frame(range(len(parts)))
     with naming("the weights"):
         if not hasattr(weights, "frame"):
-            return Pmf.uniform(numbers) if weights is None else Pmf(numbers, weights)
-        if len(weights.frame) != count:
-            raise InputError(f"their model has {len(weights.frame)} outcomes, and needs {count}")
-        return as_model(weights)
+            if hasattr(weights, "keys") and frame is not parts:
+                raise InputError("their parts have no names, so list them in order")
+            return Pmf.uniform(frame) if weights is None else Pmf(frame, weights)
+        if len(weights.frame) != len(frame):
+            raise InputError(
+                f"their model has {len(weights.frame)} outcomes, and needs {len(frame)}"
+            )
+        return on_frame(as_model(weights), frame) if frame is parts else as_model(weights)
 
 
 def compound(frame: Frame, chooser: Model, components: list[tuple[Model, Any]]) -> Model:
@@ -138,6 +150,10 @@ def read_partition(frame: Frame, partition: Any) -> list[Event]:
             Event.from_indicator(frame, positions == value)
             for value in range(len(frame.variables[partition]))
         ]
+    if not hasattr(partition, "__len__"):
+        raise InputError(
+            f"a partition is a list of events or a variable's name, not {partition!r:.60}"
+        )
     cells = [Event.from_mask(frame, frame.key_mask(cell)) for cell in partition]
     covered = frame.event(set())
     for cell in cells:

@@ -26,7 +26,7 @@ from impprob.models import (
     as_model,
 )
 from impprob.models.focal_sets import FocalSets
-from impprob.models.intervals import IntervalModel
+from impprob.models.intervals import IntervalModel, LinearVacuousModel
 
 _Target = TypeVar("_Target")
 
@@ -37,6 +37,12 @@ _OUTER: dict[type, Callable[[Model], Model]] = {
     ProbabilityIntervals: approximation.outer_intervals,
     PBox: approximation.outer_pbox,
     Possibility: outer_consonant,
+}
+# The classes whose every model is of the type.
+_ALWAYS: dict[type, Any] = {
+    Contamination: (Pmf, LinearVacuousModel),
+    ProbabilityIntervals: (Pmf, IntervalModel),
+    PBox: (Pmf, Vacuous),
 }
 _ON_EVENTS: dict[type, Callable[[Model, int], Statement]] = {
     Capacity: lambda model, limit: Capacity.from_table(model.lower_table(limit)),
@@ -89,6 +95,6 @@ def _convert(beliefs: Model | Statement, target: type, limit: int) -> Any:
         require(classification.is_determined_by_events(model, limit))
         return _ON_EVENTS[target](model, limit)
     outer = _OUTER[target](model)
-    if not (target is ProbabilityIntervals and isinstance(model, IntervalModel)):
+    if not isinstance(model, _ALWAYS.get(target, Vacuous)):
         require(outer <= model)
     return outer

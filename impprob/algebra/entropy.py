@@ -1,6 +1,7 @@
 """Entropies of a model. They are irrational, so they are floats."""
 
 import math
+import numbers
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,7 @@ def hartley(model: Model | Statement, base: float = 2, limit: int = MAX_EVENTS) 
 
 def log_of(base: Any) -> float:
     """The natural logarithm of the base of an entropy."""
-    if not isinstance(base, int | float) or not base > 1:
+    if not isinstance(base, numbers.Real) or not float(base) > 1:
         raise InputError(f"base must be a number above 1, not {base!r}")
     return math.log(base)
 

@@ -19,11 +19,10 @@ from impprob.models.constraints import Constraints, check_entries
 from impprob.polyhedra import MAX_VERTICES, Infeasibility
 from impprob.polyhedra.certificates import spread
 
-KINDS = ("unknown", "irrelevance", "independence", "strong")
-MAX_JOINT_OUTCOMES = 5_000
+_LIMITS = {"unknown": 5_000, "irrelevance": 0, "independence": 1_000, "strong": MAX_VERTICES}
 
 
-def product(kind: str, /, *, limit: int = MAX_VERTICES, **models: Model | Statement) -> Model:
+def product(kind: str, /, *, limit: int | None = None, **models: Model | Statement) -> Model:
     """The joint model of named variables, each with its own model, on their product frame.
 
     From the widest to the narrowest, ``kind`` is:
@@ -31,26 +30,28 @@ def product(kind: str, /, *, limit: int = MAX_VERTICES, **models: Model | Statem
     - ``"unknown"``: unknown interaction; only the marginals are constrained.
     - ``"irrelevance"``: each variable is epistemically irrelevant to those named after it.
     - ``"independence"``: epistemic independence, the independent natural extension.
-    - ``"strong"``: the hull of the products of members. It lists the products of the vertices, up
-      to ``limit``.
+    - ``"strong"``: the hull of the products of members. It lists the products of the vertices.
+
+    ``limit`` is on those vertices (100,000), or on the outcomes of the program for independence
+    (1,000) or unknown interaction (5,000).
 
     >>> coin = Pmf(["H", "T"], [0.5, 0.5])
     >>> [product(kind, x=coin, y=coin).upper(("H", "H")) for kind in ("unknown", "strong")]
     [Fraction(1, 2), Fraction(1, 4)]
     """
-    if kind not in KINDS:
-        raise InputError(f"{kind!r:.60} is no kind of product; use one of {', '.join(KINDS)}")
+    if kind not in _LIMITS:
+        raise InputError(f"{kind!r:.60} is no kind of product; use one of {', '.join(_LIMITS)}")
     parts = {name: as_model(model) for name, model in models.items()}
     frame = Frame.product(**{name: model.frame for name, model in parts.items()})
-    factors = list(parts.values())
+    factors, limit = list(parts.values()), limit or _LIMITS[kind]
     if kind == "irrelevance":
         return _forward(frame, factors)
     if kind == "strong":
         return _strong(frame, factors, limit)
-    if len(frame) > MAX_JOINT_OUTCOMES:
+    if len(frame) > limit:
         raise LimitError(
-            f"this product has {len(frame):,} outcomes, past the limit of {MAX_JOINT_OUTCOMES:,}"
-            f" for {kind!r}; 'irrelevance' and 'strong' take larger ones"
+            f"this product has {len(frame):,} outcomes, past the limit of {limit:,} for {kind!r};"
+            " pass a larger limit=, or use 'irrelevance', which needs no program"
         )
     system, cells = (
         System(len(frame)),
@@ -145,8 +146,9 @@ def mixture(models: Any, weights: Any = None) -> Model:
     >>> mixture([Pmf([0, 1], [0.5, 0.5]), Vacuous([0, 1])], [0.9, 0.1]).bounds(0)
     (Fraction(9, 20), Fraction(11, 20))
     """
-    parts = on_one_frame([models] if hasattr(models, "frame") else models)
-    return _mix(parts, read_weights(weights, len(parts)))
+    if not isinstance(models, list | tuple):
+        raise InputError(f"expected a list of models, not {models!r:.60}")
+    return _mix(on_one_frame(models), read_weights(weights, models))
 
 
 def _mix(parts: list[Model], chooser: Model) -> Model:

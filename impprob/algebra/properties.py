@@ -12,25 +12,38 @@ from impprob.core.event import Event
 from impprob.core.integers import Indices
 from impprob.core.subsets import SetFunction
 from impprob.core.verdict import Evidence, Verdict
-from impprob.models import Model, Pmf
+from impprob.models import Model, PBox, Pmf, Possibility
+from impprob.models.intervals import IntervalModel
 from impprob.models.monotonicity import NotNormalised, is_monotone_to_order, is_normalised
+from impprob.models.two_monotone import TwoMonotoneModel
 
 _VECTOR_BITS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class ByConstruction(Evidence):
-    """The property is a theorem about every model of this class."""
+    """The ``claim`` is a theorem about the model's class. A number claims that k-monotonicity."""
 
     supports = True
     model: Model
-    kind: type
+    claim: str | float
 
     def verify(self) -> bool:
-        return isinstance(self.model, self.kind)
+        if isinstance(self.claim, str):
+            return isinstance(self.model, _CLASSES.get(self.claim, ()))
+        return isinstance(self.model, Model) and self.model.known_monotonicity >= self.claim
 
     def __str__(self) -> str:
-        return f"It holds for every {'model' if self.kind is Model else self.kind.__name__}."
+        return f"It holds for every {type(self.model).__name__}."
+
+
+_CLASSES: dict[str, Any] = {
+    "coherent": Model,
+    "possibility measure": Possibility,
+    "its bounds on events": (TwoMonotoneModel, Pmf),
+    "its bounds on outcomes": (IntervalModel, Pmf),
+    "its distribution functions": (PBox, Pmf),
+}
 
 
 @dataclass(frozen=True, eq=False)

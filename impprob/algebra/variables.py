@@ -79,6 +79,8 @@ def vacuous_extension(
         coarse, positions = _projection(
             frame, [along] if along else _variables_of(model.frame, frame)
         )
+        if len(model.frame.variables) == 1 and not coarse.variables:
+            coarse = Frame.product(**dict.fromkeys(model.frame.variables, coarse))
         reordering = coarse.positions_in(model.frame)
         positions = positions if reordering is None else reordering[positions]
     else:
@@ -111,7 +113,7 @@ def marginal_extension(
     (Fraction(1, 4), Fraction(3, 4))
     """
     model = as_model(model)
-    if len(set(names)) != 2 or isinstance(names, str):
+    if isinstance(names, str) or list(map(type, names)) != [str, str] or names[0] == names[1]:
         raise InputError(f"names are two different names for the variables, not {names!r}")
     with naming("the conditional models"):
         parts = on_one_frame(in_frame_order(model.frame, conditionals))
@@ -139,7 +141,7 @@ def _positions(frame: Frame, labels: list[Any]) -> Indices:
 
 def _projection(frame: Frame, variables: Any) -> tuple[Frame, Indices]:
     """The frame of some variables, and the place there of each outcome."""
-    if not variables or len(set(variables)) < len(variables):
+    if set(map(type, variables)) != {str} or len(set(variables)) < len(variables):
         raise InputError(
             f"name each variable once, from {', '.join(frame.variables) or 'a product frame'}"
         )

@@ -37,6 +37,14 @@ class NotRepresentableError(InputError):
         self.witness = witness
 
 
+class TotalConflictError(InputError):
+    """Sources that allow no outcome together. ``sources`` has their positions, from 0."""
+
+    def __init__(self, message: str, sources: tuple[int, ...] = ()) -> None:
+        super().__init__(message)
+        self.sources = sources
+
+
 class LimitError(ImpprobError):
     """Work or input past a documented limit."""
 

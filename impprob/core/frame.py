@@ -30,6 +30,8 @@ from impprob.core.numbers import exact, is_computed
 MAX_OUTCOMES = 10_000_000
 MAX_EVENTS = 2**20
 _FEW_LABELS = 64
+_PLAIN = frozenset({str, int})
+_UNORDERED = (str, bytes, set, frozenset)
 
 
 class _Combinations(itertools.product):  # type: ignore[type-arg]
@@ -47,27 +49,34 @@ class Frame(Frozen):
     {draw, loss}
     """
 
+    labels: tuple[Any, ...]
+    _positions: dict[Any, int]
+    _rounded: dict[float, int]
+    _variables: dict[str, "Frame"]
+    _is_text: bool
+
     def __init__(self, labels: Iterable[Any]) -> None:
-        if isinstance(labels, str | bytes | set | frozenset) or not isinstance(labels, Iterable):
+        if isinstance(labels, _UNORDERED) or not hasattr(labels, "__iter__"):
             raise InputTypeError(
                 f"a frame needs its labels in order, in a list, not {labels!r:.60};"
                 " write Frame(['a', 'b']) or Frame(range(3))"
             )
-        given = tuple(itertools.islice(labels, MAX_OUTCOMES + 1))
-        _check_size(len(given))
-        kinds = set(map(type, given))
+        read = tuple(labels if type(labels) is list else itertools.islice(labels, MAX_OUTCOMES + 1))
+        _check_size(len(read))
+        kinds, rounded = set(map(type, read)), {}
         # A product's tuples are made of labels that have been read already.
-        is_plain = kinds <= {str, int} or isinstance(labels, Frame | _Combinations)
-        self._is_text = kinds == {str}
-        self._has_tuples = any(issubclass(kind, tuple) for kind in kinds)
-        grid = _even_grid(given) if kinds <= {float, np.float64} else None
-        self.labels: tuple[Any, ...] = given if is_plain else tuple(map(_canonical, grid or given))
-        self._rounded = dict(zip(given if grid else (), itertools.count()))
-        self._positions = dict(zip(self.labels, itertools.count()))
-        if len(self._positions) < len(given):
-            twice = Counter(self.labels).most_common(1)[0][0]
+        if not (kinds <= _PLAIN or isinstance(labels, Frame | _Combinations)):
+            grid = _even_grid(read) if kinds <= {float, np.float64} else None
+            rounded = dict(zip(read if grid else (), itertools.count()))
+            read = tuple(map(_canonical, grid or read))
+        positions = {label: position for position, label in enumerate(read)}
+        if len(positions) < len(read):
+            twice = Counter(read).most_common(1)[0][0]
             raise InputError(f"the label {_quote(twice)} is a duplicate; list each outcome once")
-        self._variables: dict[str, Frame] = dict(getattr(labels, "_variables", {}))
+        state = self.__dict__
+        state["labels"], state["_positions"], state["_rounded"] = read, positions, rounded
+        state["_variables"] = dict(labels._variables) if type(labels) is Frame else {}
+        state["_is_text"] = len(kinds) == 1 and str in kinds
 
     @classmethod
     def grid(cls, low: Any, high: Any, points: int) -> "Frame":
@@ -135,12 +144,20 @@ class Frame(Frozen):
         positions, kind = self._positions, type(key)
         if kind is str and key in positions:
             return 1 << positions[key]
-        if kind is frozenset or (isinstance(key, tuple) and not (self._has_tuples and key in self)):
-            if len(key) > _FEW_LABELS or not self._is_text:
+        if (
+            kind is frozenset
+            or kind is set
+            or (isinstance(key, tuple) and (self._is_text or key not in self))
+        ):
+            # A float must be read before it is looked up; no other label needs that.
+            if len(key) > _FEW_LABELS or not (self._is_text or _PLAIN.issuperset(map(type, key))):
                 return Event(self, key).mask
             mask = 0
-            for label in key:
-                mask |= 1 << (positions[label] if label in positions else self.index(label))
+            try:
+                for label in key:
+                    mask |= 1 << positions[label]
+            except (KeyError, TypeError):
+                return Event(self, key).mask
             return mask
         return self.event(key).mask
 
@@ -155,7 +172,7 @@ class Frame(Frozen):
 
     def count_events(self, limit: int = MAX_EVENTS) -> int:
         """``2**n``, or a `LimitError` if that exceeds ``limit``."""
-        if 1 << len(self) > limit:
+        if 1 << len(self) > (limit := limit or MAX_EVENTS):
             raise LimitError(
                 f"{len(self)} outcomes have 2**{len(self)} events, more than the limit of"
                 f" {limit:,}; pass a larger limit="

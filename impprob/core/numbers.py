@@ -50,11 +50,15 @@ def exact(value: Any) -> Fraction:
 
 def ratio(value: Any) -> tuple[int, int]:
     """The numerator and denominator of ``exact(value)``; truth values count as 0 and 1."""
-    if type(value) is int:
+    kind = type(value)
+    if kind is Fraction:
+        pair: tuple[int, int] = value.as_integer_ratio()
+        return pair if type(pair[0]) is int is type(pair[1]) else (int(pair[0]), int(pair[1]))
+    if kind is int:
         return value, 1
-    if type(value) is Fraction:
-        numerator, denominator = value.as_integer_ratio()
-        return int(numerator), int(denominator)
+    if kind is float and -1000 < value < 1000 and (scaled := round(value * 1e6)) / 1e6 == value:
+        divisor = math.gcd(scaled, 10**6)  # a short decimal, found without printing it
+        return scaled // divisor, 10**6 // divisor
     if isinstance(value, float | np.floating):
         return _read_float(value)[:2]
     if isinstance(value, str):

@@ -199,12 +199,13 @@ def read_array(values: Any) -> tuple[IntArray, int] | None:
 
 def over_one_denominator(ratios: list[tuple[int, int]]) -> tuple[list[int], int]:
     """Numerators, and the least denominator that all of them can share."""
-    bottoms, common = {bottom for _, bottom in ratios}, 1
-    for bottom in bottoms:
-        common = math.lcm(common, bottom)
-        if common.bit_length() * len(ratios) > MAX_BITS:
-            raise LimitError(
-                f"{len(ratios):,} numbers with {len(bottoms):,} different denominators need more"
-                f" than {MAX_BITS // 2**23:,} MiB over a common one; round them to a shared unit"
-            )
+    common = 1
+    for _, bottom in ratios:
+        if common % bottom:
+            common = math.lcm(common, bottom)
+            if common.bit_length() * len(ratios) > MAX_BITS:
+                raise LimitError(
+                    f"{len(ratios):,} numbers need more than {MAX_BITS // 2**23:,} MiB over their"
+                    " common denominator; round them to a shared unit"
+                )
     return [top * (common // bottom) for top, bottom in ratios], common

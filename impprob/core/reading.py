@@ -152,10 +152,11 @@ def _align(frame: Frame, values: Any, missing: Any) -> list[Any]:
     return [found.get(position, missing) for position in range(len(frame))]
 
 
-def read_proportions(frame: Frame, values: Any, name: str) -> Vector:
+def read_proportions(frame: Frame, values: Any, name: str, *, to_one: bool = False) -> Vector:
     """One number from 0 to 1 for each outcome. ``name`` says what each one is."""
     with naming(f"{name}s"):
         vector = read_values(frame, values)
+        vector = reaching_one(vector, in_frame_order(frame, values)) if to_one else vector
     if len(
         outside := np.flatnonzero(
             (vector.numerators < 0) | (vector.numerators > vector.denominator)
@@ -198,6 +199,18 @@ def to_unit_total(masses: Vector, given: Any, names: Sequence[str], *, normalize
             " correct them, or rescale them with normalize=True"
         )
     return Vector(masses.numerators, total)
+
+
+def reaching_one(values: Vector, given: Any) -> Vector:
+    """Values whose greatest should be 1, with that greatest set to 1 if rounding alone moved it.
+
+    The others stay as they are: rescaling would lift typed values over a cut-off.
+    """
+    top, whole = int(values.numerators.max()), values.denominator
+    if top == whole or not is_rounding_of_one(Fraction(top, whole), given):
+        return values
+    tops = integers.widen(values.numerators, max(top, whole, integers.magnitude(values.numerators)))
+    return Vector(np.where(tops >= min(top, whole), np.array(whole, tops.dtype), tops), whole)
 
 
 def computed_rounding(given: Any) -> float:

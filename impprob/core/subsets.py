@@ -1,6 +1,6 @@
 """Functions on all subsets, in binary order: outcome ``i`` is bit ``i`` of the position."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -21,11 +21,14 @@ from impprob.core.rationals import Vector
 _LOW_BITS = 6
 
 
-def sweep(table: NDArray[Any], operation: np.ufunc, *, upwards: bool = True) -> NDArray[Any]:
+def sweep(
+    table: NDArray[Any], operation: np.ufunc, *, upwards: bool = True, bound: int | None = None
+) -> NDArray[Any]:
     """Fold each subset into its supersets, or each superset into its subsets, one bit at a time.
 
     With ``np.add`` this is the zeta transform, and with ``np.subtract`` the Möbius transform. The
-    caller makes sure that the kind of the array holds every partial result.
+    caller makes sure that the kind of the array holds every partial result. If ``bound``
+    says that 32 bits do, the result is of that faster kind.
     """
     size = len(table).bit_length() - 1
     source, target = (0, 1) if upwards else (1, 0)
@@ -36,7 +39,8 @@ def sweep(table: NDArray[Any], operation: np.ufunc, *, upwards: bool = True) -> 
             operation(halves[:, target], halves[:, source], out=halves[:, target])
 
     low = _LOW_BITS if size >= 2 * _LOW_BITS else 0
-    turned = table.reshape(-1, 1 << low).T.copy()
+    kind = np.int32 if bound is not None and bound < 2**31 else table.dtype
+    turned = table.reshape(-1, 1 << low).T.astype(kind, order="C")
     fold(turned.reshape(-1), range(size - low, size))
     result = np.ascontiguousarray(turned.T).reshape(-1)
     fold(result, range(low, size))
@@ -74,6 +78,27 @@ def read_by_event(frame: Frame, values: Any) -> dict[int, tuple[int, int]]:
         except (InputError, LimitError) as error:
             raise named(f"the value for {Event.from_mask(frame, mask)}", error) from None
     return found
+
+
+def complete(frame: Frame, stated: dict[int, tuple[int, int]], count: int) -> Vector:
+    """The table of values that are given for every mask."""
+    if len(stated) < count:
+        missing = Event.from_mask(frame, next(mask for mask in range(count) if mask not in stated))
+        raise InputError(f"no value is given for {missing}; give one for every event")
+    return Vector.from_ratios(map(stated.__getitem__, range(count)))
+
+
+class EventNames(Sequence[str]):
+    """The events of some masks, by default of all, as text; made only if an error needs one."""
+
+    def __init__(self, frame: Frame, masks: Sequence[int] | None = None) -> None:
+        self._frame, self._masks = frame, range(1 << len(frame)) if masks is None else masks
+
+    def __len__(self) -> int:
+        return len(self._masks)
+
+    def __getitem__(self, position: Any) -> Any:
+        return str(Event.from_mask(self._frame, self._masks[position]))
 
 
 class SetFunction(Frozen, Mapping[Event, Fraction]):

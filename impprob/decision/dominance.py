@@ -95,9 +95,7 @@ class BestUnder(Evidence):
 
     def verify(self) -> bool:
         values = integers.dot(self.problem.rows, self.pmf.vector.numerators)
-        is_member = (
-            self.member.constraints is self.problem.model.constraints() and self.member.verify()
-        )
+        is_member = self.member.is_about(self.problem.model) and self.member.verify()
         return bool(is_member and values[self.option] == values.max())
 
     def __str__(self) -> str:

@@ -77,8 +77,9 @@ def read_question(language: Language, text: str) -> Question:
 def _decision(language: Language, criterion: str, names: list[str]) -> DecisionQuestion:
     optimism = None
     if criterion == "hurwicz":
-        has_number = bool(names) and not names[-1].isidentifier()
-        optimism = proportion(names.pop() if has_number else "1/2", "optimism")
+        numbers = [name for name in names if not name.isidentifier()]
+        optimism = proportion(numbers[0] if numbers else "1/2", "optimism")
+        names = [name for name in names if name not in numbers[:1]]
     if not language.gambles:
         raise InputError("a decision needs options; list them under [gambles]")
     for name in names:

@@ -6,12 +6,11 @@ from functools import cached_property
 from typing import Any, Self
 
 from impprob.core import subsets
-from impprob.core.errors import InputError, NotRepresentableError
+from impprob.core.errors import NotRepresentableError
 from impprob.core.event import Event
 from impprob.core.frame import MAX_EVENTS, Frame, as_frame
-from impprob.core.numbers import ratio
 from impprob.core.rationals import Vector
-from impprob.core.reading import read_gamble
+from impprob.core.reading import reaching_one, read_gamble
 from impprob.core.subsets import SetFunction, read_by_event
 from impprob.models.coherence import LooseBound
 from impprob.models.constraints import Constraints
@@ -35,16 +34,12 @@ class Capacity(EventStatement):
         frame = as_frame(frame)
         count = frame.count_events(limit)
         if callable(values):
-            stated = {event.mask: ratio(values(event)) for event in frame.events(limit)}
-        else:
-            stated = {0: (0, 1), count - 1: (1, 1), **read_by_event(frame, values)}
-        if len(stated) < count:
-            missing = next(event for event in frame.events(limit) if event.mask not in stated)
-            raise InputError(
-                f"no value is given for {missing}; a capacity needs one for every event, and a"
-                " LowerProbability does not"
-            )
-        self._set(SetFunction(frame, Vector.from_ratios(map(stated.__getitem__, range(count)))))
+            values = {event: values(event) for event in frame.events(limit)}
+        stated = {0: (0, 1), count - 1: (1, 1), **read_by_event(frame, values)}
+        vector = reaching_one(
+            subsets.complete(frame, stated, count), [value for _, value in values.items()] or [1]
+        )
+        self._set(SetFunction(frame, vector))
 
     @classmethod
     def from_table(cls, table: SetFunction) -> Self:
@@ -61,8 +56,9 @@ class Capacity(EventStatement):
         table = Vector.from_ratios(
             stated.get(mask, (0, 1)) for mask in range(frame.count_events(limit))
         )
+        values = Vector(subsets.zeta(table.numerators), table.denominator)
         return cls.from_table(
-            SetFunction(frame, Vector(subsets.zeta(table.numerators), table.denominator))
+            SetFunction(frame, reaching_one(values, [mass for _, mass in masses.items()] or [1]))
         )
 
     def _set(self, table: SetFunction) -> None:

@@ -51,9 +51,12 @@ class ComparativeProbability(Frozen):
     def implies(self, judgement: Judgement) -> Verdict:
         """Whether every representing pmf agrees with a linear judgement."""
         self._require_representable()
-        (judgement,) = flatten([judgement])
-        for relation in _NEGATIONS[judgement.relation]:
-            denial = Judgement(judgement.left, relation, judgement.right)
+        denials = [
+            Judgement(one.left, relation, one.right)
+            for one in flatten([judgement])
+            for relation in _NEGATIONS[one.relation]
+        ]
+        for denial in denials:
             found = StrictSystem(self.frame, [*self.judgements, denial]).has_member
             if found:
                 break

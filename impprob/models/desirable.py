@@ -23,6 +23,7 @@ from impprob.models.base import Model
 from impprob.models.constraints import Constraints
 from impprob.models.credal_set import CredalSet
 from impprob.models.explanation import Explanation
+from impprob.models.statements import as_model
 from impprob.models.strict import StrictSystem
 from impprob.polyhedra import MAX_VERTICES, LinearProgram, Optimum, irredundant_rows
 
@@ -79,6 +80,7 @@ class DesirableGambles(Frozen):
         A model that lies in a hyperplane makes a gamble and its negative both marginally
         acceptable. No coherent set of finitely many gambles gives it, and it is refused.
         """
+        model = as_model(model)
         facets = Constraints.from_judgements(model.frame, model.credal_set().facets(limit))
         rows = integers.primitive(facets.polytope.rows)
         made = cls(model.frame, [Gamble.from_vector(model.frame, Vector(row)) for row in rows])

@@ -15,6 +15,7 @@ from impprob.core.errors import ImpossibleConditionError, InputError
 from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
+from impprob.core.integers import IntArray
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_gamble
 from impprob.models.constraints import Constraints
@@ -116,6 +117,21 @@ def is_well_formed(why: Any, frame: Frame) -> bool:
         and isinstance(why.value, Fraction | int)
         and all(part.frame == frame for part in parts)
     )
+
+
+def read_bound(
+    model: models.Model, gamble: Any, given: Any, side: str
+) -> tuple[Gamble, Event | None, Fraction, IntArray]:
+    """A gamble, a condition, their bound, and ranks of the outcomes from the worst for it.
+
+    Ties go to the condition, so that a member that follows the ranks gives it a chance.
+    """
+    frame = model.frame
+    gamble = Gamble.from_vector(frame, read_gamble(frame, gamble))
+    condition = None if given is None else frame.event(given)
+    value = (model.lower if sign_of(side) > 0 else model.upper)(gamble, condition)
+    ranks = integers.ranks(margin_of(gamble, value, condition, side).numerators)
+    return gamble, condition, value, 2 * ranks + (0 if condition is None else ~condition.indicator)
 
 
 def sign_of(side: str) -> int:

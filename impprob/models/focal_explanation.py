@@ -6,15 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from impprob import models
 from impprob.core import integers
 from impprob.core.display import Table, show, show_label
 from impprob.core.event import Event
 from impprob.core.gamble import Gamble
-from impprob.core.reading import read_gamble
-from impprob.models.explanation import is_well_formed, margin_of, sign_of
+from impprob.models.explanation import is_well_formed, margin_of, read_bound
 
 
 class Share(NamedTuple):
@@ -91,13 +88,8 @@ def explain_by_focal_sets(
 ) -> FocalExplanation:
     """Find the value, then the outcome that each focal set favours."""
     frame = model.frame
-    gamble = Gamble.from_vector(frame, read_gamble(frame, gamble))
-    condition = None if given is None else frame.event(given)
-    value = (model.lower if sign_of(side) > 0 else model.upper)(gamble, condition)
-    margin = margin_of(gamble, value, condition, side).numerators
-    # Ties go to the condition, so that the pmf gives it positive probability.
-    is_outside = np.zeros(len(frame), bool) if condition is None else ~condition.indicator
-    chosen = model.cheapest(2 * integers.ranks(margin) + is_outside)
+    gamble, condition, value, order = read_bound(model, gamble, given, side)
+    chosen = model.cheapest(order)
     weights = integers.sum_by(chosen, model.focal_sets().arrays[1], len(frame))
     shares = tuple(
         Share(*item, frame.labels[x])

@@ -32,6 +32,10 @@ class Membership(Evidence):
     pmf: models.Pmf
     mixture: tuple[int, ...] | None
 
+    def is_about(self, model: models.Model) -> bool:
+        """Whether this shows membership of that model."""
+        return self.constraints is model.constraints()
+
     def verify(self) -> bool:
         return self.constraints.admits(self.pmf, self.mixture)
 
@@ -135,8 +139,7 @@ class CoveredVertices(Evidence):
     def verify(self) -> bool:
         vertices = self.inner.vertices(max(MAX_VERTICES, 100 * len(self.members)))
         return [member.pmf for member in self.members] == vertices and all(
-            member.constraints is self.outer.constraints() and member.verify()
-            for member in self.members
+            member.is_about(self.outer) and member.verify() for member in self.members
         )
 
     def __str__(self) -> str:

@@ -16,7 +16,7 @@ from impprob.core.frame import MAX_EVENTS, Frame, as_frame
 from impprob.core.integers import Indices, IntArray
 from impprob.core.rationals import Rows, Vector, over_one_denominator
 from impprob.core.reading import to_unit_total
-from impprob.core.subsets import SetFunction, read_by_event
+from impprob.core.subsets import EventNames, SetFunction, read_by_event
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.focal_explanation import FocalExplanation, explain_by_focal_sets
@@ -47,24 +47,22 @@ class MassFunction(TwoMonotoneModel):
         stated = read_by_event(frame, masses)
         numerators, denominator = over_one_denominator(list(stated.values()))
         if sum(numerators) != denominator or min(numerators) < 0:
-            names = (
-                [str(Event.from_mask(frame, mask)) for mask in stated]
-                if min(numerators, default=0) < 0
-                else []
-            )
+            names = EventNames(frame, list(stated))
             given = [value for _, value in masses.items()]
             vector = Vector(integers.pack(numerators), denominator)
             denominator = to_unit_total(vector, given, names, normalize=normalize).denominator
-        positive = {mask: top for mask, top in zip(stated, numerators, strict=True) if top}
-        self.__dict__.update(
-            frame=frame, _focal=FocalSets(len(frame.labels), denominator, masses=positive)
-        )
+        positive = dict(zip(stated, numerators))  # noqa: B905 (a keyword would slow this hot path)
+        if 0 in numerators:
+            positive = {mask: top for mask, top in positive.items() if top}
+        state = self.__dict__
+        state["frame"] = frame
+        state["_focal"] = FocalSets(len(frame.labels), denominator, masses=positive).packed()
 
     @classmethod
     def from_focal_sets(cls, frame: Frame, focal: FocalSets) -> Self:
         """Wrap masses that are known to be valid, without checking them."""
         made = cls.__new__(cls)
-        made.__dict__.update(frame=frame, _focal=focal)
+        made.__dict__["frame"], made.__dict__["_focal"] = frame, focal
         return made
 
     def focal_sets(self) -> FocalSets:
@@ -79,24 +77,39 @@ class MassFunction(TwoMonotoneModel):
 
     def mass(self, event: Any) -> Fraction:
         """The mass of exactly this set."""
-        return Fraction(self._focal.at(self.frame.event(event).mask), self._focal.denominator)
+        return Fraction(self._focal.at(self._mask(event)), self._focal.denominator)
 
     def belief(self, event: Any) -> Fraction:
         """The mass of the non-empty sets inside the event."""
-        focal, outside = self._focal, ~self.frame.event(event)
-        return Fraction(focal.sum_where(outside.mask, 0) - focal.at(0), focal.denominator)
+        focal, outside = self._focal, self._mask(event) ^ (1 << self._focal.size) - 1
+        return Fraction(focal.sum_where(outside, 0) - focal.at(0), focal.denominator)
 
     def plausibility(self, event: Any) -> Fraction:
         """The mass of the sets that meet the event."""
         focal = self._focal
-        missing = focal.sum_where(self.frame.event(event).mask, 0)
+        missing = focal.sum_where(self._mask(event), 0)
         return Fraction(focal.denominator - missing, focal.denominator)
+
+    def commonality(self, event: Any) -> Fraction:
+        """The mass of the sets that contain the event."""
+        mask = self._mask(event)
+        return Fraction(self._focal.sum_where(mask, mask), self._focal.denominator)
+
+    def implicability(self, event: Any) -> Fraction:
+        """The mass of the sets inside the event, the empty one too."""
+        return 1 - self.plausibility(~self.frame.event(event))
+
+    def _mask(self, event: Any) -> int:
+        return (
+            self.frame.event(event).mask if isinstance(event, tuple) else self.frame.key_mask(event)
+        )
 
     def explain(self, gamble: Any, given: Any = None, *, side: str = "lower") -> FocalExplanation:
         """Why a bound is what it is: the outcome to which each focal set gives its mass."""
         return explain_by_focal_sets(self, gamble, given, side)
 
-    def _require_normal(self) -> None:
+    def require_normal(self) -> None:
+        """Raise if the empty set has mass."""
         if self._focal.at(0):
             raise InputError(
                 f"the empty set has mass {show(self.mass(frozenset()))}, so no pmf agrees with this"
@@ -106,13 +119,13 @@ class MassFunction(TwoMonotoneModel):
     @cached_property
     def _members(self) -> tuple[Indices, Indices]:
         """The outcomes of one focal set after another, and where each set starts."""
-        self._require_normal()
+        self.require_normal()
         sets, outcomes = np.nonzero(self._focal.members())
         return outcomes, np.searchsorted(sets, np.arange(len(self._focal)))
 
     @cached_property
     def _beliefs(self) -> Vector:
-        self._require_normal()
+        self.require_normal()
         return Vector(subsets.sweep(self._focal.table, np.add), self._focal.denominator)
 
     def minimise(self, costs: IntArray) -> Minima:
@@ -142,13 +155,12 @@ class MassFunction(TwoMonotoneModel):
         return SetFunction(self.frame, self._beliefs)
 
     def outcome_uppers(self) -> Vector:
-        self._require_normal()
+        self.require_normal()
         focal = self._focal
-        tops = [focal.sum_where(1 << bit, 1 << bit) for bit in range(focal.size)]
-        return Vector(integers.pack(tops), focal.denominator)
+        return Vector(focal.per_outcome(focal.arrays[1]), focal.denominator)
 
     def outcome_lowers(self) -> Vector:
-        self._require_normal()
+        self.require_normal()
         focal = self._focal
         return Vector(
             integers.pack([focal.at(1 << bit) for bit in range(focal.size)]), focal.denominator
@@ -171,21 +183,9 @@ class MassFunction(TwoMonotoneModel):
 
     def normalized(self) -> "MassFunction":
         """The same masses without the one on the empty set, rescaled to add up to 1."""
-        focal = self._focal
-        rest = focal.denominator - focal.at(0)
-        if rest == focal.denominator:
-            return self
-        if not rest:
+        if self._focal.at(0) == self._focal.denominator:
             raise InputError("all mass is on the empty set, so there is nothing to normalise")
-        if focal.is_tiny:
-            kept = FocalSets(focal.size, rest, masses={k: v for k, v in focal.masses.items() if k})
-        elif focal.is_dense:
-            table = focal.table.copy()
-            table[0] = 0
-            kept = FocalSets(focal.size, rest, table=table)
-        else:
-            kept = FocalSets(focal.size, rest, arrays=(focal.arrays[0][1:], focal.arrays[1][1:]))
-        return MassFunction.from_focal_sets(self.frame, kept)
+        return MassFunction.from_focal_sets(self.frame, self._focal.without_empty())
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, MassFunction):

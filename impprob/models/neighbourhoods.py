@@ -1,5 +1,6 @@
 """Neighbourhoods of a pmf. A bound takes one sort."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from impprob.core.errors import InputError, InputTypeError, naming
 from impprob.core.integers import IntArray
 from impprob.core.numbers import exact, level, proportion
 from impprob.core.rationals import Rows, Vector
-from impprob.models.base import Model
+from impprob.models.closed_form import ClosedFormModel
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.intervals import IntervalModel, LinearVacuousModel
 from impprob.models.pmf import Pmf
@@ -55,7 +56,7 @@ class PariMutuel(IntervalModel):
         return f"PariMutuel({self.base!r}, {show(self.delta)})"
 
 
-class TotalVariation(TwoMonotoneModel):
+class TotalVariation(ClosedFormModel, TwoMonotoneModel):
     """The pmfs that differ from ``base`` by at most ``delta`` on every event.
 
     >>> TotalVariation(Pmf(["a", "b", "c"], [0.5, 0.3, 0.2]), 0.25).bounds("c")
@@ -74,6 +75,12 @@ class TotalVariation(TwoMonotoneModel):
         order = np.argsort(costs, axis=1)
         reached = np.minimum(np.cumsum(self._masses[order], axis=1) + self._moved, self._whole)
         return sorted_minima(costs, order, np.diff(reached, axis=1, prepend=0), self._whole)
+
+    def separating_cost(self, masses: Vector) -> IntArray | None:
+        gaps = self.base.vector - masses
+        is_short = gaps.numerators > 0
+        lost = Fraction(integers.total(gaps.numerators[is_short]), gaps.denominator)
+        return 1 * is_short if lost > self.delta else None
 
     def outcome_uppers(self) -> Vector:
         return Vector(np.minimum(self._masses + self._moved, self._whole), self._whole)
@@ -98,7 +105,7 @@ class TotalVariation(TwoMonotoneModel):
         return f"TotalVariation({self.base!r}, {show(self.delta)})"
 
 
-class ConstantOddsRatio(Model):
+class ConstantOddsRatio(ClosedFormModel):
     """The pmfs whose odds of any two outcomes are at least ``1 - delta`` times the base's.
 
     Its lower probability is 2-monotone but does not determine it.
@@ -114,7 +121,7 @@ class ConstantOddsRatio(Model):
         self.frame = base.frame
         # Members are proportional to any weights between these.
         self._high = integers.times(base.vector.numerators, self.delta.denominator)
-        self._low = integers.times(base.vector.numerators, (1 - self.delta).numerator)
+        self._low = self._high // self.delta.denominator * (1 - self.delta).numerator
 
     def minimise(self, costs: IntArray) -> Minima:
         # The high weight goes to each outcome that costs less than the resulting expectation.
@@ -133,6 +140,26 @@ class ConstantOddsRatio(Model):
             return np.where(costs[row] <= ordered[row, last[row]], self._high, self._low)
 
         return Minima(tops[rows, last].tolist(), bottoms[rows, last].tolist(), point)
+
+    def separating_cost(self, masses: Vector) -> IntArray | None:
+        if np.any(is_impossible := (self._high == 0) & (masses.numerators > 0)):
+            return np.where(is_impossible, -1, 0)
+        support = np.flatnonzero(self._high)
+        ratios = integers.order_keys(masses.numerators[support], self._high[support])
+        least, most = support[ratios.argmin()], support[ratios.argmax()]
+        cost = np.zeros_like(self._high)
+        cost[least] += self._high[most]
+        cost[most] -= self._low[least]
+        return cost if integers.dot(cost, masses.numerators) < 0 else None
+
+    def least_member(self, margin: Vector, order: IntArray) -> IntArray:
+        return np.where(margin.numerators < 0, self._high, self._low)
+
+    def is_least(self, masses: Vector, margin: Vector) -> bool:
+        # No weights between the low and the high ones make the margin's sum negative.
+        return bool(
+            integers.dot(margin.numerators, self.least_member(margin, margin.numerators)) >= 0
+        )
 
     def _outcome_bounds(self, sign: int) -> Vector:
         own, others = (self._low, self._high) if sign > 0 else (self._high, self._low)

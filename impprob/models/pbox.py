@@ -14,13 +14,14 @@ from impprob.core.frame import Frame, as_frame
 from impprob.core.integers import Indices, IntArray
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_proportions
+from impprob.models.closed_form import ClosedFormModel, first_short
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.focal_sets import FocalSets
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import Minima
 
 
-class PBox(TwoMonotoneModel):
+class PBox(ClosedFormModel, TwoMonotoneModel):
     """Bounds on the distribution function, in the order of the frame.
 
     Both rise to 1, and ``lower`` stays below ``upper``. A bound takes O(n log n).
@@ -35,8 +36,8 @@ class PBox(TwoMonotoneModel):
         frame = check_order(as_frame(frame))
         self._set(
             frame,
-            read_proportions(frame, lower, "lower cdf value"),
-            read_proportions(frame, upper, "upper cdf value"),
+            read_proportions(frame, lower, "lower cdf value", to_one=True),
+            read_proportions(frame, upper, "upper cdf value", to_one=True),
         )
         for side, values in (("lower", self._low), ("upper", self._high)):
             self._refuse(np.append(False, np.diff(values) < 0), f"the {side} cdf falls")
@@ -114,6 +115,13 @@ class PBox(TwoMonotoneModel):
 
         numerators = integers.dot(self._least_in_slices(costs), masses).tolist()
         return Minima(numerators, [self._whole] * len(costs), point)
+
+    def separating_cost(self, masses: Vector) -> IntArray | None:
+        cdf = Vector(integers.running_total(masses.numerators), masses.denominator)
+        for sign, mine, bounds in ((1, cdf, self._low), (-1, -cdf, -self._high)):
+            if (x := first_short(mine, Vector(bounds, self._whole))) is not None:
+                return sign * (np.arange(len(masses)) <= x)
+        return None
 
     def outcome_uppers(self) -> Vector:
         return Vector(self._high - np.append(0, self._low[:-1]), self._whole)

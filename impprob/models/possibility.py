@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,12 +15,14 @@ from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
 from impprob.core.gamble import Values
 from impprob.core.integers import Indices, IntArray
-from impprob.core.numbers import level
+from impprob.core.numbers import level, proportion
 from impprob.core.rationals import Vector
-from impprob.core.reading import OnFrame, in_frame_order, is_rounding_of_one, read_values
+from impprob.core.reading import OnFrame, in_frame_order, reaching_one, read_values
 from impprob.models.base import Model
+from impprob.models.closed_form import ClosedFormModel, first_short
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.focal_sets import FocalSets
+from impprob.models.pmf import Pmf
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import Minima
 
@@ -32,7 +35,7 @@ class _Cuts(NamedTuple):
     masses: IntArray
 
 
-class Possibility(Values, TwoMonotoneModel):
+class Possibility(Values, ClosedFormModel, TwoMonotoneModel):
     """The model whose upper probability of an event is the contour's greatest value on it.
 
     ``values`` is the contour: a sequence in frame order or a complete mapping, between 0 and 1.
@@ -50,6 +53,7 @@ class Possibility(Values, TwoMonotoneModel):
         self.frame = frame = as_frame(frame)
         given = values if isinstance(values, OnFrame) else in_frame_order(frame, values)
         contour = read_values(frame, given)
+        contour = contour if normalize else reaching_one(contour, given)
         lowest, highest = int(contour.numerators.argmin()), int(contour.numerators.argmax())
         if contour[lowest] < 0:
             raise InputError(
@@ -57,20 +61,13 @@ class Possibility(Values, TwoMonotoneModel):
                 f" ({show(contour[lowest])}); a contour lies between 0 and 1"
             )
         height = contour[highest]
-        if not (height == 1 or (height and (normalize or is_rounding_of_one(height, given)))):
+        if not (height == 1 or (height and normalize)):
             raise InputError(
                 f"the contour's greatest value is {show(height)}, at"
                 f" {show_label(frame.labels[highest])}, and must be 1; correct it"
                 + (", or rescale it with normalize=True" if height else "")
             )
-        top, whole = int(contour.numerators[highest]), contour.denominator
-        if normalize or height == 1:
-            self.vector = Vector(contour.numerators, top)
-        else:  # only the top was rounded; rescaling would lift typed values over a cut-off
-            tops = integers.widen(contour.numerators, max(top, whole))
-            self.vector = Vector(
-                np.where(tops >= min(top, whole), np.array(whole, tops.dtype), tops), whole
-            )
+        self.vector = Vector(contour.numerators, int(contour.numerators[highest]))
 
     def region(self, alpha: Any) -> Event:
         """The outcomes whose possibility exceeds ``alpha``, for ``0 <= alpha < 1``.
@@ -78,7 +75,20 @@ class Possibility(Values, TwoMonotoneModel):
         Its lower probability is at least ``1 - alpha``. It need not be an interval.
         """
         cutoff = level(alpha) * self.vector.denominator
-        return Event.from_indicator(self.frame, self.vector.numerators > cutoff.__floor__())
+        return Event.from_indicator(self.frame, self.vector.numerators > math.floor(cutoff))
+
+    def cut(self, alpha: Any) -> Event:
+        """The outcomes whose possibility is at least ``alpha``. `region` is the strict cut."""
+        cutoff = math.ceil(proportion(alpha, "alpha") * self.vector.denominator)
+        return Event.from_indicator(self.frame, self.vector.numerators >= cutoff)
+
+    def possibility(self, event: Any) -> Fraction:
+        """The contour's greatest value on an event: its upper probability."""
+        return self.upper(self.frame.event(event))
+
+    def necessity(self, event: Any) -> Fraction:
+        """1 minus the possibility of the complement: the event's lower probability."""
+        return self.lower(self.frame.event(event))
 
     @cached_property
     def _cuts(self) -> _Cuts:
@@ -108,6 +118,14 @@ class Possibility(Values, TwoMonotoneModel):
         check_entries(len(below), self.frame)
         bounds = [(whole - height, whole) for height in below.tolist()]
         return Constraints.from_event_bounds(self.frame, numerators > below[:, None], ">=", bounds)
+
+    def separating_cost(self, masses: Vector) -> IntArray | None:
+        heights = self.vector.numerators
+        ranks = integers.ranks(heights)
+        x = first_short(
+            self.vector, Pmf.from_vector(self.frame, masses).chain_uppers(ranks).take(ranks)
+        )
+        return None if x is None else -1 * (heights <= heights[x])
 
     def outcome_uppers(self) -> Vector:
         return self.vector

@@ -13,7 +13,7 @@ from impprob.core.errors import SureLossError
 from impprob.core.frame import Frame, as_frame
 from impprob.core.judgement import P
 from impprob.core.rationals import Vector
-from impprob.core.reading import read_proportions
+from impprob.core.reading import in_frame_order, is_rounding_of_one, read_proportions
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models.constraints import Constraints
 from impprob.models.intervals import IntervalModel
@@ -138,9 +138,7 @@ class ProbabilityIntervals(IntervalModel):
     def __init__(self, frame: Frame, lower: Any, upper: Any) -> None:
         frame = as_frame(frame)
         self._set_bounds(
-            frame,
-            read_proportions(frame, lower, "lower bound"),
-            read_proportions(frame, upper, "upper bound"),
+            frame, _read_bounds(frame, lower, "lower"), _read_bounds(frame, upper, "upper")
         )
         bought: list[int] = np.flatnonzero(self._room < 0)[:1].tolist()
         sold = list(bought)
@@ -192,3 +190,15 @@ class ProbabilityIntervals(IntervalModel):
             return f"{show_label(self.frame.labels[x])}: [{', '.join(bounds)}]"
 
         return f"ProbabilityIntervals({listing(range(len(self.frame)), interval)})"
+
+
+def _read_bounds(frame: Frame, values: Any, side: str) -> Vector:
+    """Bounds, rescaled if rounding alone puts their total on the wrong side of 1."""
+    bounds = read_proportions(frame, values, f"{side} bound")
+    total = integers.total(bounds.numerators)
+    is_wrong = total > bounds.denominator if side == "lower" else total < bounds.denominator
+    if is_wrong and is_rounding_of_one(
+        Fraction(total, bounds.denominator), in_frame_order(frame, values)
+    ):
+        return Vector(bounds.numerators, total)
+    return bounds

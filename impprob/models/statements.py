@@ -179,8 +179,13 @@ class Assessment(Statement):
 
 def as_model(beliefs: Any) -> Model:
     """A model itself, or the natural extension of a statement."""
-    if hasattr(beliefs, "natural_extension"):
-        beliefs = beliefs.natural_extension()
+    if isinstance(beliefs, Statement):
+        return beliefs.natural_extension()
+    if hasattr(beliefs, "frame") and (hasattr(beliefs, "rays") or hasattr(beliefs, "closure")):
+        raise InputTypeError(
+            f"{type(beliefs).__name__} holds strict preferences, which a model would lose; pass its"
+            f" .{'credal_set' if hasattr(beliefs, 'rays') else 'closure'}() if you mean that"
+        )
     if not isinstance(beliefs, Model):
         raise InputTypeError(
             f"expected a model, such as a Pmf or a CredalSet, not {beliefs!r:.60};"

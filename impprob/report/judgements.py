@@ -1,5 +1,6 @@
 """The report on judgements: whether they hang together, and what they imply."""
 
+from fractions import Fraction
 from typing import Any
 
 from impprob.algebra.conditioning import condition
@@ -7,8 +8,7 @@ from impprob.core.display import Table, counted, listing, show, show_label
 from impprob.core.errors import naming
 from impprob.io import JudgementProblem
 from impprob.io.questions import BoundsQuestion, ClassifyQuestion, DecisionQuestion
-from impprob.models import Assessment, Model
-from impprob.models.explanation import Explanation
+from impprob.models import Assessment, Model, Pmf
 from impprob.models.loss import Loss
 from impprob.report.report import Report, checked, readable
 
@@ -29,7 +29,7 @@ def report_judgements(problem: JudgementProblem) -> Report:
         _add_bounds(report, beliefs, bounds)
     for text, question in problem.questions:
         if isinstance(question, ClassifyQuestion):
-            _add_classification(report, beliefs)
+            _add_classification(report, said)
         elif isinstance(question, DecisionQuestion):
             _add_decision(report, beliefs, text, question)
     return report
@@ -41,15 +41,19 @@ def _add_bounds(report: Report, beliefs: Model, questions: list[tuple[str, Any]]
     for text, question in questions:
         gamble, given = question.gamble, question.given
         with naming(f"ask ({text})"):
-            if given is None or question.rule == "regular":
-                low, high = (checked(beliefs.explain(gamble, given, side=s)) for s in _SIDES)
-                answers.append({"ask": text, "lower": low.value, "upper": high.value})
-                evidence.append({"ask": text, "lower": _evidence(low), "upper": _evidence(high)})
-                if len(evidence) <= _MOST_REASONS:
-                    reasons += [*_reason(f"{text} >=", low), *_reason(f"{text} <=", high)]
-            else:  # the other rules give no bets on the judgements
-                lower, upper = condition(beliefs, given, question.rule).bounds(gamble)
-                answers.append({"ask": text, "lower": lower, "upper": upper})
+            # Only the regular rule is proved by bets on the judgements.
+            has_stakes = given is None or question.rule == "regular"
+            model = beliefs if has_stakes else condition(beliefs, given, question.rule)
+            low, high = (checked(model.explain(gamble, given, side=side)) for side in _SIDES)
+        answers.append({"ask": text, "lower": low.value, "upper": high.value})
+        sides = {
+            why.side: {"pmf": why.pmf, "stakes": why.stakes if has_stakes else None}
+            for why in (low, high)
+        }
+        evidence.append({"ask": text, **sides})
+        if len(evidence) <= _MOST_REASONS:
+            reasons += _reason(f"{text} >= {show(low.value)}", **sides["lower"])
+            reasons += _reason(f"{text} <= {show(high.value)}", **sides["upper"])
     rows = [(one["ask"], readable(one["lower"]), readable(one["upper"])) for one in answers]
     report.add("Answers", Table(["ask", "lower", "upper"], rows), answers=answers)
     if len(evidence) > _MOST_REASONS:
@@ -59,15 +63,15 @@ def _add_bounds(report: Report, beliefs: Model, questions: list[tuple[str, Any]]
         report.add("Evidence", opening, *reasons, evidence=evidence)
 
 
-def _add_classification(report: Report, beliefs: Model) -> None:
+def _add_classification(report: Report, said: Assessment) -> None:
     from impprob.algebra.classification import classify
 
-    kinds = classify(beliefs)
+    kinds = classify(said)
     found: dict[str, Any] = {
         name: {"holds": bool(one), "reason": str(one.witness)} for name, one in kinds.items()
     }
     found |= {name: {"holds": None, "reason": why} for name, why in kinds.skipped.items()}
-    report.add("Classification of the natural extension", str(kinds), classification=found)
+    report.add("Classification", str(kinds), classification=found)
 
 
 def _add_decision(report: Report, beliefs: Model, text: str, question: DecisionQuestion) -> None:
@@ -134,15 +138,9 @@ def _loss(loss: Loss) -> dict[str, Any]:
     }
 
 
-def _evidence(why: Explanation) -> dict[str, Any]:
-    return {"pmf": why.pmf, "stakes": why.stakes}
-
-
-def _reason(claim: str, why: Explanation) -> list[str]:
-    stakes = [f"{show(stake)} on [{row}]" for row, stake in enumerate(why.stakes, 1) if stake]
-    masses = [f"{show_label(label)}: {show(mass)}" for label, mass in why.pmf.items() if mass]
-    return [
-        f"{claim} {show(why.value)}",
-        f"  stakes:      {listing(stakes) or 'none needed'}",
-        f"  attained by: {listing(masses)}",
-    ]
+def _reason(claim: str, pmf: Pmf, stakes: tuple[Fraction, ...] | None) -> list[str]:
+    masses = listing([f"{show_label(label)}: {show(mass)}" for label, mass in pmf.items() if mass])
+    if stakes is None:
+        return [claim, f"  attained, after conditioning, by: {masses}"]
+    staked = [f"{show(stake)} on [{row}]" for row, stake in enumerate(stakes, 1) if stake]
+    return [claim, f"  stakes:      {listing(staked) or 'none needed'}", f"  attained by: {masses}"]

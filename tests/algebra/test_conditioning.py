@@ -132,3 +132,17 @@ def test_bad_partitions_and_likelihoods():
         ip.jeffrey(PRISONERS, {("a", "b"): 0.5, ("c", "d"): 0.4})
     with pytest.raises(ip.InputError, match="likelihood of b is negative"):
         ip.update(PRISONERS, [1, -1, 1, 1])
+
+
+def test_jeffreys_weights_align_by_label():
+    pmf = ip.Pmf(list("abc"), [0.2, 0.3, 0.5])
+    assert ip.jeffrey(pmf, list("abc"), ip.Pmf(list("cba"), [0.5, 0.3, 0.2])) == pmf
+    joint = ip.Pmf.uniform(ip.Frame.product(x=[2, 1], y=[0, 1]))
+    for weights in ({1: 0.9, 2: 0.1}, ip.Pmf([1, 2], [0.9, 0.1]), [0.1, 0.9]):
+        assert ip.marginal(ip.jeffrey(joint, "x", weights), "x")[1] == F(9, 10)
+    for cells, cause in (
+        ({frozenset("a"), frozenset("bc")}, "no order"),
+        ({"a": 0.2, ("b", "c"): 0.8}, "once"),
+    ):
+        with pytest.raises(ip.InputError, match=cause):
+            ip.jeffrey(pmf, cells, [0.1, 0.9])

@@ -1,5 +1,6 @@
 """Every type of model, plain or derived, is held to the same laws."""
 
+import dataclasses
 import pickle
 from fractions import Fraction as F
 
@@ -74,6 +75,13 @@ def test_the_laws(kind, data):
     assert model.explain(f, side="upper").verify()
     point = ip.Pmf(model.frame, model.minimise(f.vector.numerators[None]).point(0), normalize=True)
     assert point in own
+    other = data.draw(testing.pmfs(model.frame))
+    for pmf in (point, other, ip.mixture([point, other], [0.9, 0.1])):
+        verdict = model.contains(pmf)
+        assert (verdict, verdict.verify()) == (pmf in own, True)
+    why, elsewhere = model.explain(f), model.explain(f, side="upper")
+    assert low == high or not dataclasses.replace(elsewhere, side="lower").verify()
+    assert not dataclasses.replace(why, value=low - 1).verify()
     assert point.lower(f) == low
     assert model.outcome_lowers().fractions() == tuple(own.lower({x}) for x in model.frame)
     assert model.outcome_uppers().fractions() == tuple(own.upper({x}) for x in model.frame)
@@ -96,6 +104,10 @@ def test_a_closed_form_solves_no_program(kind, data):
         patch.delattr("impprob.polyhedra.polytope.Polytope.minimise")
         low, high = model.bounds(gamble, given=model.frame.whole)
         assert (low, high) == model.bounds(gamble)
+        if kind[0].isupper():
+            why = model.explain(gamble, side="upper")
+            assert (why.value, why.verify()) == (high, True)
+            assert kind == "MassFunction" or why.pmf in model
 
 
 def bounded_on_events(frame, lower):

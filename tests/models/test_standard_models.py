@@ -1,6 +1,7 @@
 import dataclasses
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
@@ -31,6 +32,7 @@ def test_intervals_and_their_correction():
     ]
     assert [vertex.values for vertex in model.vertices()] == list(map(fractions, expected))
     assert not dataclasses.replace(loose, outcome="b").verify()
+    assert not ip.classify(model)["coherent"]
 
 
 @given(st.lists(st.tuples(*[st.fractions(0, 1, max_denominator=4)] * 2), min_size=1, max_size=4))
@@ -207,3 +209,31 @@ def test_the_cone_and_its_credal_set(gambles, gamble):
         assert inside.verify()
         assert oracles.vertices([ray.values for ray in desired.rays()], 3) == points
         assert set(ip.DesirableGambles.of(desired.credal_set()).rays()) == set(desired.rays())
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_computed_floats_that_miss_1_by_rounding(seed):
+    masses = np.random.default_rng(seed).dirichlet([1] * 7)
+    models = [
+        ip.ProbabilityIntervals(range(7), masses, masses),
+        ip.ProbabilityIntervals(range(7), masses, np.minimum(1, masses + 0.1)),
+        ip.PBox(range(7), np.cumsum(masses), np.cumsum(masses)),
+    ]
+    assert all(abs(model.lower(3) - F(masses[3])) < 1e-14 for model in models)
+    assert ip.Capacity.from_mobius(range(7), dict(enumerate(masses)))[set(range(7))] == 1
+
+
+def test_strict_preferences_are_not_weakened_silently():
+    for strict in (
+        ip.DesirableGambles(ABC, [[0, 1, -1]]),
+        ip.ComparativeProbability(ABC, [P("a") > P("b")]),
+    ):
+        with pytest.raises(ip.InputError, match="strict preferences"):
+            ip.condition(strict, {"b", "c"}, "natural")
+
+
+def test_evidence_on_many_outcomes():
+    model = ip.Contamination(ip.Pmf.uniform(range(10_000)), 0.1)
+    choice = ip.decision.maximal(model, [np.arange(10_000), -np.arange(10_000)])
+    assert (choice, choice.why(1).verify(), model.base in model) == ({0}, True, True)
+    assert ip.convert(model.base, ip.PBox).lower(7) == F(1, 10_000)

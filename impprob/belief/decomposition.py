@@ -1,0 +1,219 @@
+"""The canonical decompositions into weights, and the rules that work on commonalities' ratios."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from impprob.belief.lattice import Lattice
+from impprob.belief.sources import as_masses, read_sources
+from impprob.core import integers
+from impprob.core.display import listing, show
+from impprob.core.errors import InputError, LimitError, NotRepresentableError
+from impprob.core.event import Event
+from impprob.core.frame import Frame, as_frame
+from impprob.core.integers import IntArray
+from impprob.core.subsets import read_by_event
+from impprob.models import MassFunction
+from impprob.models.focal_sets import FocalSets
+
+MAX_WEIGHTS = 20_000
+_MOST_BITS = 2**31
+
+
+class Weights(Mapping[Event, Fraction]):
+    """The weights that are not 1, by event. Looking up any other event gives 1."""
+
+    def __init__(self, frame: Frame, listed: dict[int, Fraction]) -> None:
+        self.frame, self._listed = frame, listed
+
+    def __getitem__(self, event: Any) -> Fraction:
+        return self._listed.get(self.frame.key_mask(event), Fraction(1))
+
+    def __contains__(self, event: object) -> bool:
+        return self[event] != 1
+
+    def __iter__(self) -> Iterator[Event]:
+        return (Event.from_mask(self.frame, mask) for mask in sorted(self._listed))
+
+    def __len__(self) -> int:
+        return len(self._listed)
+
+    def __repr__(self) -> str:
+        return f"Weights({listing(list(self), lambda event: f'{event}: {show(self[event])}')})"
+
+
+def weights(source: Any, kind: str = "conjunctive") -> Weights:
+    """The canonical decomposition. A weight may exceed 1.
+
+    With ``"conjunctive"`` weights, the source is the conjunctive combination, over all ``A``, of
+    ``{A: 1 - w, frame: w}``; it needs mass on the frame. With ``"disjunctive"`` ones it is the
+    disjunctive combination of ``{A: 1 - v, empty set: v}``; it needs mass on the empty set.
+
+    >>> weights(MassFunction(["a", "b"], {"a": 0.3, ("a", "b"): 0.7}))
+    Weights({a}: 7/10)
+    """
+    masses = as_masses(source)
+    flip = _flip(masses.frame, kind)
+    focal = masses.focal_sets().complement() if flip else masses.focal_sets()
+    _require_doubt([focal], ["it"], bool(flip))
+    lattice = _lattice([focal])
+    pairs = zip(lattice.masks.tolist(), _weights(lattice, focal), strict=True)
+    listed = {mask ^ flip: Fraction(int(w.p), int(w.q)) for mask, w in pairs if w != 1}
+    return Weights(masses.frame, listed)
+
+
+def from_weights(frame: Frame, values: Any, kind: str = "conjunctive") -> MassFunction:
+    """The mass function with these weights, as a mapping in which unlisted events have 1."""
+    from flint import fmpq
+
+    frame = as_frame(frame)
+    flip = _flip(frame, kind)
+    stated = {mask ^ flip: fmpq(*pair) for mask, pair in read_by_event(frame, values).items()}
+    for mask, weight in stated.items():
+        if weight <= 0 or (mask == frame.whole.mask and weight != 1):
+            wanted = "1" if mask == frame.whole.mask else "above 0"
+            raise InputError(
+                f"the weight of {Event.from_mask(frame, mask ^ flip)} must be {wanted}"
+            )
+    lattice = _checked(Lattice(len(frame), [mask for mask in stated if stated[mask] != 1]))
+    listed = np.fromiter((stated.get(mask, fmpq(1)) for mask in lattice.masks.tolist()), object)
+    return _checked_masses(
+        frame, lattice, _commonalities(lattice, listed), flip, "these weights give"
+    )
+
+
+def cautious(
+    sources: Sequence[FocalSets], names: Sequence[Any], limit: int, *, is_flipped: bool = False
+) -> FocalSets:
+    """The least conjunctive weight of each set. It does not assume distinct sources."""
+    _require_doubt(sources, [f"source {name}" for name in names], is_flipped)
+    lattice = _lattice(sources)
+    least = np.minimum.reduce([_weights(lattice, source) for source in sources])
+    return _focal(lattice, _masses(lattice, _commonalities(lattice, least)))
+
+
+def bold(sources: Sequence[FocalSets], names: Sequence[Any], limit: int) -> FocalSets:
+    """The least disjunctive weight of each set."""
+    flipped = [source.complement() for source in sources]
+    return cautious(flipped, names, limit, is_flipped=True).complement()
+
+
+def decombine(combined: Any, source: Any, rule: str = "dempster") -> MassFunction:
+    """The mass function that, combined with ``source``, gives ``combined``.
+
+    ``rule`` is ``"dempster"``, ``"conjunctive"`` or ``"disjunctive"``. The answer is unique because
+    the source must have mass on the frame, or for the last rule on the empty set. If there is none
+    it raises `NotRepresentableError`.
+
+    >>> doubt = MassFunction(["a", "b"], {"a": 0.5, ("a", "b"): 0.5})
+    >>> decombine(MassFunction(["a", "b"], {"a": 0.75, ("a", "b"): 0.25}), doubt) == doubt
+    True
+    """
+    if rule not in ("dempster", "conjunctive", "disjunctive"):
+        raise InputError(f"{rule!r} cannot be undone; use dempster, conjunctive or disjunctive")
+    frame, both, _ = read_sources([combined, source])
+    flip = frame.whole.mask if rule == "disjunctive" else 0
+    both = [one.complement() for one in both] if flip else both
+    _require_doubt(both[1:], ["the source"], bool(flip))
+    if rule == "dempster":
+        as_masses(combined).require_normal()
+    lattice = _checked(Lattice(len(frame), chain(*(one.masses for one in both))))
+    ratios = _rationals(lattice.commonalities(both[0]), both[0].denominator) / _rationals(
+        lattice.commonalities(both[1]), both[1].denominator
+    )
+    return _checked_masses(
+        frame, lattice, ratios, flip, "taking the source out gives", normalize=rule == "dempster"
+    )
+
+
+def _flip(frame: Frame, kind: str) -> int:
+    """Disjunctive weights are the conjunctive ones of the complements."""
+    if kind not in ("conjunctive", "disjunctive"):
+        raise InputError(f"kind is 'conjunctive' or 'disjunctive', not {kind!r}")
+    return frame.whole.mask if kind == "disjunctive" else 0
+
+
+def _require_doubt(sources: Sequence[FocalSets], names: Sequence[str], is_flipped: bool) -> None:
+    for name, source in zip(names, sources, strict=True):
+        if not source.at((1 << source.size) - 1):
+            raise InputError(
+                f"{name} has no mass on the empty set, so it has no disjunctive weights"
+                if is_flipped
+                else f"{name} is dogmatic: it has no mass on the whole frame, so it has no"
+                " conjunctive weights; discount it first"
+            )
+
+
+def _lattice(sources: Sequence[FocalSets]) -> Lattice:
+    return _checked(Lattice(sources[0].size, chain(*(source.masses for source in sources))))
+
+
+def _checked(lattice: Lattice) -> Lattice:
+    if len(lattice.masks) > MAX_WEIGHTS:
+        raise LimitError(
+            f"exact ratios on more than {MAX_WEIGHTS:,} sets are too long; summarize the sources"
+        )
+    return lattice
+
+
+def _rationals(numerators: IntArray, denominator: int) -> IntArray:
+    from flint import fmpq
+
+    return np.fromiter((fmpq(top, denominator) for top in numerators.tolist()), dtype=object)
+
+
+def _weights(lattice: Lattice, focal: FocalSets) -> IntArray:
+    # The commonality of a set, over that of the frame, is the product of 1 / w over its supersets.
+    shared = lattice.commonalities(focal)
+    found: IntArray = 1 / lattice.unfold(
+        _rationals(shared, int(shared[-1])), np.multiply, np.true_divide
+    )
+    return found
+
+
+def _commonalities(lattice: Lattice, listed: IntArray) -> IntArray:
+    if sum(weight.height_bits() for weight in listed if weight != 1) * len(listed) > _MOST_BITS:
+        raise LimitError("the exact masses for these weights are too long; summarize the sources")
+    products = lattice.fold(listed, np.multiply)
+    shared: IntArray = products[:1] / products
+    return shared
+
+
+def _masses(lattice: Lattice, commonalities: IntArray) -> IntArray:
+    from flint import fmpq_mat
+
+    shared = fmpq_mat([commonalities.tolist()]).numer_denom()[0].entries()
+    masses = lattice.unfold(np.fromiter(shared, dtype=object), np.add, np.subtract)
+    return integers.pack(list(map(int, masses)))
+
+
+def _focal(lattice: Lattice, masses: IntArray, flip: int = 0) -> FocalSets:
+    pairs = zip(lattice.masks.tolist(), masses.tolist(), strict=True)
+    return FocalSets(
+        lattice.size,
+        integers.total(masses),
+        masses={mask ^ flip: mass for mask, mass in pairs if mass},
+    )
+
+
+def _checked_masses(
+    frame: Frame,
+    lattice: Lattice,
+    commonalities: IntArray,
+    flip: int,
+    cause: str,
+    *,
+    normalize: bool = False,
+) -> MassFunction:
+    masses = _masses(lattice, commonalities)
+    if normalize and lattice.masks[0] == 0:
+        masses[0] = 0
+    if masses.min() < 0:
+        event = Event.from_mask(frame, int(lattice.masks[masses.argmin()]) ^ flip)
+        raise NotRepresentableError(
+            f"{cause} {event} a negative mass, so there is no such mass function", event
+        )
+    return MassFunction.from_focal_sets(frame, _focal(lattice, masses, flip))

@@ -1,0 +1,163 @@
+"""Whether one mass function is at least as committed as another, with a witness."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from impprob.belief.lattice import Lattice
+from impprob.belief.sources import read_sources
+from impprob.core import integers
+from impprob.core.display import Table, listing, show
+from impprob.core.errors import LimitError
+from impprob.core.event import Event
+from impprob.core.verdict import Evidence, Verdict
+from impprob.models import MassFunction
+
+
+@dataclass(frozen=True, eq=False)
+class Transfers(Evidence):
+    """``flows`` moves each mass of ``other`` to subsets, and that gives ``one``."""
+
+    supports = True
+    one: MassFunction
+    other: MassFunction
+    flows: dict[tuple[Event, Event], Fraction]
+
+    def verify(self) -> bool:
+        sent: Counter[Any] = Counter()
+        received: Counter[Any] = Counter()
+        for (source, target), mass in self.flows.items():
+            if mass <= 0 or not target <= source:
+                return False
+            sent.update({source: mass})
+            received.update({target: mass})
+        return dict(sent) == dict(self.other.items()) and dict(received) == dict(self.one.items())
+
+    def __str__(self) -> str:
+        rows = [(str(source), str(target), mass) for (source, target), mass in self.flows.items()]
+        return f"Each mass moves to subsets:\n{Table(['from', 'to', 'mass'], rows)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Shortfall(Evidence):
+    """The ``focal_sets`` of ``one`` have more mass than all their supersets have in ``other``."""
+
+    supports = False
+    one: MassFunction
+    other: MassFunction
+    focal_sets: frozenset[Event]
+
+    def _masses(self) -> tuple[Any, Any]:
+        supply = (
+            mass for big, mass in self.other.items() if any(x <= big for x in self.focal_sets)
+        )
+        return sum(map(self.one.mass, self.focal_sets)), sum(supply)
+
+    def verify(self) -> bool:
+        needed, available = self._masses()
+        return bool(needed > available)
+
+    def __str__(self) -> str:
+        needed, available = map(show, self._masses())
+        sets = listing(sorted(self.focal_sets, key=lambda event: event.mask))
+        return f"The mass of {sets} is {needed}, and the other has only {available} on supersets."
+
+
+@dataclass(frozen=True, eq=False)
+class Pointwise(Evidence):
+    """An ``event`` whose commonality or plausibility is greater for ``one``, or None."""
+
+    one: MassFunction
+    other: MassFunction
+    measure: str
+    event: Event | None
+
+    @property
+    def supports(self) -> bool:  # type: ignore[override]
+        return self.event is None
+
+    def _values(self) -> list[Fraction]:
+        return [getattr(masses, self.measure)(self.event) for masses in (self.one, self.other)]
+
+    def verify(self) -> bool:
+        if self.event is None:
+            return bool(_is_below(self.one, self.other, self.measure))
+        mine, theirs = self._values()
+        return mine > theirs
+
+    def __str__(self) -> str:
+        if self.event is None:
+            return f"No event has a greater {self.measure} under the first."
+        mine, theirs = map(show, self._values())
+        return f"The {self.measure} of {self.event} is {mine} for the first, against {theirs}."
+
+
+def is_specialisation(one: Any, other: Any, limit: int = 10**6) -> Verdict:
+    """Whether ``one`` arises from ``other`` by moving masses to subsets.
+
+    It is a flow problem with up to ``limit`` pairs of a focal set and a superset.
+
+    >>> frame = ["a", "b"]
+    >>> is_specialisation(MassFunction(frame, {"a": 1}), MassFunction(frame, {("a", "b"): 1}))
+    Verdict(True)
+    """
+    import networkx
+
+    frame, (mine, theirs), _ = read_sources([one, other])
+    first, second = (MassFunction.from_focal_sets(frame, focal) for focal in (mine, theirs))
+    graph: networkx.DiGraph[Any] = networkx.DiGraph()
+    pairs, large = 0, theirs.arrays[0]
+    for mask, mass in theirs.masses.items():
+        graph.add_edge(("large", mask), "sink", capacity=mass * mine.denominator)
+    for mask, mass in mine.masses.items():
+        graph.add_edge("source", ("small", mask), capacity=mass * theirs.denominator)
+        supersets = large[large & mask == mask].tolist()
+        if (pairs := pairs + len(supersets)) > limit:
+            raise LimitError(
+                f"there are more than {limit:,} nested pairs of focal sets; pass a larger limit="
+            )
+        graph.add_edges_from((("small", mask), ("large", superset)) for superset in supersets)
+    whole = mine.denominator * theirs.denominator
+    total, flow = networkx.maximum_flow(graph, "source", "sink")
+    if total < whole:
+        stuck = networkx.minimum_cut(graph, "source", "sink")[1][0]
+        sets = frozenset(
+            Event.from_mask(frame, mask) for mask in mine.masses if ("small", mask) in stuck
+        )
+        return Verdict.of(Shortfall(first, second, sets))
+    flows = {
+        (Event.from_mask(frame, superset), Event.from_mask(frame, mask)): Fraction(amount, whole)
+        for mask in mine.masses
+        for (_, superset), amount in flow["small", mask].items()
+        if amount
+    }
+    return Verdict.of(Transfers(first, second, flows))
+
+
+def is_below_in_commonality(one: Any, other: Any) -> Verdict:
+    """Whether no event has a greater commonality under ``one``; the witness of a no has one."""
+    return _is_below(one, other, "commonality")
+
+
+def is_below_in_plausibility(one: Any, other: Any) -> Verdict:
+    """Whether no event has a greater plausibility under ``one``; the witness of a no has one."""
+    return _is_below(one, other, "plausibility")
+
+
+def _is_below(one: Any, other: Any, measure: str) -> Verdict:
+    frame, both, _ = read_sources([one, other])
+    # The plausibility of an event is 1 minus its commonality among the complements.
+    small, large = (
+        both if measure == "commonality" else [focal.complement() for focal in both[::-1]]
+    )
+    lattice = Lattice(len(frame), small.masses)
+    excess = np.flatnonzero(
+        integers.times(lattice.commonalities(small), large.denominator)
+        > integers.times(lattice.commonalities(large), small.denominator)
+    )
+    event = Event.from_mask(frame, int(lattice.masks[excess[0]])) if len(excess) else None
+    first, second = (MassFunction.from_focal_sets(frame, focal) for focal in both)
+    return Verdict.of(Pointwise(first, second, measure, event))

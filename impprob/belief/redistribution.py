@@ -1,0 +1,87 @@
+"""Proportional conflict redistribution: each clash goes back to the focal sets that cause it."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from operator import and_
+from typing import Any
+
+from impprob.belief.kernels import conjoin
+from impprob.core.errors import InputError, LimitError
+from impprob.core.rationals import MAX_BITS, over_one_denominator
+from impprob.models.focal_sets import FocalSets
+
+_CHOICES_PER_SET = 8
+
+Shares = Iterable[tuple[int, int]]
+
+
+def pcr5(sources: Sequence[FocalSets], names: Sequence[Any], limit: int) -> FocalSets:
+    """Each distinct set in a clash gets a share in proportion to the product of its masses."""
+    denominators = [source.denominator for source in sources]
+
+    def shares(masks: Sequence[int], masses: Sequence[int]) -> Shares:
+        return [
+            (
+                mask,
+                math.prod(
+                    mass if one == mask else whole
+                    for one, mass, whole in zip(masks, masses, denominators, strict=True)
+                ),
+            )
+            for mask in set(masks)
+        ]
+
+    return _redistribute(sources, names, limit, shares)
+
+
+def pcr6(sources: Sequence[FocalSets], names: Sequence[Any], limit: int) -> FocalSets:
+    """Each source's set in a clash gets a share in proportion to its mass."""
+    common = math.lcm(*(source.denominator for source in sources))
+    scales = [common // source.denominator for source in sources]
+
+    def shares(masks: Sequence[int], masses: Sequence[int]) -> Shares:
+        return [
+            (mask, mass * scale) for mask, mass, scale in zip(masks, masses, scales, strict=True)
+        ]
+
+    return _redistribute(sources, names, limit, shares)
+
+
+def _redistribute(
+    sources: Sequence[FocalSets],
+    names: Sequence[Any],
+    limit: int,
+    shares: Callable[[Sequence[int], Sequence[int]], Shares],
+) -> FocalSets:
+    for name, source in zip(names, sources, strict=True):
+        if source.at(0):
+            raise InputError(f"source {name} has mass on the empty set; normalise it first")
+    check_choices(math.prod(map(len, sources)), limit // _CHOICES_PER_SET)
+    returned: Counter[tuple[int, int]] = Counter()
+    for choice in itertools.product(*(source.masses.items() for source in sources)):
+        masks, masses = zip(*choice, strict=True)
+        if not reduce(and_, masks):
+            parts = list(shares(masks, masses))
+            product, total = math.prod(masses), sum(share for _, share in parts)
+            for mask, share in parts:
+                returned[mask, total] += product * share
+    joint = conjoin(sources, limit)
+    tops, common = over_one_denominator([(top, total) for (_, total), top in returned.items()])
+    if len(joint) * common.bit_length() > MAX_BITS:
+        raise LimitError("the exact shares are too long to hold; summarize the sources")
+    masses_of = Counter({mask: mass * common for mask, mass in joint.masses.items() if mask})
+    for (mask, _), top in zip(returned, tops, strict=True):
+        masses_of[mask] += top
+    return FocalSets(joint.size, joint.denominator * common, masses=dict(masses_of))
+
+
+def check_choices(count: int, most: int) -> None:
+    """Refuse to go through too many choices of one focal set per source."""
+    if count > most:
+        raise LimitError(
+            f"there are more than {most:,} ways to choose a focal set from each source; summarize"
+            " the sources, or pass a larger limit="
+        )

@@ -1,0 +1,112 @@
+"""From a mass function to a pmf, to a consonant one, or to a smaller one."""
+
+from typing import Any
+
+import numpy as np
+
+from impprob.belief.sources import as_masses, as_normal
+from impprob.core import integers
+from impprob.core.display import show
+from impprob.core.errors import InputError, NotRepresentableError
+from impprob.core.event import Event
+from impprob.core.numbers import proportion
+from impprob.core.rationals import Vector
+from impprob.models import MassFunction, Pmf, Possibility
+from impprob.models.focal_sets import merge
+
+
+def pignistic(source: Any) -> Pmf:
+    """Share each mass equally within its set. By definition, mass on the empty set is left out.
+
+    >>> pignistic(MassFunction(["a", "b"], {"a": 0.4, ("a", "b"): 0.6}))
+    Pmf(a: 7/10, b: 3/10)
+    """
+    masses = as_masses(source).normalized()
+    focal = masses.focal_sets()
+    return Pmf.from_weights(
+        masses.frame, focal.per_outcome(_divided(focal.arrays[1], focal.sizes()))
+    )
+
+
+def plausibility_transform(source: Any) -> Pmf:
+    """The pmf in proportion to the plausibilities of the outcomes."""
+    masses = as_masses(source).normalized()
+    return Pmf.from_weights(masses.frame, masses.outcome_uppers().numerators)
+
+
+def dsmp(source: Any, epsilon: Any = "1/1000") -> Pmf:
+    """Share each mass within its set in proportion to each outcome's own mass plus ``epsilon``."""
+    masses = as_normal(source)
+    focal = masses.focal_sets()
+    shares = (masses.outcome_lowers() + proportion(epsilon, "epsilon")).numerators
+    totals = focal.per_set(shares)
+    if totals.min() == 0:
+        event = Event.from_mask(masses.frame, int(focal.arrays[0][totals.argmin()]))
+        raise InputError(f"no outcome of {event} has a mass of its own, so epsilon must be above 0")
+    return Pmf.from_weights(
+        masses.frame, integers.times(focal.per_outcome(_divided(focal.arrays[1], totals)), shares)
+    )
+
+
+def inverse_pignistic(pmf: Pmf) -> MassFunction:
+    """The consonant mass function with this pignistic pmf: the least committed in commonality.
+
+    >>> inverse_pignistic(Pmf(["a", "b"], [0.7, 0.3]))
+    MassFunction({a}: 2/5, {a, b}: 3/5)
+    """
+    return as_masses(pignistic_contour(pmf))
+
+
+def pignistic_contour(pmf: Pmf) -> Possibility:
+    """For each outcome, the sum over all outcomes of the lesser of their two masses."""
+    if not isinstance(pmf, Pmf):
+        raise InputError(f"expected a Pmf, not {pmf!r:.60}")
+    masses = pmf.vector.numerators
+    ranks = integers.ranks(masses)
+    heavier = len(masses) - np.cumsum(np.bincount(ranks))[ranks]
+    contour = integers.plus(
+        pmf.chain_uppers(ranks).numerators[ranks], integers.times(masses, heavier)
+    )
+    return Possibility.from_vector(pmf.frame, Vector(contour, pmf.vector.denominator))
+
+
+def inner_consonant(source: Any) -> Possibility:
+    """The greatest possibility measure inside the belief function: the outcomes' plausibilities.
+
+    There is one only if some outcome lies in every focal set. `outer_consonant` goes the other way.
+    """
+    masses = as_normal(source)
+    contour = masses.outcome_uppers()
+    if (height := contour[int(contour.numerators.argmax())]) < 1:
+        raise NotRepresentableError(
+            f"no outcome is in every focal set (the greatest plausibility is {show(height)}), so no"
+            " possibility measure lies inside; outer_consonant gives one around it",
+            contour.fractions(),
+        )
+    return Possibility.from_vector(masses.frame, contour)
+
+
+def summarize(source: Any, count: int) -> MassFunction:
+    """At most ``count`` focal sets: the heaviest stay, and the rest give their mass to their union.
+
+    The source is a specialisation of the result. Of equal masses, the first in binary order stays.
+    """
+    if not isinstance(count, int | np.integer) or count < 1:
+        raise InputError(f"count is a whole number from 1, not {count!r}")
+    masses = as_masses(source)
+    focal = masses.focal_sets()
+    if len(focal) <= count:
+        return masses
+    masks, numerators = focal.arrays[0].copy(), focal.arrays[1]
+    light = np.argsort(-numerators, kind="stable")[count - 1 :]
+    masks[light] = np.bitwise_or.reduce(masks[light])
+    return MassFunction.from_focal_sets(
+        masses.frame, merge(focal.size, focal.denominator, masks, numerators)
+    )
+
+
+def _divided(numerators: integers.IntArray, divisors: integers.IntArray) -> integers.IntArray:
+    """Integers in proportion to the quotients."""
+    distinct, places = np.unique(divisors, return_inverse=True)
+    factors = Vector.from_ratios((1, divisor) for divisor in distinct.tolist()).numerators
+    return integers.times(numerators, factors[places])

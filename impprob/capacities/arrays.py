@@ -1,0 +1,43 @@
+"""Capacities as flat arrays."""
+
+from typing import Any
+
+from impprob.algebra.classification import lower_table, mobius
+from impprob.core import arrays, subsets
+from impprob.core.errors import InputError
+from impprob.core.frame import Frame, as_frame
+from impprob.core.rationals import Vector
+from impprob.core.reading import reaching_one
+from impprob.core.subsets import EventNames, SetFunction
+from impprob.models import Capacity
+
+
+def to_array(
+    capacity: Any, kind: str = "capacity", order: str = "binary", *, exact: bool = False
+) -> Any:
+    """The values, or with ``kind="mobius"`` the Möbius masses, as floats or a list of Fractions.
+
+    ``order`` is ``"binary"``, or ``"cardinality"`` as in kappalab's constructors.
+    """
+    table = mobius(capacity) if _is_mobius(kind) else lower_table(capacity)
+    return arrays.write_array(table.vector, order, exact=exact)
+
+
+def from_array(frame: Frame, array: Any, kind: str = "capacity", order: str = "binary") -> Capacity:
+    """The capacity for an array as `to_array` gives it.
+
+    >>> from_array(["a", "b", "c"], [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 1], order="cardinality")["c"]
+    Fraction(3, 10)
+    """
+    frame = as_frame(frame)
+    given = arrays.in_binary_order(frame, array, order)
+    values = Vector.read(given, EventNames(frame))
+    if _is_mobius(kind):
+        values = Vector(subsets.zeta(values.numerators), values.denominator)
+    return Capacity.from_table(SetFunction(frame, reaching_one(values, given)))
+
+
+def _is_mobius(kind: str) -> bool:
+    if kind not in ("capacity", "mobius"):
+        raise InputError(f"kind is 'capacity' or 'mobius', not {kind!r}")
+    return kind == "mobius"

@@ -1,0 +1,114 @@
+"""The Sugeno integral, and what a capacity says of single outcomes and of groups."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from impprob.algebra.classification import lower_table, mobius
+from impprob.core import integers, subsets
+from impprob.core.display import show
+from impprob.core.errors import InputError
+from impprob.core.event import Event
+from impprob.core.gamble import Gamble
+from impprob.core.reading import read_proportions
+from impprob.core.subsets import SetFunction
+from impprob.core.verdict import Evidence, Verdict
+from impprob.models.capacity import mobius_of
+
+
+def sugeno(capacity: Any, scores: Any) -> Fraction:
+    """The greatest level that is reached both by the scores on some event and by its capacity.
+
+    ``scores`` has a number from 0 to 1 for each outcome.
+
+    >>> from impprob import Capacity
+    >>> sugeno(Capacity(["a", "b"], {"a": 0.3, "b": 0.6}), [0.2, 0.9])
+    Fraction(3, 5)
+    """
+    table = lower_table(capacity)
+    levels = read_proportions(table.frame, scores, "score")
+    order = np.argsort(-levels.numerators)
+    pairs = zip(order.tolist(), np.cumsum(1 << order).tolist(), strict=True)
+    return max(min(levels[outcome], table.vector[mask]) for outcome, mask in pairs)
+
+
+def interaction(capacity: Any, event: Any, index: str = "shapley") -> Fraction:
+    """How much more the outcomes of an event add together than apart, on average over the rest.
+
+    ``index`` is ``"shapley"`` or ``"banzhaf"``. For one outcome it is that outcome's value.
+    """
+    masses = mobius(capacity)
+    return _interaction(masses, masses.frame.key_mask(event), index)
+
+
+def shapley(capacity: Any) -> Gamble:
+    """What each outcome adds to those before it, on average over all orders.
+
+    >>> from impprob import Capacity
+    >>> shapley(Capacity(["a", "b"], {"a": 0.3, "b": 0.6}))
+    Gamble(a: 7/20, b: 13/20)
+    """
+    return _values(capacity, "shapley")
+
+
+def banzhaf(capacity: Any) -> Gamble:
+    """What each outcome adds, on average over all sets of the others. It is not rescaled."""
+    return _values(capacity, "banzhaf")
+
+
+def _values(capacity: Any, index: str) -> Gamble:
+    masses = mobius(capacity)
+    return Gamble(
+        masses.frame, [_interaction(masses, 1 << bit, index) for bit in range(len(masses.frame))]
+    )
+
+
+def _interaction(masses: SetFunction, mask: int, index: str) -> Fraction:
+    if index not in ("shapley", "banzhaf"):
+        raise InputError(f"index is 'shapley' or 'banzhaf', not {index!r}")
+    size, values = len(masses.frame), masses.vector
+    corner = tuple(slice(mask >> bit & 1, None) for bit in reversed(range(size)))
+    above = values.numerators.reshape((2,) * size)[corner].ravel()
+    sums = integers.sum_by(subsets.sizes(len(above)), above, size + 1).tolist()
+    shares = (
+        Fraction(total, extra + 1 if index == "shapley" else 2**extra)
+        for extra, total in enumerate(sums)
+    )
+    return sum(shares, Fraction(0)) / values.denominator
+
+
+@dataclass(frozen=True, eq=False)
+class LargestMass(Evidence):
+    """A largest ``event`` whose Möbius mass is not 0. Its size is the ``order`` of additivity."""
+
+    table: SetFunction
+    k: int
+    event: Event
+
+    @property
+    def order(self) -> int:
+        """The least k for which the capacity is k-additive."""
+        return len(self.event)
+
+    @property
+    def supports(self) -> bool:  # type: ignore[override]
+        return self.order <= self.k
+
+    def verify(self) -> bool:
+        masses = mobius_of(self.table).nonzero()
+        return self.event in masses and self.order == max(map(len, masses))
+
+    def __str__(self) -> str:
+        mass = show(mobius_of(self.table)[self.event])
+        return f"No larger set has a Möbius mass than {self.event}, which has {mass}."
+
+
+def is_k_additive(capacity: Any, k: int) -> Verdict:
+    """Whether no set of more than ``k`` outcomes has a Möbius mass; see ``witness.order``."""
+    if not isinstance(k, int | np.integer) or k < 1:
+        raise InputError(f"k is a whole number from 1, not {k!r}")
+    table = lower_table(capacity)
+    sizes = np.where(mobius_of(table).vector.numerators != 0, subsets.sizes(len(table)), -1)
+    return Verdict.of(LargestMass(table, int(k), Event.from_mask(table.frame, int(sizes.argmax()))))
