@@ -1,6 +1,7 @@
 from . import (
     belief as belief,
     capacities as capacities,
+    continuous as continuous,
     decision as decision,
     generate as generate,
     im as im,

@@ -33,6 +33,7 @@ def test_no_public_name_would_be_collected_as_a_test():
     for module in (
         ip,
         ip.belief,
+        ip.continuous,
         ip.possibility,
         ip.capacities,
         ip.decision,

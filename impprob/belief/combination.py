@@ -11,11 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from impprob.belief import decomposition, redistribution
-from impprob.belief.kernels import MAX_FOCAL_SETS, conjoin, disjoin
-from impprob.belief.sources import read_sources
+from impprob.belief.kernels import MAX_FOCAL_SETS, check_size, conjoin, disjoin
+from impprob.belief.sources import read_sources, total_conflict
 from impprob.core import integers
-from impprob.core.display import listing
-from impprob.core.errors import InputError, TotalConflictError
+from impprob.core.errors import InputError
 from impprob.core.event import Event
 from impprob.models import MassFunction
 from impprob.models.focal_sets import FocalSets, merge, pack_masks
@@ -38,10 +37,13 @@ def combine(*sources: Any, rule: str = "dempster", limit: int = MAX_FOCAL_SETS) 
     >>> combine(one, other)
     MassFunction({a}: 3/7, {b}: 2/7, {a, b, c}: 2/7)
     """
-    if rule not in RULES:
+    if not isinstance(rule, str) or rule not in RULES:
         raise InputError(f"{rule!r} is no rule of combination; use one of {', '.join(RULES)}")
     frame, focal, names = read_sources(sources)
-    return MassFunction.from_focal_sets(frame, RULES[rule](focal, names, limit))
+    result = RULES[rule](focal, names, limit := limit or MAX_FOCAL_SETS)
+    if limit < MAX_FOCAL_SETS:  # the routes for small and dense input stay within the default
+        check_size(len(result), 0, limit)
+    return MassFunction.from_focal_sets(frame, result)
 
 
 def conflict(*sources: Any, limit: int = MAX_FOCAL_SETS) -> Fraction:
@@ -56,7 +58,7 @@ class Clash(NamedTuple):
     mass: Fraction
 
 
-def clashes(*sources: Any, most: int = 20, limit: int = 10**6) -> list[Clash]:
+def clashes(*sources: Any, most: int | None = 20, limit: int = 10**6) -> list[Clash]:
     """The choices of focal sets that cause the conflict, the ``most`` heaviest first.
 
     The search goes by falling mass, and looks at up to ``limit`` partial choices.
@@ -77,7 +79,7 @@ def clashes(*sources: Any, most: int = 20, limit: int = 10**6) -> list[Clash]:
         (-math.prod(best), 0, (), frame.whole.mask)
     ]
     seen = 0
-    while queue and len(found) < most:
+    while queue and (most is None or len(found) < most):
         bound, _, chosen, meet = heapq.heappop(queue)
         depth = len(chosen)
         if depth == len(focal):
@@ -96,22 +98,11 @@ def clashes(*sources: Any, most: int = 20, limit: int = 10**6) -> list[Clash]:
 def _dempster(sources: Sources, names: Names, limit: int) -> FocalSets:
     joint = conjoin(sources, limit)
     if joint.at(0) == joint.denominator:
-        raise _total_conflict(sources, names)
+        allowed = [reduce(or_, source.masses) for source in sources]
+        raise total_conflict(
+            allowed, names, "Dempster's rule is undefined; discount them, or use another rule"
+        )
     return joint.without_empty()
-
-
-def _total_conflict(sources: Sources, names: Names) -> TotalConflictError:
-    """Name sources that allow no outcome together, none of which is spare."""
-    allowed = [reduce(or_, source.masses) for source in sources]
-    culprits: list[int] = []
-    while shared := reduce(and_, (allowed[number] for number in culprits), -1):
-        culprits.append(next(n for n, mask in enumerate(allowed) if not (shared := shared & mask)))
-    named = [names[number] for number in sorted(culprits)]
-    return TotalConflictError(
-        f"total conflict: no outcome is allowed by {'all of sources' if named[1:] else 'source'}"
-        f" {listing(named)}, so Dempster's rule is undefined; discount them, or use another rule",
-        tuple(sorted(culprits)),
-    )
 
 
 def _yager(sources: Sources, names: Names, limit: int) -> FocalSets:

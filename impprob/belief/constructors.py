@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from impprob.belief.combination import combine
+from impprob.belief.kernels import MAX_FOCAL_SETS
 from impprob.belief.sources import as_masses
-from impprob.core.errors import ImpossibleConditionError, InputError, naming
+from impprob.core.errors import ImpossibleConditionError, InputError, LimitError, naming
 from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
 from impprob.core.numbers import exact, proportion
@@ -78,11 +79,16 @@ def from_observations(frame: Frame, observations: Iterable[Any]) -> MassFunction
     MassFunction({a}: 2/3, {a, b}: 1/3)
     """
     frame, counts = as_frame(frame), Counter[int]()
-    if isinstance(observations, str) or (
-        hasattr(observations, "keys") and not hasattr(observations, "to_numpy")
+    is_column = getattr(observations, "ndim", 0) == 1
+    if (
+        isinstance(observations, str)
+        or not isinstance(observations, Iterable)
+        or (hasattr(observations, "keys") and not is_column)
+        or getattr(observations, "name", None) in ("count", "proportion")  # from value_counts()
     ):
         raise InputError(
-            "observations go in a list; for counts use MassFunction(..., normalize=True)"
+            "observations go in a list or one column; for counts use MassFunction(...,"
+            " normalize=True)"
         )
     for number, seen in enumerate(observations, start=1):
         with naming(f"observation {number}"):
@@ -114,6 +120,10 @@ def generalised_bayes(
     plausibilities = read_proportions(frame, likelihoods, "likelihood").fractions()
     if normalize and not any(plausibilities):
         raise ImpossibleConditionError("the data cannot happen: every likelihood is 0")
+    if (doubtful := sum(0 < p < 1 for p in plausibilities)) >= MAX_FOCAL_SETS.bit_length():
+        raise LimitError(
+            f"these likelihoods give 2**{doubtful} focal sets, past the limit of {MAX_FOCAL_SETS:,}"
+        )
     against = [
         simple(frame, ~Event(frame, [x]), 1 - p) for x, p in zip(frame, plausibilities, strict=True)
     ]

@@ -1,5 +1,6 @@
 """Weakening and strengthening a source, and moving it to another frame."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -79,9 +80,10 @@ def decondition(source: Any, given: Any) -> MassFunction:
     """
     masses = as_masses(source)
     focal = masses.focal_sets()
-    if isinstance(given, Frame):
-        frame, members = given, np.ones((len(focal), len(given)), dtype=bool)
-        members[:, [given.index(label) for label in masses.frame]] = focal.members()
+    if isinstance(given, Frame | list | range):
+        frame = as_frame(given)
+        members = np.ones((len(focal), len(frame)), dtype=bool)
+        members[:, [frame.index(label) for label in masses.frame]] = focal.members()
         masks = masks_of(members)
     else:
         frame, outside = masses.frame, ~masses.frame.event(given)
@@ -118,7 +120,9 @@ def _invert(parts: Any) -> dict[Any, Any]:
     coarse_of = {}
     for coarse, fine in parts.items():
         if isinstance(fine, set | frozenset):
-            fine = sorted(fine, key=show_label)
+            is_numeric = all(isinstance(label, Real) for label in fine)
+            fine = sorted(fine, key=float if is_numeric else show_label)
+        fine = fine.tolist() if isinstance(fine, np.ndarray) else fine
         for label in fine if isinstance(fine, list | tuple | range | Event) else [fine]:
             if label in coarse_of:
                 raise InputError(f"{show_label(label)} is in two parts")

@@ -15,6 +15,7 @@ from impprob.core.errors import InputError, LimitError, NotRepresentableError
 from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
 from impprob.core.integers import IntArray
+from impprob.core.numbers import proportion
 from impprob.core.subsets import read_by_event
 from impprob.models import MassFunction
 from impprob.models.focal_sets import FocalSets
@@ -65,8 +66,13 @@ def weights(source: Any, kind: str = "conjunctive") -> Weights:
     return Weights(masses.frame, listed)
 
 
-def from_weights(frame: Frame, values: Any, kind: str = "conjunctive") -> MassFunction:
-    """The mass function with these weights, as a mapping in which unlisted events have 1."""
+def from_weights(
+    frame: Frame, values: Any, kind: str = "conjunctive", *, tolerance: Any = 0
+) -> MassFunction:
+    """The mass function with these weights, as a mapping in which unlisted events have 1.
+
+    For weights that were computed in floats, masses within ``tolerance`` of 0 are dropped.
+    """
     from flint import fmpq
 
     frame = as_frame(frame)
@@ -80,9 +86,11 @@ def from_weights(frame: Frame, values: Any, kind: str = "conjunctive") -> MassFu
             )
     lattice = _checked(Lattice(len(frame), [mask for mask in stated if stated[mask] != 1]))
     listed = np.fromiter((stated.get(mask, fmpq(1)) for mask in lattice.masks.tolist()), object)
-    return _checked_masses(
-        frame, lattice, _commonalities(lattice, listed), flip, "these weights give"
-    )
+    masses = _masses(lattice, _commonalities(lattice, listed))
+    slack = int(proportion(tolerance, "tolerance") * integers.total(masses))
+    masses = np.where(np.abs(masses) <= slack, 0, masses)
+    advice = "; if that is rounding, pass tolerance="
+    return _checked_masses(frame, lattice, masses, flip, "these weights give", advice)
 
 
 def cautious(
@@ -124,9 +132,10 @@ def decombine(combined: Any, source: Any, rule: str = "dempster") -> MassFunctio
     ratios = _rationals(lattice.commonalities(both[0]), both[0].denominator) / _rationals(
         lattice.commonalities(both[1]), both[1].denominator
     )
-    return _checked_masses(
-        frame, lattice, ratios, flip, "taking the source out gives", normalize=rule == "dempster"
-    )
+    masses = _masses(lattice, ratios)
+    if rule == "dempster" and lattice.masks[0] == 0:
+        masses[0] = 0
+    return _checked_masses(frame, lattice, masses, flip, "taking the source out gives")
 
 
 def _flip(frame: Frame, kind: str) -> int:
@@ -200,20 +209,13 @@ def _focal(lattice: Lattice, masses: IntArray, flip: int = 0) -> FocalSets:
 
 
 def _checked_masses(
-    frame: Frame,
-    lattice: Lattice,
-    commonalities: IntArray,
-    flip: int,
-    cause: str,
-    *,
-    normalize: bool = False,
+    frame: Frame, lattice: Lattice, masses: IntArray, flip: int, cause: str, advice: str = ""
 ) -> MassFunction:
-    masses = _masses(lattice, commonalities)
-    if normalize and lattice.masks[0] == 0:
-        masses[0] = 0
+    if not masses.any():
+        raise InputError("the tolerance drops every mass; make it smaller")
     if masses.min() < 0:
         event = Event.from_mask(frame, int(lattice.masks[masses.argmin()]) ^ flip)
         raise NotRepresentableError(
-            f"{cause} {event} a negative mass, so there is no such mass function", event
+            f"{cause} {event} a negative mass, so there is no such mass function{advice}", event
         )
     return MassFunction.from_focal_sets(frame, _focal(lattice, masses, flip))

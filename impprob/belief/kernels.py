@@ -52,7 +52,7 @@ def _pair(one: FocalSets, other: FocalSets, limit: int) -> FocalSets:
     pairs = len(one) * len(other)
     if size <= MAX_DENSE_OUTCOMES and pairs > size << size >> 2:
         return _by_commonalities([one, other])
-    _check(pairs // _PAIRS_PER_SET, 0, limit)
+    check_size(pairs // _PAIRS_PER_SET, 0, limit)
     result = None
     for masks, numerators in _products(one, other, denominator):
         if result is not None:
@@ -61,7 +61,7 @@ def _pair(one: FocalSets, other: FocalSets, limit: int) -> FocalSets:
                 for both in zip(result.arrays, (masks, numerators), strict=True)
             )
         result = merge(size, denominator, masks, numerators)
-        _check(len(result), size + denominator.bit_length(), limit)
+        check_size(len(result), size + denominator.bit_length(), limit)
     assert result is not None, "a mass function has a focal set"
     return result
 
@@ -82,7 +82,7 @@ def _by_commonalities(sources: Sequence[FocalSets]) -> FocalSets:
     """
     size, whole = sources[0].size, (1 << sources[0].size) - 1
     denominator = _product([source.denominator for source in sources])
-    _check(1 << size, denominator.bit_length(), MAX_FOCAL_SETS)
+    check_size(1 << size, denominator.bit_length(), MAX_FOCAL_SETS)
     is_long = denominator.bit_length() > _LONG_BITS
     simple: list[FocalSets] = []
     factors: list[tuple[IntArray, int]] = []
@@ -92,7 +92,9 @@ def _by_commonalities(sources: Sequence[FocalSets]) -> FocalSets:
             continue
         table = subsets.sweep(source.table, np.add, upwards=False, bound=source.denominator)
         if factors and (bound := factors[-1][1] * source.denominator) < 2**63:
-            factors[-1] = np.multiply(factors[-1][0], table, dtype=np.int64), bound
+            # A normalised source may hold small numbers as Python ints.
+            shared = np.multiply(factors[-1][0], table, dtype=np.int64, casting="unsafe")
+            factors[-1] = shared, bound
         else:
             factors.append((table, source.denominator))
     tables = [
@@ -142,7 +144,8 @@ def _product(factors: list[_Factor]) -> _Factor:
     return factors[0]
 
 
-def _check(sets: int, bits: int, limit: int) -> None:
+def check_size(sets: int, bits: int, limit: int) -> None:
+    """Refuse a result with too many focal sets, or with too many bits in all."""
     if sets > limit:
         raise LimitError(
             f"the combination is past the limit of {limit:,} focal sets; summarize the sources, or"

@@ -59,7 +59,7 @@ def tessem_distance(one: Any, other: Any) -> Fraction:
 
 def lp_distance(one: Any, other: Any, p: float = 2) -> Any:
     """The Lp norm of the difference of the masses. It is exact for ``p=1`` and ``p=math.inf``."""
-    if not isinstance(p, int | float | Fraction) or not p >= 1:
+    if not isinstance(p, int | float | Fraction | np.number) or not p >= 1:
         raise InputError(f"p is a number from 1, not {p!r}")
     _, _, gaps = _differences(one, other)
     sizes = np.abs(gaps.numerators)

@@ -13,8 +13,6 @@ from impprob.core.errors import InputError, LimitError
 from impprob.core.rationals import MAX_BITS, over_one_denominator
 from impprob.models.focal_sets import FocalSets
 
-_CHOICES_PER_SET = 8
-
 Shares = Iterable[tuple[int, int]]
 
 
@@ -59,7 +57,8 @@ def _redistribute(
     for name, source in zip(names, sources, strict=True):
         if source.at(0):
             raise InputError(f"source {name} has mass on the empty set; normalise it first")
-    check_choices(math.prod(map(len, sources)), limit // _CHOICES_PER_SET)
+    # Each choice costs about as much as this many focal sets of another rule.
+    check_choices(math.prod(map(len, sources)), limit // (2 * len(sources) + 4))
     returned: Counter[tuple[int, int]] = Counter()
     for choice in itertools.product(*(source.masses.items() for source in sources)):
         masks, masses = zip(*choice, strict=True)

@@ -1,9 +1,12 @@
 """Reading the arguments of the functions in this package."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import and_
 from typing import Any
 
-from impprob.core.errors import InputError, InputTypeError, naming
+from impprob.core.display import listing
+from impprob.core.errors import InputError, InputTypeError, TotalConflictError, naming
 from impprob.core.frame import Frame
 from impprob.models import MassFunction
 from impprob.models.focal_sets import FocalSets
@@ -35,21 +38,38 @@ def read_sources(sources: Sequence[Any]) -> tuple[Frame, list[FocalSets], Sequen
         one, other = sources
         if type(one) is type(other) is MassFunction and one.frame is other.frame:
             return one.frame, [one.focal_sets(), other.focal_sets()], (1, 2)
-    names: Sequence[Any] | None = None
-    if len(sources) == 1 and not hasattr(sources[0], "frame") and hasattr(sources[0], "__iter__"):
-        (given,) = sources
-        names = [repr(key) for key in given] if hasattr(given, "keys") else None
-        sources = list(given.values() if names else given)
-    if not sources:
-        raise InputError("give at least one source")
-    names, frame, focal = (
-        names or range(1, len(sources) + 1),
-        getattr(sources[0], "frame", None),
-        [],
-    )
+    sources, names = list_sources(sources)
+    frame, focal = getattr(sources[0], "frame", None), []
     for name, source in zip(names, sources, strict=True):
         if type(source) is not MassFunction or source.frame is not frame:
             with naming(f"source {name}"):
                 source = as_masses(on_frame(as_masses(source), sources[0].frame))
         focal.append(source.focal_sets())
     return sources[0].frame, focal, names
+
+
+def list_sources(arguments: Sequence[Any]) -> tuple[Sequence[Any], Sequence[Any]]:
+    """The sources and their names, from several arguments, or from one collection or mapping."""
+    sources, names = arguments, None
+    if len(sources) == 1 and not hasattr(sources[0], "frame") and hasattr(sources[0], "__iter__"):
+        (given,) = sources
+        if hasattr(given, "items"):
+            names = [repr(key) for key, _ in given.items()]
+            given = (source for _, source in given.items())
+        sources = list(given)
+    if not sources:
+        raise InputError("give at least one source")
+    return sources, names or range(1, len(sources) + 1)
+
+
+def total_conflict(allowed: Sequence[int], names: Sequence[Any], advice: str) -> TotalConflictError:
+    """Name sources whose masks of allowed outcomes have nothing in common, and none spare."""
+    culprits: list[int] = []
+    while shared := reduce(and_, (allowed[number] for number in culprits), -1):
+        culprits.append(next(n for n, mask in enumerate(allowed) if not (shared := shared & mask)))
+    named = [names[number] for number in sorted(culprits)]
+    return TotalConflictError(
+        f"total conflict: no outcome is allowed by {'all of sources' if named[1:] else 'source'}"
+        f" {listing(named)}, so {advice}",
+        tuple(sorted(culprits)),
+    )

@@ -1,5 +1,6 @@
 """A mass function as a table of all events, and back."""
 
+import sys
 from fractions import Fraction
 from typing import Any
 
@@ -14,7 +15,7 @@ from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
 from impprob.core.numbers import proportion
 from impprob.core.rationals import Vector
-from impprob.core.reading import to_unit_total
+from impprob.core.reading import reaching_one, to_unit_total
 from impprob.core.subsets import EventNames, SetFunction, read_by_event
 from impprob.models import MassFunction
 from impprob.models.focal_sets import MAX_DENSE_OUTCOMES, FocalSets
@@ -48,26 +49,27 @@ def table(source: Any, kind: str = "belief") -> SetFunction:
 
 
 def from_table(
-    frame: Frame, values: Any, kind: str = "belief", *, tolerance: Any = 0
+    frame: Frame, values: Any, kind: str = "belief", *, tolerance: Any = 0, open_world: bool = False
 ) -> MassFunction:
     """The mass function with this table: a mapping with a value for every event.
 
     The empty event and the whole frame may be left out where their values follow from there being
     no mass on the empty set. A negative mass raises `NotRepresentableError`. For a table that was
     computed in floats, pass a ``tolerance``: masses within it of 0 are dropped, and the rest
-    are rescaled.
+    are rescaled. A belief or plausibility table must reach 1, unless ``open_world=True`` gives
+    the rest to the empty set.
     """
     frame = as_frame(frame)
     if _check_kind(kind, KINDS) == "mass" and not tolerance:
         return MassFunction(frame, values)
     count = frame.count_events(2**MAX_DENSE_OUTCOMES)
     if isinstance(values, SetFunction) and values.frame == frame:
-        return _from_vector(frame, values.vector, kind, tolerance)
+        return _from_vector(frame, values.vector, kind, tolerance, open_world)
     ends = {0: (1, 1)} if kind == "commonality" else {0: (0, 1), count - 1: (1, 1)}
     if kind == "mass":
         ends = dict.fromkeys(range(count), (0, 1))
     vector = subsets.complete(frame, ends | read_by_event(frame, values), count)
-    return _from_vector(frame, vector, kind, tolerance)
+    return _from_vector(frame, vector, kind, tolerance, open_world)
 
 
 def to_array(source: Any, kind: str = "mass", order: str = "binary", *, exact: bool = False) -> Any:
@@ -86,7 +88,11 @@ def to_array(source: Any, kind: str = "mass", order: str = "binary", *, exact: b
     for event, weight in found.items():
         values[event.mask] = weight
     ordered = [values[mask] for mask in arrays.masks_in_order(len(found.frame), order)]
-    return ordered if exact else np.array(ordered, dtype=float)
+    if exact:
+        return ordered
+    if not all(sys.float_info.min < weight < sys.float_info.max for weight in found.values()):
+        raise InputError("a weight is beyond the range of floats; pass exact=True")
+    return np.array(ordered, dtype=float)
 
 
 def from_array(
@@ -97,29 +103,41 @@ def from_array(
     *,
     normalize: bool = False,
     tolerance: Any = 0,
+    open_world: bool = False,
 ) -> MassFunction:
     """The mass function for an array as `to_array` gives it.
 
-    ``normalize`` rescales masses whose total is not 1, and ``tolerance`` is as for `from_table`.
+    ``normalize`` rescales masses whose total is not 1, and the rest is as for `from_table`.
     """
     frame = as_frame(frame)
     frame.count_events(2**MAX_DENSE_OUTCOMES)
     values = arrays.in_binary_order(frame, array, order)
     if _check_kind(kind, (*KINDS, *_WEIGHTS)) in _WEIGHTS:
-        return from_weights(
-            frame, dict(zip(frame.events(len(values)), values, strict=True)), _WEIGHTS[kind]
-        )
+        listed = dict(zip(frame.events(len(values)), values, strict=True))
+        return from_weights(frame, listed, _WEIGHTS[kind], tolerance=tolerance)
     vector = Vector.read(values, EventNames(frame))
-    if kind == "mass" and not tolerance:
+    if kind == "mass" and (normalize or not tolerance):
+        if tolerance:
+            slack = int(proportion(tolerance, "tolerance") * integers.total(vector.numerators))
+            vector = Vector(np.where(np.abs(vector.numerators) <= slack, 0, vector.numerators))
         return _wrap(frame, to_unit_total(vector, values, EventNames(frame), normalize=normalize))
-    return _from_vector(frame, vector, kind, tolerance)
+    if kind in ("belief", "plausibility"):
+        vector = reaching_one(vector, values)
+    return _from_vector(frame, vector, kind, tolerance, open_world)
 
 
-def _from_vector(frame: Frame, values: Vector, kind: str, tolerance: Any) -> MassFunction:
+def _from_vector(
+    frame: Frame, values: Vector, kind: str, tolerance: Any, open_world: bool
+) -> MassFunction:
     slack, whole = proportion(tolerance, "tolerance"), values.denominator
     if kind in ("belief", "plausibility") and abs(values[0]) > slack:
         raise InputError(
             f"the {kind} of the empty set is {approximately(values[0])}, and must be 0"
+        )
+    if kind in ("belief", "plausibility") and not open_world and 1 - values[-1] > slack:
+        raise InputError(
+            f"the {kind} of the whole frame is {approximately(values[-1], 20)}, not 1; correct it,"
+            " or give the rest to the empty set with open_world=True"
         )
     masses = values.numerators
     if kind == "belief":

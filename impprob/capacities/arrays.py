@@ -1,25 +1,33 @@
 """Capacities as flat arrays."""
 
+from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from impprob.algebra.classification import lower_table, mobius
-from impprob.core import arrays, subsets
+from impprob.core import arrays, integers, subsets
 from impprob.core.errors import InputError
-from impprob.core.frame import Frame, as_frame
+from impprob.core.frame import MAX_EVENTS, Frame, as_frame
 from impprob.core.rationals import Vector
-from impprob.core.reading import reaching_one
+from impprob.core.reading import computed_rounding, reaching_one
 from impprob.core.subsets import EventNames, SetFunction
 from impprob.models import Capacity
 
 
 def to_array(
-    capacity: Any, kind: str = "capacity", order: str = "binary", *, exact: bool = False
+    capacity: Any,
+    kind: str = "capacity",
+    order: str = "binary",
+    *,
+    exact: bool = False,
+    limit: int = MAX_EVENTS,
 ) -> Any:
     """The values, or with ``kind="mobius"`` the Möbius masses, as floats or a list of Fractions.
 
     ``order`` is ``"binary"``, or ``"cardinality"`` as in kappalab's constructors.
     """
-    table = mobius(capacity) if _is_mobius(kind) else lower_table(capacity)
+    table = (mobius if _is_mobius(kind) else lower_table)(capacity, limit)
     return arrays.write_array(table.vector, order, exact=exact)
 
 
@@ -33,8 +41,18 @@ def from_array(frame: Frame, array: Any, kind: str = "capacity", order: str = "b
     given = arrays.in_binary_order(frame, array, order)
     values = Vector.read(given, EventNames(frame))
     if _is_mobius(kind):
-        values = Vector(subsets.zeta(values.numerators), values.denominator)
+        values = _summed(values, computed_rounding(given))
     return Capacity.from_table(SetFunction(frame, reaching_one(values, given)))
+
+
+def _summed(masses: Vector, rounding: float) -> Vector:
+    """The sums over subsets. Where rounding alone puts one below that of a subset, it is raised."""
+    sums = subsets.zeta(masses.numerators)
+    if rounding:
+        raised = subsets.sweep(sums, np.maximum)
+        if (raised - sums).max() <= Fraction(4 * rounding) * integers.total(abs(masses.numerators)):
+            sums = raised
+    return Vector(sums, masses.denominator)
 
 
 def _is_mobius(kind: str) -> bool:

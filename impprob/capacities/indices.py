@@ -11,10 +11,12 @@ from impprob.core import integers, subsets
 from impprob.core.display import show
 from impprob.core.errors import InputError
 from impprob.core.event import Event
+from impprob.core.frame import MAX_EVENTS
 from impprob.core.gamble import Gamble
 from impprob.core.reading import read_proportions
 from impprob.core.subsets import SetFunction
 from impprob.core.verdict import Evidence, Verdict
+from impprob.models import Statement, as_model
 from impprob.models.capacity import mobius_of
 
 
@@ -27,39 +29,47 @@ def sugeno(capacity: Any, scores: Any) -> Fraction:
     >>> sugeno(Capacity(["a", "b"], {"a": 0.3, "b": 0.6}), [0.2, 0.9])
     Fraction(3, 5)
     """
-    table = lower_table(capacity)
-    levels = read_proportions(table.frame, scores, "score")
-    order = np.argsort(-levels.numerators)
-    pairs = zip(order.tolist(), np.cumsum(1 << order).tolist(), strict=True)
-    return max(min(levels[outcome], table.vector[mask]) for outcome, mask in pairs)
+    is_stated = isinstance(capacity, Statement)
+    frame = capacity.frame if is_stated else as_model(capacity).frame
+    value_of = lower_table(capacity).__getitem__ if is_stated else as_model(capacity).lower
+    levels = read_proportions(frame, scores, "score")
+    return max(
+        min(
+            Fraction(int(level), levels.denominator),
+            value_of(Event.from_indicator(frame, levels.numerators >= level)),
+        )
+        for level in np.unique(levels.numerators)
+    )
 
 
-def interaction(capacity: Any, event: Any, index: str = "shapley") -> Fraction:
+def interaction(
+    capacity: Any, event: Any, index: str = "shapley", limit: int = MAX_EVENTS
+) -> Fraction:
     """How much more the outcomes of an event add together than apart, on average over the rest.
 
     ``index`` is ``"shapley"`` or ``"banzhaf"``. For one outcome it is that outcome's value.
     """
-    masses = mobius(capacity)
+    masses = mobius(capacity, limit)
     return _interaction(masses, masses.frame.key_mask(event), index)
 
 
-def shapley(capacity: Any) -> Gamble:
+def shapley(capacity: Any, limit: int = MAX_EVENTS) -> Gamble:
     """What each outcome adds to those before it, on average over all orders.
 
     >>> from impprob import Capacity
     >>> shapley(Capacity(["a", "b"], {"a": 0.3, "b": 0.6}))
     Gamble(a: 7/20, b: 13/20)
     """
-    return _values(capacity, "shapley")
+    return _values(capacity, "shapley", limit)
 
 
-def banzhaf(capacity: Any) -> Gamble:
+def banzhaf(capacity: Any, limit: int = MAX_EVENTS) -> Gamble:
     """What each outcome adds, on average over all sets of the others. It is not rescaled."""
-    return _values(capacity, "banzhaf")
+    return _values(capacity, "banzhaf", limit)
 
 
-def _values(capacity: Any, index: str) -> Gamble:
-    masses = mobius(capacity)
+def _values(capacity: Any, index: str, limit: int) -> Gamble:
+    masses = mobius(capacity, limit)
     return Gamble(
         masses.frame, [_interaction(masses, 1 << bit, index) for bit in range(len(masses.frame))]
     )
@@ -102,13 +112,13 @@ class LargestMass(Evidence):
 
     def __str__(self) -> str:
         mass = show(mobius_of(self.table)[self.event])
-        return f"No larger set has a Möbius mass than {self.event}, which has {mass}."
+        return f"{self.event} has the Möbius mass {mass}, and every larger set has 0."
 
 
-def is_k_additive(capacity: Any, k: int) -> Verdict:
+def is_k_additive(capacity: Any, k: int, limit: int = MAX_EVENTS) -> Verdict:
     """Whether no set of more than ``k`` outcomes has a Möbius mass; see ``witness.order``."""
     if not isinstance(k, int | np.integer) or k < 1:
         raise InputError(f"k is a whole number from 1, not {k!r}")
-    table = lower_table(capacity)
+    table = lower_table(capacity, limit)
     sizes = np.where(mobius_of(table).vector.numerators != 0, subsets.sizes(len(table)), -1)
     return Verdict.of(LargestMass(table, int(k), Event.from_mask(table.frame, int(sizes.argmax()))))

@@ -1,5 +1,20 @@
 """Files. Their text is parsed, never evaluated."""
 
-from impprob.io.problem import InferenceProblem, JudgementProblem, parse_problem, read_problem
+from impprob.io.hypotheses import DecisionsProblem, PosteriorProblem
+from impprob.io.problem import (
+    InferenceProblem,
+    JudgementProblem,
+    Problem,
+    parse_problem,
+    read_problem,
+)
 
-__all__ = ["InferenceProblem", "JudgementProblem", "parse_problem", "read_problem"]
+__all__ = [
+    "DecisionsProblem",
+    "InferenceProblem",
+    "JudgementProblem",
+    "PosteriorProblem",
+    "Problem",
+    "parse_problem",
+    "read_problem",
+]

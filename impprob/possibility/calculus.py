@@ -10,9 +10,11 @@ import numpy as np
 
 from impprob.algebra import conditioning
 from impprob.algebra.variables import image, on_one_frame
+from impprob.belief.sources import list_sources, total_conflict
 from impprob.core import integers
 from impprob.core.display import show
-from impprob.core.errors import InputError, InputTypeError, TotalConflictError
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.integers import IntArray
 from impprob.core.rationals import Rows, Vector
@@ -34,7 +36,8 @@ def fuse(*contours: Possibility, rule: str = "min", normalize: bool = False) -> 
     """
     if rule not in _RULES:
         raise InputError(f"{rule!r} is no rule of fusion; use one of {', '.join(_RULES)}")
-    frame, rows, whole = _aligned(contours)
+    sources, names = list_sources(contours)
+    frame, rows, whole = _aligned(sources)
     least, greatest = rows.min(axis=0), rows.max(axis=0)
     if rule == "product":
         least, whole = reduce(integers.times, rows), whole ** len(rows)
@@ -47,11 +50,8 @@ def fuse(*contours: Possibility, rule: str = "min", normalize: bool = False) -> 
             frame, Vector(np.maximum(integers.times(least, whole), doubt), height * whole)
         )
     if not height:
-        raise TotalConflictError(
-            "total conflict: no outcome is possible for all of the sources; use the max or"
-            " the adaptive rule",
-            tuple(range(len(rows))),
-        )
+        allowed = [Event.from_indicator(frame, row != 0).mask for row in rows]
+        raise total_conflict(allowed, names, "use the max or the adaptive rule")
     if height != whole and not normalize:
         raise InputError(
             f"the sources conflict, so their {rule} reaches only {show(Fraction(height, whole))};"
@@ -62,7 +62,7 @@ def fuse(*contours: Possibility, rule: str = "min", normalize: bool = False) -> 
 
 def consistency(*contours: Possibility) -> Fraction:
     """The greatest possibility that all the contours grant to one outcome."""
-    _, rows, whole = _aligned(contours)
+    _, rows, whole = _aligned(list_sources(contours)[0])
     return Fraction(int(rows.min(axis=0).max()), whole)
 
 
@@ -125,8 +125,6 @@ def as_contour(contour: Any) -> Possibility:
 
 
 def _aligned(contours: Sequence[Any]) -> tuple[Frame, IntArray, int]:
-    if len(contours) == 1 and isinstance(contours[0], list | tuple):
-        contours = contours[0]
     parts = [as_contour(one) for one in on_one_frame(map(as_contour, contours))]
     rows, whole = Rows.stack([part.vector for part in parts], len(parts[0])).aligned()
     return parts[0].frame, integers.widen(rows, whole), whole

@@ -1,6 +1,7 @@
 """A problem becomes a report, in text or JSON."""
 
-from impprob.io import InferenceProblem, JudgementProblem
+from impprob.io import DecisionsProblem, InferenceProblem, PosteriorProblem, Problem
+from impprob.report.hypotheses import report_decisions, report_posterior
 from impprob.report.inference import report_inference
 from impprob.report.judgements import report_judgements
 from impprob.report.report import Report
@@ -8,8 +9,12 @@ from impprob.report.report import Report
 __all__ = ["Report", "solve"]
 
 
-def solve(problem: JudgementProblem | InferenceProblem) -> Report:
+def solve(problem: Problem) -> Report:
     """Answer a problem, and recheck the evidence for what the report says."""
     if isinstance(problem, InferenceProblem):
         return report_inference(problem)
+    if isinstance(problem, PosteriorProblem):
+        return report_posterior(problem)
+    if isinstance(problem, DecisionsProblem):
+        return report_decisions(problem)
     return report_judgements(problem)

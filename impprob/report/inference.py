@@ -1,14 +1,11 @@
 """The report on an inference: a contour, its region, and three-way verdicts."""
 
-import itertools
-
 from impprob import im, threeway
 from impprob.core.display import Table, counted, listing, show_label
 from impprob.core.errors import LimitError
-from impprob.core.event import Event
 from impprob.io import InferenceProblem
 from impprob.report.judgements import add_judgements
-from impprob.report.report import Report, checked, readable
+from impprob.report.report import Report, checked, pieces, readable
 
 _MOST_ROWS = 12
 # The check of validity is a courtesy here, so it may take a few seconds and no more.
@@ -40,8 +37,8 @@ def report_inference(problem: InferenceProblem) -> Report:
         f"{engine.method} method, {engine.guarantee}, {engine.scope} (over the listed parameters)",
         Table(["parameter", "possibility"], [(show_label(x), readable(y)) for x, y in shown]),
         *([f"({len(shown)} of {len(rows):,} values; --json has all)"] if shown != rows else []),
-        f"most plausible: {_pieces(parameters.where(lambda label: contour[label] == 1))}",
-        f"region, possibility above {show_label(alpha)}: {_pieces(decide.region)}",
+        f"most plausible: {pieces(parameters.where(lambda label: contour[label] == 1))}",
+        f"region, possibility above {show_label(alpha)}: {pieces(decide.region)}",
         method=engine.method,
         guarantee=engine.guarantee,
         scope=engine.scope,
@@ -75,13 +72,3 @@ def report_inference(problem: InferenceProblem) -> Report:
         strongly_valid=None if validity is None else bool(validity),
     )
     return report
-
-
-def _pieces(event: Event) -> str:
-    """An event; on rising numbers, as runs of neighbours."""
-    frame = event.frame
-    if not frame.is_numeric or any(a > b for a, b in itertools.pairwise(frame)):
-        return f"{{{', '.join(map(show_label, event))}}}"
-    runs = itertools.groupby(zip(frame, event.indicator, strict=True), key=lambda pair: pair[1])
-    pieces = [[show_label(label) for label, _ in run] for is_inside, run in runs if is_inside]
-    return ", ".join(run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in pieces)

@@ -1,5 +1,6 @@
 """What a report holds, and its two forms."""
 
+import itertools
 import json
 import textwrap
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from typing import Any
 
 from impprob.core.display import Table, approximately, in_full, show, show_label
 from impprob.core.errors import ImpprobError
+from impprob.core.event import Event
 from impprob.core.gamble import Values
 
 _SHORT_DENOMINATOR = 1000
@@ -61,3 +63,13 @@ def checked(evidence: Any) -> Any:
             f"this evidence fails its check, which is a fault in impprob: {evidence}"
         )
     return evidence
+
+
+def pieces(event: Event) -> str:
+    """An event; on rising numbers, as runs of neighbours."""
+    frame = event.frame
+    if not frame.is_numeric or any(a > b for a, b in itertools.pairwise(frame)):
+        return f"{{{', '.join(map(show_label, event))}}}"
+    runs = itertools.groupby(zip(frame, event.indicator, strict=True), key=lambda pair: pair[1])
+    spans = [[show_label(label) for label, _ in run] for is_inside, run in runs if is_inside]
+    return ", ".join(run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in spans)

@@ -1,12 +1,11 @@
-"""Region tests, the GFBST and posterior cut-off tests."""
+"""Region tests and posterior cut-off tests on a finite frame."""
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from impprob.algebra.consonant import outer_consonant
 from impprob.core import integers
 from impprob.core.display import show
 from impprob.core.errors import InputError, InputTypeError, naming
@@ -15,8 +14,10 @@ from impprob.core.frame import Frame, as_frame
 from impprob.core.frozen import Frozen
 from impprob.core.integers import IntArray
 from impprob.core.numbers import exact
-from impprob.models import Pmf, Possibility, as_model
+from impprob.core.rationals import Vector
+from impprob.models import Pmf, as_model
 from impprob.threeway.decision import BY_FAVOUR, Decision
+from impprob.threeway.field import Field
 
 
 class ThresholdTest(Frozen, ABC):
@@ -33,6 +34,20 @@ class ThresholdTest(Frozen, ABC):
     def __call__(self, hypothesis: Any) -> Decision:
         """The decision on a label, a set of labels or an event."""
         return BY_FAVOUR[self._favour(self._weight(self.frame.event(hypothesis)))]
+
+    def on(self, field: Field) -> "FieldTest":
+        """The same test, which refuses hypotheses outside a field."""
+        field.frame.positions_in(self.frame)
+        return FieldTest(self, field)
+
+    def on_all_events(self, frame: Frame, limit: int) -> IntArray:
+        """Positions in `BY_FAVOUR` for all events, in the binary order of ``frame``."""
+        frame.count_events(limit)
+        weights = Vector(self._weights).take(frame.positions_in(self.frame)).numerators
+        sums = integers.widen(np.zeros(1, dtype=np.int64), integers.total(weights) + 1)
+        for weight in weights.tolist():
+            sums = np.concatenate([sums, sums + weight])
+        return np.asarray(self._favour(sums), dtype=np.int8)
 
     def on_single_outcomes(self) -> tuple[IntArray, IntArray]:
         """Positions in `BY_FAVOUR` for each outcome alone, and for all outcomes but that one."""
@@ -95,17 +110,15 @@ class PosteriorTest(ThresholdTest):
         reject_below: Any,
         accept_above: Any,
         *,
-        ties: Literal["agnostic", "decide"] = "agnostic",
+        ties: str = "agnostic",
     ) -> None:
-        self.posterior = _as_pmf(posterior)
+        self.posterior = as_pmf(posterior)
         self.frame = self.posterior.frame
         with naming("reject_below"):
             self.reject_below = low = exact(reject_below)
         with naming("accept_above"):
             self.accept_above = high = exact(accept_above)
-        self.ties = ties
-        if ties not in ("agnostic", "decide"):
-            raise InputError(f"ties is 'agnostic' or 'decide', not {ties!r}")
+        self.ties = check_ties(ties)
         if not 0 <= low <= high <= 1 or (low == high and ties == "decide"):
             raise InputError(
                 f"the cut-offs need 0 <= reject_below {'<' if ties == 'decide' else '<='}"
@@ -129,37 +142,36 @@ class PosteriorTest(ThresholdTest):
         )
 
 
-def from_contour(contour: Possibility, alpha: Any = 0.05) -> RegionTest:
-    """Reject a hypothesis whose upper value is at most ``alpha``; accept its complement.
+class FieldTest(Frozen):
+    """A test that answers only the hypotheses of a field."""
 
-    It is the test of the region ``{contour > alpha}``.
+    def __init__(self, decide: ThresholdTest, field: Field) -> None:
+        self.frame, self.field, self._decide = field.frame, field, decide
 
-    >>> from_contour(Possibility(["a", "b", "c"], [1, 0.3, 0.05]), alpha=0.05)
-    RegionTest({a, b})
-    """
-    if not isinstance(contour, Possibility):
-        raise InputTypeError(
-            f"expected a Possibility, not {contour!r:.60}; outer_consonant makes one from any model"
-        )
-    return RegionTest(contour.frame, contour.region(alpha))
+    @property
+    def region(self) -> Event:
+        """The atoms that are not rejected."""
+        kept = (self._decide(atom) is not Decision.REJECT for atom in self.field.atoms)
+        return self.field.union(sum(is_kept << bit for bit, is_kept in enumerate(kept)))
 
+    def __call__(self, hypothesis: Any) -> Decision:
+        return self._decide(self.field.event(hypothesis))
 
-def gfbst(posterior: Pmf, alpha: Any = 0.05) -> RegionTest:
-    """The generalised full Bayesian significance test: reject an e-value up to ``alpha``.
-
-    The e-value is the outer consonant approximation of the posterior. The region is the smallest
-    set of highest posterior probability with mass at least ``1 - alpha``; ties enter together.
-
-    >>> gfbst(Pmf(["a", "b", "c", "d"], [0.5, 0.3, 0.15, 0.05]), alpha=0.05).region
-    Event({a, b, c})
-
-    See Reimann, Izbicki, Stern, Stern and Esteves, *Logical coherence in Bayesian simultaneous
-    three-way hypothesis tests*, Example 2.4.
-    """
-    return from_contour(outer_consonant(_as_pmf(posterior)), alpha)
+    def __repr__(self) -> str:
+        return f"{self._decide!r}.on({self.field!r})"
 
 
-def _as_pmf(posterior: Any) -> Pmf:
+def check_ties(ties: str) -> str:
+    """Refuse an unknown rule for ties."""
+    if ties not in ("agnostic", "decide"):
+        raise InputError(f"ties is 'agnostic' or 'decide', not {ties!r}")
+    return ties
+
+
+def as_pmf(posterior: Any) -> Pmf:
+    """A posterior as a pmf, whatever its class; one with more members is refused."""
+    if isinstance(posterior, Pmf):
+        return posterior
     model = as_model(posterior)
     uppers = model.outcome_uppers()
     if integers.total(uppers.numerators) != uppers.denominator:

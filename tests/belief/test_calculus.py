@@ -36,10 +36,11 @@ def test_tables_and_arrays(source, kind):
     )
     assert belief.to_array(source, kind, "cardinality", exact=True) == list(expected.values())
     assert belief.to_array(source, kind).tolist() == [float(expected[e]) for e in frame.events()]
-    assert belief.from_table(frame, expected, kind) == source
-    assert belief.from_table(frame, belief.table(source, kind), kind) == source
+    assert belief.from_table(frame, expected, kind, open_world=True) == source
+    assert belief.from_table(frame, belief.table(source, kind), kind, open_world=True) == source
     for order in ("binary", "cardinality"):
-        assert belief.from_array(frame, belief.to_array(source, kind, order), kind, order) == source
+        array = belief.to_array(source, kind, order)
+        assert belief.from_array(frame, array, kind, order, open_world=True) == source
 
 
 @pytest.mark.parametrize("total", [1009, 2**31 + 11, 2**63 - 25, 10**30])

@@ -150,7 +150,12 @@ VALUES = [
 ]
 
 
-@given(st.sampled_from(["football", "diagnosis", "two-coins", "binomial"]), st.data())
+@given(
+    st.sampled_from(
+        ["football", "diagnosis", "two-coins", "binomial", "gfbst", "loss", "reported"]
+    ),
+    st.data(),
+)
 def test_values_of_the_wrong_kind_get_only_our_errors(name, data):
     lines = problem_text(name).replace("101", "5").splitlines()
     row = data.draw(st.sampled_from([row for row, line in enumerate(lines) if " = " in line]))

@@ -90,5 +90,5 @@ def test_tampered_evidence_fails():
 
 
 def test_a_function_that_returns_something_else():
-    with pytest.raises(ip.InputError, match=r"returned True for \{1, 2\}"):
+    with pytest.raises(ip.InputError, match=r"returned True for \{\}"):
         is_logically_coherent([1, 2], lambda event: True)

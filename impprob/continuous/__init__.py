@@ -1,0 +1,27 @@
+"""Contours, regions and hypotheses on real parameters, in floats that state their guarantee."""
+
+from impprob.continuous.contour import Contour, LevelSet, Posterior
+from impprob.continuous.distributions import from_distribution
+from impprob.continuous.draws import from_draws, from_grid
+from impprob.continuous.elliptical import Ellipsoid
+from impprob.continuous.guarantee import Estimate, Guarantee
+from impprob.continuous.hypotheses import Hypothesis, Parameter, ordered, parameters
+from impprob.continuous.regions import Box, Intervals
+
+__all__ = [
+    "Box",
+    "Contour",
+    "Ellipsoid",
+    "Estimate",
+    "Guarantee",
+    "Hypothesis",
+    "Intervals",
+    "LevelSet",
+    "Parameter",
+    "Posterior",
+    "from_distribution",
+    "from_draws",
+    "from_grid",
+    "ordered",
+    "parameters",
+]

@@ -1,0 +1,269 @@
+"""A posterior that is known through points: draws, the nodes of a grid, or discrete values."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous import geometry
+from impprob.continuous.contour import Posterior
+from impprob.continuous.evaluation import Names, evaluate
+from impprob.continuous.guarantee import Estimate, Guarantee, weakest
+from impprob.continuous.hypotheses import Part, as_hypothesis
+from impprob.continuous.regions import Intervals
+from impprob.core.errors import InputError
+from impprob.core.integers import BoolArray, FloatArray
+
+TIE = 1e-10  # log densities this close count as equal
+_MARGIN = 1e-9
+_STARTS = 64
+_MOMENT_POINTS = 20_000
+
+Surprise = Callable[[FloatArray, bool], FloatArray]
+
+
+def relative_to(log_density: Any, reference: Any) -> Surprise:
+    """The log of a density over a reference density. Either is a function, or its values.
+
+    The second argument of the result says that the points have posterior mass, so that a reference
+    of 0 there is an error.
+    """
+
+    def surprise(points: FloatArray, has_mass: bool) -> FloatArray:
+        def at_points(function: Any) -> FloatArray:
+            return evaluate(function, points, is_partial=not has_mass).astype(float)
+
+        values = at_points(log_density) if callable(log_density) else log_density
+        if reference is not None:
+            density = at_points(reference)
+            if has_mass and np.any(is_bad := ~(density > 0) & (values > -np.inf)):
+                raise InputError(
+                    f"the reference is {density[is_bad][0]} at {points[is_bad][0].tolist()}, where"
+                    " the posterior has mass; it must be positive there"
+                )
+            with np.errstate(all="ignore"):
+                values = values - np.log(density)
+        return (
+            values
+            if has_mass and reference is None
+            else np.where(np.isnan(values), -np.inf, values)
+        )
+
+    return surprise
+
+
+class Cloud(Posterior):
+    """Points with the log of their relative density.
+
+    Without ``weights`` the points are draws. ``between`` gives that log density anywhere, with a
+    guarantee of its own; without it the posterior lives on the points alone.
+    """
+
+    def __init__(
+        self,
+        names: Names,
+        points: FloatArray,
+        heights: FloatArray,
+        guarantee: Guarantee,
+        *,
+        weights: FloatArray | None = None,
+        between: tuple[geometry.Score, Guarantee] | None = None,
+    ) -> None:
+        self.names, self.guarantee = names, guarantee
+        self.points, self._heights, self._between = points, heights, between
+        self._weights = None if weights is None else weights / weights.sum()
+
+    def _share(self, is_counted: BoolArray, guarantee: Guarantee, *, added: int) -> Estimate:
+        """The posterior mass of some points. ``added`` counts the tested point among the draws."""
+        if self._weights is not None:
+            return Estimate(1 if is_counted.all() else self._weights[is_counted].sum(), guarantee)
+        count = len(is_counted)
+        share = (added + np.count_nonzero(is_counted)) / (added + count)
+        # Means of long batches of successive draws show any dependence between them.
+        length = int(count ** (2 / 3)) or 1
+        means = [
+            np.count_nonzero(batch) / length
+            for batch in is_counted[: count // length * length].reshape(-1, length)
+        ]
+        batched = np.var(means, ddof=1) / len(means) if len(means) > 1 else 0
+        return Estimate(share, guarantee, np.sqrt(max(batched, share * (1 - share) / count)))
+
+    @cached_property
+    def _ladder(self) -> tuple[FloatArray, FloatArray]:
+        """The heights in rising order, and the e-value from below the first up to the last."""
+        if self._weights is None:
+            return np.sort(self._heights), np.arange(1, len(self._heights) + 2) / (
+                len(self._heights) + 1
+            )
+        order = np.argsort(self._heights)
+        sums = np.append(0, np.cumsum(self._weights[order]))
+        return self._heights[order], sums / sums[-1]
+
+    def at_points(self) -> FloatArray:
+        """The e-value of each of ``points``, for the cost of one sort."""
+        order = np.argsort(self._heights)
+        rising, values = self._heights.take(order), np.empty(len(order))
+        if self._weights is None:
+            shares = np.arange(2.0, len(order) + 2)
+            shares /= len(order) + 1
+        else:
+            shares = np.cumsum(self._weights[order])
+        if len(tied := np.flatnonzero(rising[1:] <= rising[:-1] + TIE)):
+            # Each run of ties takes the share of its last member.
+            run_ends = tied[np.append(np.diff(tied) > 1, True)] + 1
+            shares[tied] = shares[run_ends[np.searchsorted(run_ends, tied)]]
+        values[order] = shares
+        return values
+
+    def _at(self, points: FloatArray) -> FloatArray:
+        rising, values = self._ladder
+        return values[np.searchsorted(rising, self._height_at(points) + TIE, side="right")]
+
+    def _height_at(self, points: FloatArray) -> FloatArray:
+        if self._between is not None:
+            return self._between[0](points)
+        return np.array([self._known.get(tuple(point), -np.inf) for point in points.tolist()])
+
+    @cached_property
+    def _known(self) -> dict[tuple[float, ...], float]:
+        return dict(zip(map(tuple, self.points.tolist()), self._heights.tolist(), strict=True))
+
+    @cached_property
+    def _top(self) -> int:
+        return int(self._heights.argmax())
+
+    def _supremum(self, part: Part) -> Estimate:
+        if part.holds(self.points[[self._top]])[0]:
+            return Estimate(1, self.guarantee)
+        inside = np.flatnonzero(part.holds(self.points))
+        best = inside[self._heights[inside].argmax()][None] if len(inside) else inside
+        height, guarantee = float(self._heights[best].max(initial=-np.inf)), self.guarantee
+        if self._between is not None:
+            # The best point of the hypothesis lies between the known ones, often on its edge.
+            height = max(height, self._search(self._between[0], part, self.points[best]))
+            guarantee = weakest(
+                guarantee, Guarantee.APPROXIMATE if part.predicates else self._between[1]
+            )
+        return self._share(self._heights <= height + TIE, guarantee, added=1)
+
+    @cached_property
+    def _standard(self) -> tuple[FloatArray, FloatArray]:
+        return standardiser(self.points, self._weights)
+
+    def _search(self, score: geometry.Score, part: Part, known: FloatArray) -> float:
+        if len(self.names) == 1 and not part.predicates:
+            ends = np.array([end for end in part.interval() if np.isfinite(end)])
+            return float(score(ends[:, None]).max(initial=-np.inf))
+        centre, root = self._standard
+
+        def standard_score(standard: FloatArray) -> FloatArray:
+            return score(centre + standard @ root.T)
+
+        def holds(standard: FloatArray) -> BoolArray:
+            return part.holds(centre + standard @ root.T)
+
+        starts = standardised(known, centre, root)
+        if part.predicates:
+            return geometry.climb(
+                standard_score,
+                holds,
+                starts if len(starts) else geometry.find_inside(holds, len(centre)),
+            )
+        rows, bounds = part.rows @ root, part.bounds - part.rows @ centre
+        # The edge of an open set may be the edge of the support too, so it is kept out.
+        bounds += _MARGIN * part.is_strict * np.linalg.norm(rows, axis=1)
+        others = np.vstack([self.points[self._top], self._typical_points()])
+        moved = [geometry.nearest(rows, bounds, one) for one in standardised(others, centre, root)]
+        return _maximise(standard_score, rows, bounds, np.vstack([starts, *moved]))
+
+    def _typical_points(self) -> FloatArray:
+        shares = (np.arange(_STARTS) + 0.5) / _STARTS
+        if self._weights is None:
+            return self.points[(shares * len(self.points)).astype(np.intp)]
+        return self.points[np.searchsorted(np.cumsum(self._weights), shares)]
+
+    def _region(self, alpha: float) -> Any:
+        if len(self.names) > 1:
+            return super()._region(alpha)
+        rising, values = self._ladder
+        first = int(np.searchsorted(values, alpha, side="right"))
+        if not first:  # too few draws to rule anything out
+            return Intervals([(-np.inf, np.inf)], self.guarantee, *self.names)
+        grid, places = np.unique(self.points[:, 0], return_index=True)
+        cutoff = rising[first - 1] - TIE
+        is_inside = self._heights[places] >= cutoff
+        if self._between is None:
+            return Intervals(
+                ((value, value) for value in grid[is_inside]), self.guarantee, *self.names
+            )
+        pieces = geometry.pieces_where(
+            lambda values: self._height_at(values[:, None]) >= cutoff, grid, is_inside
+        )
+        return Intervals(pieces, self.guarantee, *self.names)
+
+    def probability(self, hypothesis: Any) -> Estimate:
+        inside = as_hypothesis(hypothesis, self.names).holds(self.points, self.names)
+        is_drawn = self._weights is None
+        return self._share(inside, Guarantee.MONTE_CARLO if is_drawn else self.guarantee, added=0)
+
+
+def standardiser(
+    points: FloatArray, weights: FloatArray | None = None
+) -> tuple[FloatArray, FloatArray]:
+    """A centre and a triangular root of the covariance."""
+    some = thinned(points, _MOMENT_POINTS) if weights is None else points
+    covariance = np.atleast_2d(np.cov(some.T, aweights=weights, bias=True))
+    spread = np.sqrt(np.diag(covariance))
+    if not spread.all() or np.linalg.eigvalsh(covariance / np.outer(spread, spread))[0] < 1e-10:
+        raise InputError(
+            "one parameter is constant or fixed by the others, so they have no joint density; leave"
+            " it out"
+        )
+    return np.average(some, axis=0, weights=weights), np.linalg.cholesky(covariance).astype(float)
+
+
+def standardised(points: FloatArray, centre: FloatArray, root: FloatArray) -> FloatArray:
+    """The points in the coordinates of a `standardiser`."""
+    return np.asarray(np.linalg.solve(root, (points - centre).T).T, dtype=float)
+
+
+def thinned(values: FloatArray, most: int) -> FloatArray:
+    """At most this many rows, evenly spaced."""
+    return values[:: -(-len(values) // most)]
+
+
+def _maximise(
+    score: geometry.Score, rows: FloatArray, bounds: FloatArray, starts: FloatArray
+) -> float:
+    """The best that a local search finds within a polyhedron, from the best few starts."""
+    from scipy.optimize import minimize
+
+    heights = score(starts)
+    best = float(heights.max())
+    if not np.isfinite(best):
+        return best
+    floor, steps = best - 1e6, 1e-6 * np.vstack([np.eye(starts.shape[1]), -np.eye(starts.shape[1])])
+
+    def loss_and_slope(point: FloatArray) -> tuple[float, FloatArray]:
+        losses = best - np.clip(score(np.vstack([point, point + steps])), floor, 1e300)
+        ahead, behind = losses[1:].reshape(2, -1)
+        return losses[0], (ahead - behind) / 2e-6
+
+    sides = {"type": "ineq", "fun": lambda point: rows @ point - bounds, "jac": lambda _: rows}
+    found = [
+        minimize(
+            loss_and_slope,
+            start,
+            jac=True,
+            method="SLSQP",
+            constraints=sides,
+            options={"ftol": 1e-9, "maxiter": 40},
+        ).x
+        for start in starts[np.argsort(-heights)[:2]]
+    ]
+    ends = np.array(
+        [geometry.nearest(rows, bounds, point) for point in found if np.isfinite(point).all()]
+        or starts
+    )
+    return max(best, float(score(ends).max()))

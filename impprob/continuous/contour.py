@@ -1,0 +1,108 @@
+"""The base of possibility contours on real parameters."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous.evaluation import Names, read_floats
+from impprob.continuous.guarantee import Estimate, Guarantee, weakest
+from impprob.continuous.hypotheses import Part, as_hypothesis
+from impprob.core.display import listing
+from impprob.core.errors import InputError
+from impprob.core.frame import Frame, as_frame
+from impprob.core.integers import FloatArray
+from impprob.core.numbers import level
+from impprob.models import Possibility
+
+
+class Contour(ABC):
+    """A plausibility from 0 to 1 for each value of the parameters ``names``."""
+
+    names: Names
+    guarantee: Guarantee
+
+    @abstractmethod
+    def _at(self, points: FloatArray) -> FloatArray:
+        """The contour at each row."""
+
+    @abstractmethod
+    def _supremum(self, part: Part) -> Estimate:
+        """The greatest value on a non-empty piece of a hypothesis."""
+
+    def contour(self, points: Any) -> Any:
+        """The contour at a point or an array of them. Parameters run along the last axis."""
+        array, size = read_floats(points, "the points"), len(self.names)
+        if size > 1 and array.shape[-1:] != (size,):
+            raise InputError(
+                f"each point needs a value for {listing(self.names)}, not shape {array.shape}"
+            )
+        values = self._at(array.reshape(-1, size)).reshape(
+            array.shape[:-1] if size > 1 else array.shape
+        )
+        return values if values.ndim else float(values)
+
+    __call__ = contour
+
+    def upper(self, hypothesis: Any) -> Estimate:
+        """The contour's supremum over a hypothesis.
+
+        That is a comparison of `Parameter`, a predicate, a point, or an interval ``(low, high)``.
+        """
+        parts = as_hypothesis(hypothesis, self.names).parts(self.names)
+        found = [self._supremum(part) for part in parts] or [Estimate(0)]
+        best = max(found)
+        guarantee = best.guarantee if best >= 1 else weakest(*(one.guarantee for one in found))
+        return Estimate(best, guarantee, best.error)
+
+    def lower(self, hypothesis: Any) -> Estimate:
+        """1 minus the upper value of the complement."""
+        against = self.upper(~as_hypothesis(hypothesis, self.names))
+        return Estimate(1 - against, against.guarantee, against.error)
+
+    def region(self, alpha: Any) -> Any:
+        """``{contour > alpha}``: for one parameter `Intervals`, and otherwise a `LevelSet`."""
+        return self._region(float(level(alpha)))
+
+    def _region(self, alpha: float) -> Any:
+        return LevelSet(self, alpha)
+
+    def to_possibility(self, frame: Frame, *, normalize: bool = False) -> Possibility:
+        """The contour at the labels of a frame. It must reach 1 there, or ``normalize``."""
+        frame = as_frame(frame)
+        return Possibility(
+            frame, self.contour(np.array(frame.labels, dtype=float)), normalize=normalize
+        )
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(on {listing(self.names)}; {self.guarantee})"
+
+
+class Posterior(Contour):
+    """A posterior distribution. Its contour is the e-value of each point.
+
+    That is the posterior probability of the points whose density, relative to the reference, is
+    no higher.
+    """
+
+    @abstractmethod
+    def probability(self, hypothesis: Any) -> Estimate:
+        """The posterior probability of a hypothesis."""
+
+
+class LevelSet:
+    """The points at which a contour exceeds ``alpha``."""
+
+    def __init__(self, contour: Contour, alpha: float) -> None:
+        self.contour, self.alpha = contour, alpha
+        self.names, self.guarantee = contour.names, contour.guarantee
+
+    def __contains__(self, point: Any) -> bool:
+        return bool(np.all(self.contour.contour(point) > self.alpha))
+
+    def meets(self, hypothesis: Any) -> bool:
+        """Whether some point of the region satisfies the hypothesis."""
+        return self.contour.upper(hypothesis) > self.alpha
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.contour!r} above {self.alpha:.6g})"

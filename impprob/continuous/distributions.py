@@ -1,0 +1,237 @@
+"""Posteriors that are given as SciPy distributions."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous import geometry
+from impprob.continuous.cloud import TIE, Cloud, relative_to
+from impprob.continuous.contour import Posterior
+from impprob.continuous.draws import from_draws
+from impprob.continuous.elliptical import Elliptical
+from impprob.continuous.evaluation import read_names
+from impprob.continuous.guarantee import Estimate, Guarantee
+from impprob.continuous.hypotheses import Part, as_hypothesis
+from impprob.continuous.regions import Intervals
+from impprob.core.errors import InputError, InputTypeError, LimitError
+from impprob.core.integers import FloatArray
+from impprob.core.numbers import read_rng
+
+_SCAN = 2048
+_TAILS = 10.0 ** -np.arange(3.5, 15.5, 0.25)
+_MOST_VALUES = 10**7
+_TINY = 1e-300  # closer to 0, some of SciPy's densities overflow
+
+
+def from_distribution(
+    distribution: Any,
+    reference: Callable[..., Any] | None = None,
+    *,
+    names: Sequence[Any] | None = None,
+    draws: int = 100_000,
+    rng: Any = 0,
+) -> Posterior:
+    """A SciPy distribution as a posterior. ``reference`` is a density, flat by default.
+
+    The result is exact for one parameter, and for a multivariate normal or t distribution with a
+    flat reference. Any other is simulated with ``draws`` draws.
+
+    >>> from scipy import stats
+    >>> from_distribution(stats.beta(8, 4)).upper(0.5)
+    0.171478 (exact)
+    """
+    from scipy import stats
+
+    if isinstance(distribution, stats.rv_continuous | stats.rv_discrete):
+        if distribution.numargs:
+            raise InputTypeError(f"give {distribution.name} its parameters, as in stats.beta(8, 4)")
+        distribution = distribution()
+    if hasattr(distribution, "support") and hasattr(distribution, "cdf"):
+        if np.ndim(distribution.support()[0]) or np.isnan(distribution.support()[0]):
+            raise InputError("the distribution's parameters must be valid single numbers")
+        if _is_discrete(distribution):
+            return _enumerated(distribution, reference, names)
+        return Univariate(distribution, reference, names)
+    if not (hasattr(distribution, "logpdf") and hasattr(distribution, "rvs")):
+        raise InputTypeError(
+            f"expected a SciPy distribution with a density, not {distribution!r:.60}"
+        )
+    kind = type(distribution).__name__
+    if reference is None and kind == "multivariate_normal_frozen":
+        return Elliptical(distribution.mean, distribution.cov, None, names)
+    if reference is None and kind == "multivariate_t_frozen":
+        return Elliptical(distribution.loc, distribution.shape, distribution.df, names)
+    sample = distribution.rvs(size=draws, random_state=read_rng(rng))
+    if kind == "dirichlet_frozen":  # the last share is fixed by the others, and has no density
+        alpha = distribution.alpha
+
+        def log_density(points: FloatArray) -> Any:
+            return np.log(np.column_stack([points, 1 - points.sum(axis=-1)])) @ (alpha - 1)
+
+        return from_draws(sample[:, :-1], log_density, reference, names=names)
+    return from_draws(sample, distribution.logpdf, reference, names=names)
+
+
+def _is_discrete(distribution: Any) -> bool:
+    # SciPy's newer continuous distributions have a pmf too, which is 0.
+    return hasattr(distribution, "pmf") and bool(distribution.pmf(distribution.median()) > 0)
+
+
+def _quantiles(distribution: Any) -> tuple[Any, Any, Any]:
+    """The quantile function, the one from above, and the upper tail, by either SciPy's names."""
+    if hasattr(distribution, "ppf"):
+        return distribution.ppf, distribution.isf, distribution.sf
+    return distribution.icdf, distribution.iccdf, distribution.ccdf
+
+
+def _enumerated(distribution: Any, reference: Any, names: Sequence[Any] | None) -> Posterior:
+    below, above, _ = _quantiles(distribution)
+    low, high = below(_TAILS[-1]), above(_TAILS[-1])
+    if not high - low < _MOST_VALUES:
+        raise LimitError(
+            f"the distribution spreads over more than {_MOST_VALUES:,} values; use its draws"
+        )
+    listed = getattr(getattr(distribution, "dist", None), "xk", None)
+    points = (
+        np.arange(low, high + 1)
+        if listed is None
+        else listed + (distribution.support()[0] - listed.min())
+    )[:, None].astype(float)
+    surprise = relative_to(distribution.logpmf, reference)
+    weights = distribution.pmf(points[:, 0])
+    return Cloud(
+        read_names(names, 1), points, surprise(points, True), Guarantee.EXACT, weights=weights
+    )
+
+
+class Univariate(Posterior):
+    """A distribution of one parameter, cut into stretches on which its density is monotone.
+
+    The turning points are found by scanning 2,048 quantiles and the tails, so a narrower bump would
+    be missed.
+    """
+
+    guarantee = Guarantee.EXACT
+
+    def __init__(self, distribution: Any, reference: Any, names: Sequence[Any] | None) -> None:
+        from scipy.optimize import minimize_scalar
+
+        self.names, self._distribution = read_names(names, 1), distribution
+        self._relative = relative_to(distribution.logpdf, reference)
+        below, above, self._tail = _quantiles(distribution)
+        self._support = low, high = tuple(map(float, distribution.support()))
+        grid = np.concatenate([below(_TAILS), below(np.arange(1, _SCAN) / _SCAN), above(_TAILS)])
+        self._grid = grid = np.unique(grid[(grid > low) & (grid < high)])
+        heights = self._relative(grid[:, None], True)
+        steps = np.diff(heights)
+        moving = np.flatnonzero(np.abs(steps) > TIE)
+        turns = []
+        for before, after in itertools.pairwise(moving):
+            if steps[before] * steps[after] < 0:
+                start, width, sign = (
+                    grid[before],
+                    grid[after + 1] - grid[before],
+                    np.sign(steps[before]),
+                )
+                found = minimize_scalar(
+                    lambda share, a=start, w=width, s=sign: (
+                        -s * self._surprise(np.array([a + share * w]))[0]
+                    ),
+                    bounds=(0, 1),
+                    method="bounded",
+                    options={"xatol": 1e-14},
+                )
+                turns.append(start + found.x * width)
+        # Beyond the scan an unbounded tail is followed a long way out, where no mass is left.
+        span = 1e6 * (grid[-1] - grid[0])
+        ends = (
+            max(np.nextafter(low, high) + _TINY, grid[0] - span),
+            min(np.nextafter(high, low) - _TINY, grid[-1] + span),
+        )
+        self._knots = np.array([ends[0], *sorted(turns), ends[1]])
+        self._heights = self._surprise(self._knots)
+
+    def _surprise(self, values: FloatArray) -> FloatArray:
+        return self._relative(values[:, None], False)
+
+    def _mass(self, lows: Any, highs: Any) -> Any:
+        # Each tail is taken from its own side, so that small masses keep their digits.
+        cdf, tail = self._distribution.cdf, self._tail
+        return np.where(cdf(lows) < 0.5, cdf(highs) - cdf(lows), tail(lows) - tail(highs))
+
+    def _value(self, levels: FloatArray) -> FloatArray:
+        """The probability of a density no higher than each level."""
+        total = np.zeros(len(levels))
+        outer = np.concatenate([self._support[:1], self._knots[1:-1], self._support[1:]])
+        for piece in range(len(self._knots) - 1):
+            bottom, top = (
+                (piece, piece + 1)
+                if self._heights[piece] <= self._heights[piece + 1]
+                else (piece + 1, piece)
+            )
+            edge = geometry.bisect(
+                lambda values: self._surprise(values) <= levels + TIE / 100,
+                np.full(len(levels), self._knots[bottom]),
+                np.full(len(levels), self._knots[top]),
+            )
+            edge = np.where(self._heights[top] <= levels + TIE, outer[top], edge)
+            mass = self._mass(np.minimum(outer[bottom], edge), np.maximum(outer[bottom], edge))
+            total += np.where(self._heights[bottom] <= levels + TIE, mass, 0)
+        return np.where(levels + TIE >= self._heights.max(), 1, np.clip(total, 0, 1))
+
+    def _at(self, points: FloatArray) -> FloatArray:
+        return self._value(self._surprise(points[:, 0]))
+
+    def _pieces(self, part: Part) -> list[tuple[float, float]]:
+        if not part.predicates:
+            return [part.interval()]
+        grid = np.union1d(self._grid, self._knots)
+        pieces = geometry.pieces_where(lambda values: part.holds(values[:, None]), grid)
+        if not pieces:  # either it lies outside the support, or it is too thin to find
+            centre, spread = np.median(self._grid), self._grid[-1] - self._grid[0]
+            geometry.find_inside(lambda standard: part.holds(centre + spread * standard), 1)
+        return pieces
+
+    def _supremum(self, part: Part) -> Estimate:
+        low, high = self._support
+        ends = np.clip(
+            [[max(a, low), min(b, high)] for a, b in self._pieces(part) if a <= high and b >= low],
+            *self._knots[[0, -1]],
+        ).reshape(-1, 2)
+        is_covered = ((ends[:, :1] <= self._knots) & (self._knots <= ends[:, 1:])).any(axis=0)
+        heights = np.append(self._surprise(ends.ravel()), self._heights[is_covered])
+        value = self._value(heights.max(keepdims=True))[0] if len(heights) else 0
+        return Estimate(
+            value, Guarantee.APPROXIMATE if part.predicates and value < 1 else Guarantee.EXACT
+        )
+
+    def _region(self, alpha: float) -> Intervals:
+        grid = np.union1d(self._grid, self._knots)
+        heights = self._surprise(grid)
+        # The least level whose e-value exceeds alpha, narrowed down 64 candidates at a time.
+        levels = np.unique(heights[np.isfinite(heights)])
+        for _ in range(9):
+            first = min(
+                int(np.searchsorted(self._value(levels), alpha, side="right")), len(levels) - 1
+            )
+            levels = np.linspace(levels[max(first - 1, 0)], levels[first], 65)
+        pieces = geometry.pieces_where(
+            lambda values: self._surprise(values) >= levels[-1] - TIE / 100, grid
+        )
+        outermost = dict(zip(self._knots[[0, -1]].tolist(), self._support, strict=True))
+        return Intervals(
+            ([outermost.get(end, end) for end in piece] for piece in pieces),
+            self.guarantee,
+            *self.names,
+        )
+
+    def probability(self, hypothesis: Any) -> Estimate:
+        parts = as_hypothesis(hypothesis, self.names).parts(self.names)
+        total, reached = 0.0, -np.inf
+        for low, high in sorted(piece for part in parts for piece in self._pieces(part)):
+            if high > reached:
+                total, reached = total + self._mass(max(low, reached), high), high
+        is_searched = any(part.predicates for part in parts)
+        return Estimate(total, Guarantee.APPROXIMATE if is_searched else Guarantee.EXACT)

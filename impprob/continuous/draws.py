@@ -1,0 +1,237 @@
+"""Posteriors from draws, or from a log density on a grid."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial, reduce
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous.cloud import Cloud, relative_to, standardised, standardiser, thinned
+from impprob.continuous.evaluation import evaluate, read_floats, read_names
+from impprob.continuous.guarantee import Guarantee
+from impprob.core.errors import InputError, LimitError
+from impprob.core.integers import FloatArray
+
+MAX_GRID_POINTS = 20_000_000
+_BOOKKEEPING = ("chain", "draw", "iteration", ".chain", ".draw", ".iteration")
+_UNLIKELY_GAP = 20  # a ball that should hold this many draws is all but never empty
+_KERNELS = 5_000
+_SMOOTHED_DRAWS = 20_000
+
+
+def from_draws(
+    draws: Any,
+    log_density: Any = None,
+    reference: Callable[..., Any] | None = None,
+    *,
+    names: Sequence[Any] | None = None,
+    log_jacobian: Any = None,
+    discrete: bool | None = None,
+) -> Cloud:
+    """Draws from a posterior: an array with a row for each, a data frame, or a dict of columns.
+
+    ``log_density`` is the log of the joint density of all the parameters, up to a constant. A
+    function is best. It may also be the value at each draw, or the name of that column; between the
+    draws it is then interpolated. With none, the density is estimated, unless the draws are
+    ``discrete`` (by default: whole numbers, or few different values), which are counted.
+
+    Stan's ``lp__`` is a density on the unconstrained scale. Give ``log_jacobian`` with it: the log
+    of the derivative of the parameters by the unconstrained ones, as a function or values, or 0 if
+    none is constrained. ``names`` picks columns; by default all but ``chain``, ``draw``,
+    ``iteration`` and those that end in ``__``.
+
+    >>> sample = np.random.default_rng(0).beta(8, 4, 100_000)
+    >>> posterior = from_draws(sample, lambda p: 7 * np.log(p) + 3 * np.log(1 - p))
+    >>> round(posterior.upper(0.5), 2), posterior.guarantee
+    (0.17, <Guarantee.MONTE_CARLO: 'monte-carlo'>)
+    """
+    column = log_density if isinstance(log_density, str) else getattr(log_density, "name", None)
+    if column == "lp__" and log_jacobian is None:
+        raise InputError(
+            "lp__ is a density on Stan's unconstrained scale, and e-values depend on the scale;"
+            " give log_jacobian=: log(x) for a positive parameter, log(p * (1 - p)) for a chance,"
+            " summed over the parameters, or 0 if none is constrained"
+        )
+    if isinstance(log_density, str):
+        if not hasattr(draws, "keys") or column not in list(draws.keys()):
+            raise InputError(f"the draws have no column {column!r}")
+        log_density = draws[column]
+    points, names = _read_draws(draws, names, column)
+    if log_density is None:
+        if _is_discrete(points) if discrete is None else discrete:
+            _, places, counts = np.unique(points, axis=0, return_inverse=True, return_counts=True)
+            heights = relative_to(np.log(counts)[places.ravel()], reference)(points, True)
+            return Cloud(names, points, heights, Guarantee.MONTE_CARLO)
+        return _smoothed(points, names, reference)
+    if callable(log_density) and log_jacobian is None:
+        values = read_floats(evaluate(log_density, points), "the log density at the draws")
+        between = partial(_anywhere, log_density, reference), Guarantee.MONTE_CARLO
+    else:
+        values = _per_draw(log_density, points, "the log density")
+        if log_jacobian is not None:
+            values -= (
+                _per_draw(log_jacobian, points, "log_jacobian")
+                if np.ndim(log_jacobian) or callable(log_jacobian)
+                else 0
+            )
+        between = partial(_anywhere, _Interpolant(points, values), reference), Guarantee.APPROXIMATE
+    heights = relative_to(values, reference)(points, True)
+    is_discrete = _is_discrete(points) if discrete is None else discrete
+    return Cloud(
+        names, points, heights, Guarantee.MONTE_CARLO, between=None if is_discrete else between
+    )
+
+
+def from_grid(
+    axes: Any,
+    log_density: Any,
+    reference: Callable[..., Any] | None = None,
+    *,
+    names: Sequence[Any] | None = None,
+) -> Cloud:
+    """A log density, up to a constant, on a grid that covers the posterior. It is approximate.
+
+    ``axes`` is one array of rising values, a list of them, or a dict of them by name.
+    ``log_density`` is a function, or an array with one axis for each parameter.
+    """
+    from scipy.interpolate import RegularGridInterpolator
+
+    if hasattr(axes, "items"):
+        names, axes = list(axes), list(axes.values())
+    axes = [read_floats(axis, "the grid") for axis in ([axes] if np.ndim(axes[0]) == 0 else axes)]
+    if any(axis.ndim != 1 or len(axis) < 2 or np.any(np.diff(axis) <= 0) for axis in axes):
+        raise InputError("each axis of the grid needs at least two values, in rising order")
+    shape = tuple(map(len, axes))
+    if np.prod(shape, dtype=float) > MAX_GRID_POINTS:
+        raise LimitError(f"the grid has more than {MAX_GRID_POINTS:,} points; use draws")
+    points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
+    given = evaluate(log_density, points).reshape(shape) if callable(log_density) else log_density
+    values = read_floats(given, "the log density on the grid", allow=-np.inf)
+    if values.shape != shape or values.max() == -np.inf:
+        raise InputError(f"the log density needs the shape {shape} of the grid, and a finite value")
+    if not callable(log_density):
+        table = RegularGridInterpolator(
+            axes, np.maximum(values, -1e300), bounds_error=False, fill_value=-np.inf
+        )
+        log_density = partial(_on_rows, table)
+    widths = [
+        np.diff(np.concatenate([axis[:1], (axis[1:] + axis[:-1]) / 2, axis[-1:]])) for axis in axes
+    ]
+    weights = (np.exp(values - values.max()) * reduce(np.multiply.outer, widths)).ravel()
+    heights = relative_to(values.ravel(), reference)(points, True)
+    between = partial(_anywhere, log_density, reference), Guarantee.APPROXIMATE
+    return Cloud(
+        read_names(names, len(axes)),
+        points,
+        heights,
+        Guarantee.APPROXIMATE,
+        weights=weights,
+        between=between,
+    )
+
+
+def _read_draws(draws: Any, names: Any, skipped: Any) -> tuple[FloatArray, tuple[Any, ...]]:
+    if hasattr(draws, "keys") and getattr(draws, "ndim", 2) == 2:
+        columns = list(draws.keys())
+        chosen = [names] if isinstance(names, str) else names
+        names = chosen or [
+            name
+            for name in columns
+            if name not in (skipped, *_BOOKKEEPING) and not str(name).endswith("__")
+        ]
+        if unknown := [name for name in names if name not in columns]:
+            raise InputError(f"the draws have no column {unknown[0]!r}")
+        points = read_floats([draws[name] for name in names], "the draws", by_columns=True)
+    else:
+        names = names or ([draws.name] if getattr(draws, "name", None) is not None else None)
+        points = read_floats(draws, "the draws")
+        points = points[:, None] if points.ndim == 1 else points
+    if points.ndim != 2 or len(points) <= points.shape[1] or not points.size:
+        raise InputError(
+            f"the draws need one row each, and more rows than parameters, not shape {points.shape}"
+        )
+    return points, read_names(names, points.shape[1])
+
+
+def _per_draw(values: Any, points: FloatArray, what: str) -> FloatArray:
+    found = read_floats(evaluate(values, points) if callable(values) else values, what)
+    if found.shape != (len(points),):
+        raise InputError(f"{what} needs one value for each of the {len(points):,} draws")
+    return found
+
+
+def _is_discrete(points: FloatArray) -> bool:
+    some = thinned(points, 2_000)
+    flags = [
+        bool(np.all(column == np.rint(column))) or len(np.unique(column)) ** 2 <= len(column)
+        for column in some.T
+    ]
+    if any(flags) and not all(flags):
+        raise InputError(
+            "some parameters look discrete and others continuous; pick one kind with names=, or"
+            " say which to assume with discrete="
+        )
+    return all(flags)
+
+
+def _anywhere(log_density: Any, reference: Any, points: FloatArray) -> FloatArray:
+    return relative_to(log_density, reference)(points, False)
+
+
+def _on_rows(function: Callable[[FloatArray], Any], points: FloatArray) -> Any:
+    return function(points.reshape(len(points), -1))
+
+
+def _smoothed(points: FloatArray, names: tuple[Any, ...], reference: Any) -> Cloud:
+    from scipy.stats import gaussian_kde
+
+    standardiser(points)
+    estimate = partial(_kernel_density, gaussian_kde(thinned(points, _KERNELS).T))
+    points = thinned(points, _SMOOTHED_DRAWS)
+    heights = relative_to(estimate, reference)(points, True)
+    between = partial(_anywhere, estimate, reference), Guarantee.APPROXIMATE
+    return Cloud(names, points, heights, Guarantee.APPROXIMATE, between=between)
+
+
+def _kernel_density(estimate: Any, points: FloatArray) -> Any:
+    return np.log(np.maximum(estimate(points.reshape(len(points), -1).T), 1e-300))
+
+
+class _Interpolant:
+    """A log density between draws: a normal one, corrected by a plane through the nearest draws."""
+
+    def __init__(self, points: FloatArray, values: FloatArray) -> None:
+        self._points, self._values = (
+            thinned(points, _SMOOTHED_DRAWS),
+            thinned(values, _SMOOTHED_DRAWS),
+        )
+
+    @cached_property
+    def _fitted(self) -> tuple[FloatArray, FloatArray, Any, FloatArray]:
+        from scipy.spatial import KDTree
+
+        # Repeated draws would crowd out the neighbours that give a slope.
+        points, first = np.unique(self._points, axis=0, return_index=True)
+        centre, root = standardiser(self._points)
+        standard = standardised(points, centre, root)
+        return centre, root, KDTree(standard), self._values[first] + (standard**2).sum(axis=1) / 2
+
+    def __call__(self, points: FloatArray) -> FloatArray:
+        centre, root, tree, residuals = self._fitted
+        standard = standardised(points.reshape(len(points), -1), centre, root)
+        distances, nearest = tree.query(standard, k=min(8 * (len(centre) + 1), tree.n))
+        # Weights that fall to 0 at the farthest neighbour keep the result continuous.
+        roots = 1.001 - (distances / distances[:, -1:]) ** 2
+        offsets = tree.data[nearest] - standard[:, None]
+        design = (
+            np.concatenate([np.ones_like(offsets[..., :1]), offsets], axis=-1) * roots[..., None]
+        )
+        levels = (np.linalg.pinv(design)[:, 0] * roots * residuals[nearest]).sum(axis=1)
+        # Far from every draw the density must be low, or draws would have fallen there.
+        closest = tree.data[nearest[:, 0]]
+        spacing = tree.query(closest, k=nearest.shape[1])[0][:, -1]
+        missing = nearest.shape[1] * (distances[:, 0] / spacing) ** len(centre)
+        ceiling = residuals[nearest[:, 0]] - (closest**2).sum(axis=1) / 2
+        ceiling += np.log(_UNLIKELY_GAP / np.maximum(missing, 1e-300))
+        values: FloatArray = np.minimum(levels - (standard**2).sum(axis=1) / 2, ceiling)
+        return values

@@ -1,0 +1,98 @@
+"""Reading real numbers, and calling users' functions on many points."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.integers import FloatArray
+from impprob.core.numbers import exact
+
+Names = tuple[Any, ...]
+
+
+def real(value: Any) -> float:
+    """One number, which may be infinite."""
+    is_float = isinstance(value, float | np.floating) and not np.isnan(value)
+    return float(value if is_float else exact(value))
+
+
+def read_floats(
+    values: Any, what: str, *, allow: float | None = None, by_columns: bool = False
+) -> FloatArray:
+    """A new array of finite numbers; ``allow`` is one infinity that may occur too."""
+    try:
+        array = np.array(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputTypeError(f"{what} must be numbers, in rows of equal length") from None
+    array = array.T if by_columns else array
+    is_good = np.isfinite(array) if allow is None else np.isfinite(array) | (array == allow)
+    if not is_good.all():
+        place = np.argwhere(~is_good)[0]
+        row = f" in row {place[0] + 1}" if array.ndim else ""
+        raise InputError(
+            f"{what}: {array[tuple(place)]}{row} is not a finite number; remove or correct it"
+        )
+    return array
+
+
+def read_names(names: Sequence[Any] | None, size: int) -> Names:
+    """A name for each parameter; by default its position."""
+    found = (
+        tuple(range(size))
+        if names is None
+        else (names,)
+        if isinstance(names, str)
+        else tuple(names)
+    )
+    if len(set(found)) != size or len(found) != size:
+        raise InputError(f"expected {size} different names for the parameters, not {names!r:.80}")
+    return found
+
+
+def evaluate(
+    function: Callable[..., Any], points: FloatArray, *, is_partial: bool = False
+) -> NDArray[Any]:
+    """One value for each row.
+
+    The function takes one argument per parameter, or all of them as one. It gets whole arrays if it
+    can handle them, and else one point at a time. If it ``is_partial``, a point outside its domain
+    gives NaN, as it does in NumPy.
+    """
+    count, size = points.shape
+    is_spread = size == 1 or _required_arguments(function) == size
+    # With as many rows as parameters, a function of one point could pass for one of many.
+    batch = points if count > size else np.resize(points, (size + 1, size))
+
+    def at(row: FloatArray) -> Any:
+        try:
+            return function(*row) if is_spread else function(row)
+        except (ArithmeticError, ValueError):
+            if not is_partial:
+                raise
+            return np.nan
+
+    with np.errstate(all="ignore"):
+        try:
+            values = np.asarray(function(*batch.T) if is_spread else function(batch))
+            if values.shape == batch.shape[:1]:
+                return values[:count]
+        except (ArithmeticError, TypeError, ValueError):
+            pass
+        values = np.array([at(row) for row in points])
+    if values.size != count:
+        raise InputError(
+            f"the function must give one value for each point, not shape {values.shape[1:]}"
+        )
+    return values.ravel()
+
+
+def _required_arguments(function: Callable[..., Any]) -> int:
+    try:
+        found = inspect.signature(function).parameters.values()
+    except ValueError:  # some built-in functions have no signature
+        return 1
+    return sum(one.default is one.empty and one.kind <= one.POSITIONAL_OR_KEYWORD for one in found)

@@ -1,0 +1,98 @@
+"""Polyhedra in floats: emptiness, nearest points, and searches within a set."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.errors import InputError
+from impprob.core.integers import BoolArray, FloatArray
+from impprob.core.rationals import Vector
+from impprob.polyhedra import LinearProgram, Optimum
+
+Test = Callable[[FloatArray], BoolArray]
+Score = Callable[[FloatArray], FloatArray]
+
+_PROBE_SCALES = (1, 3, 10, 100, 10**4, 10**6)
+_PROBES = 2048
+
+
+def is_feasible(rows: FloatArray, bounds: FloatArray, is_strict: BoolArray) -> bool:
+    """Whether some point has ``rows @ point >= bounds``, strictly where marked; decided exactly."""
+    table = np.array([Vector.read(row).numerators for row in np.column_stack([rows, -bounds])])
+    # The point is (positive part - negative part) / scale. The scale and each strict gap are at
+    # least the last variable, which is 1.
+    gaps = -is_strict.astype(np.int64)[:, None]
+    scale = np.append(np.zeros(2 * rows.shape[1], dtype=np.int64), [1, -1])
+    system = np.vstack([np.hstack([table[:, :-1], -table[:, :-1], table[:, -1:], gaps]), scale])
+    return isinstance(LinearProgram(integers.pack(system), 1 * (scale < 0)).find_point(), Optimum)
+
+
+def nearest(rows: FloatArray, bounds: FloatArray, point: FloatArray) -> FloatArray:
+    """The closest point with ``rows @ x >= bounds``, by non-negative least squares."""
+    from scipy.optimize import nnls
+
+    lengths = np.linalg.norm(rows, axis=1)
+    gaps = (bounds - rows @ point) / lengths
+    if not np.any(gaps > 0):
+        return point
+    reach = gaps.max()
+    system = np.vstack([rows.T / lengths, gaps / reach])
+    target = (np.arange(len(system)) == len(system) - 1).astype(float)
+    rest = system @ nnls(system, target)[0] - target
+    moved: FloatArray = point - reach * rest[:-1] / rest[-1]
+    return moved
+
+
+def find_inside(holds: Test, size: int) -> FloatArray:
+    """Points of a set, from ever wider clouds around the origin. The clouds are always the same."""
+    cloud = np.random.default_rng(0).standard_normal((_PROBES, size))
+    for scale in _PROBE_SCALES:
+        if len(found := (scale * cloud)[holds(scale * cloud)]):
+            return found
+    raise InputError(
+        "the predicate, or its negation, holds at none of the points that were tried, so it may"
+        " describe a set with no volume; state it with Parameter, as in"
+        " Parameter('a') == Parameter('b')"
+    )
+
+
+def climb(score: Score, holds: Test, starts: FloatArray) -> float:
+    """The best score that a seeded random search within a set finds. It can only err low."""
+    generator, scores = np.random.default_rng(0), score(starts)
+    best, height = starts[scores.argmax()], float(scores.max())
+    step = max(1.0, float(np.linalg.norm(best)))
+    for _ in range(120):
+        tried = best + step * generator.standard_normal((128, len(best)))
+        if len(tried := tried[holds(tried)]) and (scores := score(tried)).max() > height:
+            best, height = tried[scores.argmax()], float(scores.max())
+        else:
+            step *= 0.7
+    return height
+
+
+def bisect(
+    is_inside: Callable[[FloatArray], Any], inside: FloatArray, outside: FloatArray
+) -> FloatArray:
+    """For pairs of numbers on either side of a boundary, the last ones inside."""
+    for _ in range(200):
+        middle = inside / 2 + outside / 2
+        if np.all((middle == inside) | (middle == outside)):
+            break
+        is_in = is_inside(middle)
+        inside, outside = np.where(is_in, middle, inside), np.where(is_in, outside, middle)
+    return inside
+
+
+def pieces_where(
+    is_inside: Callable[[FloatArray], Any], grid: FloatArray, known: BoolArray | None = None
+) -> list[tuple[float, float]]:
+    """The runs of a rising grid on which a test holds, with their ends refined."""
+    flags = np.concatenate([[False], is_inside(grid) if known is None else known, [False]])
+    changes = np.flatnonzero(flags[1:] != flags[:-1]).reshape(-1, 2)
+    if not len(changes):
+        return []
+    inside, outside = changes - np.array([0, 1]), changes - np.array([1, 0])
+    ends = bisect(is_inside, grid.take(inside.ravel()), grid.take(outside.ravel(), mode="clip"))
+    return [(low, high) for low, high in ends.reshape(-1, 2).tolist()]

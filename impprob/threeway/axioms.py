@@ -1,0 +1,208 @@
+"""Each axiom of logical coherence, checked on a table of all decisions in O(n 2**n)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from impprob.core import subsets
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.event import Event
+from impprob.core.frame import MAX_EVENTS, Frame
+from impprob.core.integers import BoolArray, IntArray
+from impprob.core.verdict import Evidence, Verdict
+from impprob.threeway.decision import ACCEPT, BY_FAVOUR, REJECT, Decision
+from impprob.threeway.field import Field, Space, read_space
+from impprob.threeway.procedures import ThresholdTest
+
+Decide = Callable[[Event], Decision]
+Masks = tuple[int, ...] | None
+
+AXIOMS = {
+    "propriety": "the whole frame must be accepted",
+    "monotonicity": "a hypothesis must fare no worse than one that it contains",
+    "invertibility": "a hypothesis is accepted just when its complement is rejected",
+    "intersection consonance": "the intersection of two accepted hypotheses must be accepted",
+    "union consonance": "the union of two rejected hypotheses must be rejected",
+}
+# As the paper prints it. It is too weak, and is here for comparison.
+ONE_WAY = "one-way invertibility"
+_DEMANDS = {**AXIOMS, ONE_WAY: "the complement of an accepted hypothesis must be rejected"}
+
+
+@dataclass(frozen=True, eq=False)
+class Violation(Evidence):
+    """The ``decisions`` on ``hypotheses`` break ``axiom``."""
+
+    supports = False
+    decide: Decide
+    axiom: str
+    hypotheses: tuple[Event, ...]
+    decisions: tuple[Decision, ...]
+
+    @classmethod
+    def verdict(cls, decide: Decide, axiom: str, *hypotheses: Event) -> Verdict:
+        return Verdict.of(cls(decide, axiom, hypotheses, tuple(map(decide, hypotheses))))
+
+    def verify(self) -> bool:
+        if self.decisions != tuple(map(self.decide, self.hypotheses)):
+            return False
+        favours = [BY_FAVOUR.index(decision) for decision in self.decisions]
+        match self.axiom, self.hypotheses:
+            case "propriety", (whole,):
+                return not ~whole and favours[0] != ACCEPT
+            case "monotonicity", (smaller, larger):
+                return smaller <= larger and favours[0] > favours[1]
+            case "invertibility", (one, other):
+                return one == ~other and sum(favours) != ACCEPT + REJECT
+            case "one-way invertibility", (one, other):
+                return one == ~other and favours[0] == ACCEPT and favours[1] != REJECT
+            case "intersection consonance", (one, other, both):
+                return both == one & other and favours[0] == favours[1] == ACCEPT != favours[2]
+            case "union consonance", (one, other, either):
+                return either == one | other and favours[0] == favours[1] == REJECT != favours[2]
+        return False
+
+    def __str__(self) -> str:
+        found = zip(self.hypotheses, self.decisions, strict=True)
+        listed = "; ".join(f"{hypothesis}: {decision}" for hypothesis, decision in found)
+        return f"It breaks {self.axiom}: {_DEMANDS[self.axiom]}. {listed}."
+
+
+@dataclass(frozen=True, eq=False)
+class Satisfied(Evidence):
+    """No hypotheses break ``axiom``."""
+
+    supports = True
+    space: Space
+    decide: Decide
+    axiom: str
+    count: int
+
+    def verify(self) -> bool:
+        return bool(check_axiom(self.space, self.decide, self.axiom, self.count))
+
+    def __str__(self) -> str:
+        return f"All {self.count:,} hypotheses meet {self.axiom}."
+
+
+class DecisionTable:
+    """The favour of every hypothesis, in binary order."""
+
+    def __init__(self, space: Any, decide: Decide, limit: int) -> None:
+        self.space, self.frame = read_space(space)
+        if not callable(decide):
+            raise InputTypeError(
+                f"decide must be a function from an event to a Decision, not {decide!r:.60}"
+            )
+        self.decide = decide
+        if isinstance(decide, ThresholdTest) and isinstance(self.space, Frame):
+            self.favours = decide.on_all_events(self.frame, limit)
+        else:
+            self.favours = np.array(
+                [favour_of(decide, event) for event in self.space.events(limit)], np.int8
+            )
+
+    def event(self, mask: int) -> Event:
+        return (
+            self.space.union(mask)
+            if isinstance(self.space, Field)
+            else Event.from_mask(self.frame, mask)
+        )
+
+    def check(self, axiom: str) -> Verdict:
+        masks = _SEARCHES[axiom](self.favours)
+        if masks is None:
+            return Verdict.of(Satisfied(self.space, self.decide, axiom, len(self.favours)))
+        return Violation.verdict(self.decide, axiom, *map(self.event, masks))
+
+
+def favour_of(decide: Decide, hypothesis: Event) -> int:
+    """The position of a test's decision in `BY_FAVOUR`."""
+    decision: Any = decide(hypothesis)
+    if type(decision) is not Decision:
+        raise InputTypeError(
+            f"the test returned {decision!r:.60} for {hypothesis}; it must return"
+            " Decision.ACCEPT, Decision.AGNOSTIC or Decision.REJECT"
+        )
+    return BY_FAVOUR.index(decision)
+
+
+def check_axioms(space: Space, decide: Decide, limit: int = MAX_EVENTS) -> dict[str, Verdict]:
+    """A verdict on each of the five axioms, for all hypotheses of a frame or a field.
+
+    A witness is a smallest one: its last hypothesis has the fewest outcomes for consonance, and its
+    first for the others. It takes O(n 2**n), for up to ``limit`` hypotheses.
+
+    >>> from impprob import Pmf
+    >>> from impprob.threeway import PosteriorTest
+    >>> posterior = Pmf(["a", "b", "c"], [0.2, 0.2, 0.6])
+    >>> verdicts = check_axioms(posterior.frame, PosteriorTest(posterior, 0.3, 0.7))
+    >>> verdicts["union consonance"].witness.hypotheses
+    (Event({a}), Event({b}), Event({a, b}))
+    """
+    table = DecisionTable(space, decide, limit)
+    return {axiom: table.check(axiom) for axiom in AXIOMS}
+
+
+def check_axiom(space: Space, decide: Decide, axiom: str, limit: int = MAX_EVENTS) -> Verdict:
+    """One of those verdicts, or that on ``"one-way invertibility"``."""
+    if axiom not in _DEMANDS:
+        raise InputError(f"{axiom!r} is no axiom; use one of {', '.join(_DEMANDS)}")
+    return DecisionTable(space, decide, limit).check(axiom)
+
+
+def _smallest(is_candidate: BoolArray) -> int | None:
+    masks = np.flatnonzero(is_candidate)
+    return int(masks[np.bitwise_count(masks).argmin()]) if len(masks) else None
+
+
+def _improper(favours: IntArray) -> Masks:
+    return None if favours[-1] == ACCEPT else (len(favours) - 1,)
+
+
+def _not_monotone(favours: IntArray) -> Masks:
+    smaller = _smallest(subsets.sweep(favours, np.minimum, upwards=False) < favours)
+    if smaller is None:
+        return None
+    larger = _smallest(
+        (np.arange(len(favours)) & smaller == smaller) & (favours < favours[smaller])
+    )
+    assert larger is not None
+    return smaller, larger
+
+
+def _with_complement(is_broken: BoolArray) -> Masks:
+    mask = _smallest(is_broken)
+    return None if mask is None else (mask, len(is_broken) - 1 ^ mask)
+
+
+def _not_closed(is_member: BoolArray, *, unions: bool) -> Masks:
+    """Two members whose union, or intersection, is none; that one is as small as can be."""
+    # Squaring the transform counts, for each set, the pairs of members that give it.
+    counts = subsets.sweep(is_member.astype(np.int64), np.add, upwards=unions)
+    result = _smallest(
+        (subsets.sweep(counts * counts, np.subtract, upwards=unions) > 0) & ~is_member
+    )
+    if result is None:
+        return None
+    masks = np.arange(len(is_member))
+    fits = is_member & ((masks | result if unions else masks & result) == result)
+    # A partner must hold the rest of the union, or avoid the rest of the first member.
+    has_partner = subsets.sweep(fits, np.logical_or, upwards=not unions)
+    first = _smallest(fits & has_partner[result & ~masks if unions else result | masks[::-1]])
+    assert first is not None
+    second = _smallest(fits & ((masks | first if unions else masks & first) == result))
+    assert second is not None
+    return first, second, result
+
+
+_SEARCHES: dict[str, Callable[[IntArray], Masks]] = {
+    "propriety": _improper,
+    "monotonicity": _not_monotone,
+    "invertibility": lambda favours: _with_complement(favours + favours[::-1] != ACCEPT + REJECT),
+    ONE_WAY: lambda favours: _with_complement((favours == ACCEPT) & (favours[::-1] != REJECT)),
+    "intersection consonance": lambda favours: _not_closed(favours == ACCEPT, unions=False),
+    "union consonance": lambda favours: _not_closed(favours == REJECT, unions=True),
+}

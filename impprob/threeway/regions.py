@@ -1,0 +1,121 @@
+"""The three-way test of any contour or region, finite or continuous."""
+
+import itertools
+from typing import Any
+
+from impprob import continuous
+from impprob.continuous.hypotheses import as_hypothesis
+from impprob.continuous.regions import Region
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.event import Event
+from impprob.core.gamble import Gamble
+from impprob.core.numbers import exact, level
+from impprob.models import Possibility
+from impprob.threeway.decision import Decision
+from impprob.threeway.procedures import RegionTest
+
+
+class ContinuousTest:
+    """Accept a hypothesis that covers a region of real parameters, and reject one that misses it.
+
+    A hypothesis is as for `continuous.Contour.upper`.
+    """
+
+    def __init__(
+        self, region: Region, contour: continuous.Contour | None = None, alpha: Any = None
+    ) -> None:
+        self._judge, self.contour, self.alpha = region, contour, alpha
+        self.names, self.guarantee = region.names, region.guarantee
+
+    @property
+    def region(self) -> Any:
+        """The region; for a contour of one parameter, as its pieces."""
+        return self._judge if self.contour is None else self.contour.region(self.alpha)
+
+    def __call__(self, hypothesis: Any) -> Decision:
+        stated = as_hypothesis(hypothesis, self.names)
+        if not self._judge.meets(stated):
+            return Decision.REJECT
+        return Decision.AGNOSTIC if self._judge.meets(~stated) else Decision.ACCEPT
+
+    def __repr__(self) -> str:
+        return f"ContinuousTest({self._judge!r})"
+
+
+def from_contour(contour: Any, alpha: Any = 0.05) -> Any:
+    """Reject a hypothesis whose upper value is at most ``alpha``; accept its complement.
+
+    It is the test of the region ``{contour > alpha}``, for a `Possibility` or a continuous contour.
+
+    >>> from_contour(Possibility(["a", "b", "c"], [1, 0.3, 0.05]), alpha=0.05)
+    RegionTest({a, b})
+    """
+    if isinstance(contour, continuous.Contour):
+        return ContinuousTest(continuous.LevelSet(contour, float(level(alpha))), contour, alpha)
+    if not isinstance(contour, Possibility):
+        raise InputTypeError(
+            f"expected a Possibility or a continuous contour, not {contour!r:.60}; outer_consonant"
+            " makes one from any model"
+        )
+    return RegionTest(contour.frame, contour.region(alpha))
+
+
+def from_region(region: Any) -> Any:
+    """The test of any confidence or credible region.
+
+    That is an event, an interval ``(low, high)``, a list of them, a `continuous.Box` or a
+    `continuous.Ellipsoid`. If the region covers the truth with some probability, then with that
+    probability no decision at all is wrong.
+
+    >>> from_region((-0.2, 0.4))(continuous.Parameter().near(0, tolerance=0.5))
+    Decision.ACCEPT
+    """
+    if isinstance(region, Event):
+        return RegionTest(region.frame, region)
+    if not isinstance(region, Region):
+        try:
+            pieces = (
+                [tuple(piece) for piece in region]
+                if not len(region) or hasattr(region[0], "__len__")
+                else [tuple(region)]
+            )
+            region = continuous.Intervals(pieces)
+        except (TypeError, ValueError) as error:
+            if isinstance(error, InputError):
+                raise
+            raise InputTypeError(
+                f"{region!r:.60} is no region; give (low, high), a Box or an Ellipsoid"
+            ) from None
+    if isinstance(region, continuous.Intervals) and not region:
+        raise InputError(
+            "the region is empty, so each hypothesis would be both accepted and rejected"
+        )
+    return ContinuousTest(region)
+
+
+def pairwise(decide: Any, tolerance: Any = None) -> dict[tuple[Any, Any], Decision]:
+    """The decision for each pair of parameters, or of numeric variables of a product frame.
+
+    The hypothesis is that the two differ by at most ``tolerance`` or, with none, that the first is
+    the greater. All come from one region, so they need no correction and cannot contradict.
+
+    >>> region = continuous.Box([0, 0.1, 2], [0.2, 0.3, 3], names=["a", "b", "c"])
+    >>> pairwise(from_region(region), tolerance=0.5)["a", "b"]
+    Decision.ACCEPT
+    """
+    is_continuous = isinstance(decide, ContinuousTest)
+    names = decide.names if is_continuous else tuple(decide.frame.variables)
+    if len(names) < 2:
+        raise InputError("pairwise comparisons need at least two parameters or variables")
+
+    def hypothesis(first: Any, second: Any) -> Any:
+        if is_continuous:
+            one, other = continuous.parameters(first, second)
+            return one > other if tolerance is None else one.near(other, tolerance)
+        i, j = names.index(first), names.index(second)
+        gaps = Gamble(decide.frame, lambda label: exact(label[i]) - exact(label[j]))
+        return decide.frame.where(
+            lambda x: gaps[x] > 0 if tolerance is None else abs(gaps[x]) <= exact(tolerance)
+        )
+
+    return {pair: decide(hypothesis(*pair)) for pair in itertools.combinations(names, 2)}

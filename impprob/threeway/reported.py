@@ -1,0 +1,91 @@
+"""Whether the decisions on a few hypotheses could come from a coherent test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from impprob.core.errors import naming
+from impprob.core.event import Event
+from impprob.core.frame import Frame, as_frame
+from impprob.core.verdict import Evidence, Verdict
+from impprob.threeway.decision import Decision, read_decision
+from impprob.threeway.procedures import RegionTest
+
+Reported = Sequence[tuple[Event, Decision]]
+
+
+@dataclass(frozen=True, eq=False)
+class CommonRegion(Evidence):
+    """The test of ``region`` gives every reported decision. No larger region does."""
+
+    supports = True
+    reported: Reported
+    region: Event
+
+    def verify(self) -> bool:
+        return bool(self.region) and all(
+            RegionTest(self.region.frame, self.region)(hypothesis) is decision
+            for hypothesis, decision in self.reported
+        )
+
+    def __str__(self) -> str:
+        return f"The test of the region {self.region} gives all of these decisions."
+
+
+@dataclass(frozen=True, eq=False)
+class Clash(Evidence):
+    """No region gives the decisions at ``positions``, and none of those is spare."""
+
+    supports = False
+    reported: Reported
+    positions: tuple[int, ...]
+
+    @property
+    def decisions(self) -> list[tuple[Event, Decision]]:
+        """The hypotheses that clash, with their decisions."""
+        return [self.reported[position] for position in self.positions]
+
+    def verify(self) -> bool:
+        return bool(self.positions) and _region(self.reported[0][0].frame, self.decisions) is None
+
+    def __str__(self) -> str:
+        listed = "; ".join(f"{hypothesis}: {decision}" for hypothesis, decision in self.decisions)
+        return f"No coherent test gives these decisions together. {listed}."
+
+
+def is_consistent(frame: Frame, decisions: Any) -> Verdict:
+    """Whether some logically coherent test agrees with the decisions on a few hypotheses.
+
+    ``decisions`` maps hypotheses to a `Decision` or its name, or lists such pairs. The witness has
+    the largest ``region``, or ``decisions`` that clash. Nothing is enumerated.
+
+    >>> said = [({1, 2}, "accept"), ({2, 3}, "accept"), (7, "reject"), (2, "agnostic")]
+    >>> is_consistent(range(9), said).witness.positions
+    (0, 1, 3)
+    """
+    frame, reported = as_frame(frame), []
+    for number, (key, decision) in enumerate(
+        decisions.items() if hasattr(decisions, "items") else decisions, 1
+    ):
+        with naming(f"decision {number}"):
+            reported.append((Event.from_mask(frame, frame.key_mask(key)), read_decision(decision)))
+    if (region := _region(frame, reported)) is not None:
+        return Verdict.of(CommonRegion(tuple(reported), region))
+    kept = list(range(len(reported)))
+    for position in kept[::-1]:
+        if _region(frame, [reported[other] for other in kept if other != position]) is None:
+            kept.remove(position)
+    return Verdict.of(Clash(tuple(reported), tuple(kept)))
+
+
+def _region(frame: Frame, reported: Reported) -> Event | None:
+    """Decided hypotheses bound the region from outside, and undecided ones must split it."""
+    mask = frame.whole.mask
+    for hypothesis, decision in reported:
+        if decision is not Decision.AGNOSTIC:
+            mask &= hypothesis.mask if decision is Decision.ACCEPT else ~hypothesis.mask
+    undecided = (
+        hypothesis.mask for hypothesis, decision in reported if decision is Decision.AGNOSTIC
+    )
+    is_split = all(mask & one not in (0, mask) for one in undecided)
+    return Event.from_mask(frame, mask) if mask and is_split else None

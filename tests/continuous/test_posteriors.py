@@ -1,0 +1,165 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import impprob as ip
+from impprob import continuous, threeway
+from impprob.continuous import Parameter
+from impprob.threeway import Decision
+
+NORMAL = stats.multivariate_normal([1, 0], [[1, 0.5], [0.5, 1]])
+SAMPLE = NORMAL.rvs(40_000, random_state=1)
+AXIS = np.linspace(-6, 7, 301)
+A, B = continuous.parameters(0, 1)
+
+
+@pytest.mark.parametrize(
+    ("distribution", "point", "reference"),
+    [
+        (stats.beta(0.3, 0.7), 0.9, None),
+        (stats.beta(8, 4), 0.5, stats.beta(0.5, 0.5).pdf),
+        (stats.uniform(), 0.3, None),
+        (stats.cauchy(), 5, None),
+        (stats.dgamma(3), 0.5, None),
+        (stats.trapezoid(0.2, 0.6), 0.1, None),
+        (stats.lognorm(2), 0.001, None),
+        (stats.lognorm(2), 0.1, lambda x: 1 / x),
+        (stats.norm(1e6, 1e-3), 1e6 + 0.002, None),
+    ],
+)
+def test_a_distribution_against_a_count_of_its_quantiles(distribution, point, reference):
+    points = np.append(distribution.ppf((np.arange(20_000) + 0.5) / 20_000), point)
+    heights = distribution.pdf(points) / (reference(points) if reference else 1)
+    posterior = continuous.from_distribution(distribution, reference)
+    found = posterior.upper(point)
+    assert found == pytest.approx(np.mean(heights <= heights[-1]), abs=3e-4)
+    assert found.guarantee == "exact"
+    mass = sum(
+        distribution.cdf(high) - distribution.cdf(low) for low, high in posterior.region(0.05)
+    )
+    assert mass == pytest.approx(1 if np.ptp(heights) == 0 else 0.95)
+
+
+def test_two_modes_give_two_intervals():
+    mixture = stats.Mixture([stats.Normal(mu=-10), stats.Normal(mu=10)], weights=[0.5, 0.5])
+    half = stats.norm.isf(0.025)
+    assert np.ravel(threeway.hpd(mixture)) == pytest.approx(
+        [-10 - half, half - 10, 10 - half, 10 + half]
+    )
+    assert threeway.gfbst(mixture)((-1, 1)) is Decision.REJECT
+
+
+@pytest.mark.parametrize(
+    "posterior",
+    [
+        stats.expon(),
+        continuous.from_draws(stats.expon.rvs(size=999, random_state=0), stats.expon.logpdf),
+    ],
+)
+def test_a_mode_on_the_edge_of_the_support_is_not_beyond_it(posterior):
+    assert threeway.gfbst(posterior)(Parameter() >= 0) is Decision.ACCEPT
+
+
+@pytest.mark.parametrize(
+    ("build", "guarantee", "tolerance"),
+    [
+        (lambda: continuous.from_distribution(NORMAL), "exact", 1e-12),
+        (lambda: continuous.from_draws(SAMPLE, NORMAL.logpdf), "monte-carlo", 0.01),
+        (lambda: continuous.from_draws(SAMPLE, NORMAL.logpdf(SAMPLE)), "approximate", 0.01),
+        (lambda: continuous.from_grid([AXIS, AXIS], NORMAL.logpdf), "approximate", 0.01),
+        (lambda: continuous.from_draws(SAMPLE[:5000]), "approximate", 0.1),
+    ],
+)
+def test_every_route_agrees_with_the_chi_squared_tail(build, guarantee, tolerance):
+    posterior = build()
+    squares = [(A == B, 1), (continuous.ordered(0, 1), 1), ([0, 0], 4 / 3), ({0: (2, 3)}, 1)]
+    for hypothesis, square in squares:
+        found = posterior.upper(hypothesis)
+        assert found == pytest.approx(math.exp(-square / 2), abs=tolerance)
+        assert found.guarantee == guarantee
+    assert posterior.upper(lambda a, b: a < b) == pytest.approx(
+        math.exp(-0.5), abs=tolerance + 1e-4
+    )
+    assert posterior.probability(A > B) == pytest.approx(stats.norm.cdf(1), abs=tolerance)
+    assert threeway.gfbst(posterior)(A < 20) is Decision.ACCEPT
+
+
+def test_the_standard_error_matches_the_spread_of_dependent_chains():
+    generator, found = np.random.default_rng(0), []
+    for _ in range(40):
+        chain = np.repeat(generator.normal(size=1000), 20)
+        found.append(continuous.from_draws(chain, stats.norm.logpdf).upper(1.0))
+    assert np.mean([one.error for one in found]) == pytest.approx(np.std(found), rel=0.3)
+
+
+def test_the_e_value_of_each_draw_keeps_ties_together():
+    draws = np.round(SAMPLE[:500, 1], 1)
+    posterior = continuous.from_draws(draws, stats.norm.logpdf)
+    counts = (np.abs(draws) >= np.abs(draws[:, None])).sum(axis=1)
+    assert posterior.at_points() == pytest.approx((counts + 1) / 501)
+    assert posterior.contour(draws) == pytest.approx((counts + 1) / 501)
+
+
+def test_discrete_draws_are_counted():
+    posterior = continuous.from_draws([0] * 59 + [1] * 10 + [2] * 30)
+    assert posterior.contour([0, 1, 2, 1.5]) == pytest.approx([1, 0.11, 0.41, 0.01])
+    assert posterior.region(0.2) == [(0, 0), (2, 2)]
+    assert threeway.e_value(stats.binom(10, 0.5), 2) == pytest.approx(112 / 1024)
+
+
+def test_stan_densities_are_moved_to_the_constrained_scale():
+    chance = stats.beta(3, 9).rvs(20_000, random_state=0)
+    logged = 3 * np.log(chance) + 9 * np.log(1 - chance)
+    table = pd.DataFrame({"chain": 1, "lp__": logged, "energy__": 0.0, "theta": chance})
+    with pytest.raises(ip.InputError, match="unconstrained scale"):
+        continuous.from_draws(table, "lp__")
+    posterior = continuous.from_draws(table, "lp__", log_jacobian=lambda p: np.log(p * (1 - p)))
+    expected = np.mean(stats.beta(3, 9).pdf(chance) <= stats.beta(3, 9).pdf(0.1))
+    assert posterior.upper(Parameter("theta") == 0.1) == pytest.approx(expected, abs=0.003)
+
+
+def test_a_density_is_low_outside_its_domain():
+    draws = stats.gamma(2).rvs(5000, random_state=0)
+    assert continuous.from_draws(draws, lambda x: math.log(x) - x).upper(-1) < 0.001
+    draws = stats.expon.rvs(size=5000, random_state=0)
+    assert continuous.from_draws(draws, -draws).upper(-1) < 0.01
+
+
+@pytest.mark.parametrize("dof", [None, 7])
+def test_equivalence_from_an_ellipsoid_follows_scheffe(dof):
+    centre, covariance = pd.Series({"a": 0, "b": 0.1, "c": 3}), np.diag([0.01, 0.03, 0.01])
+    radius = stats.chi2.isf(0.05, 3) if dof is None else 3 * stats.f.isf(0.05, 3, dof)
+    edge = 0.1 + math.sqrt(0.04 * radius)
+    decide = threeway.from_region(continuous.Ellipsoid(centre, covariance, dof=dof))
+    assert threeway.pairwise(decide, edge + 1e-6)["a", "b"] is Decision.ACCEPT
+    assert threeway.pairwise(decide, edge - 1e-6)["a", "b"] is Decision.AGNOSTIC
+    assert threeway.pairwise(decide, edge)["a", "c"] is Decision.REJECT
+
+
+def test_the_ends_of_an_interval_count():
+    decide, x = threeway.from_region((0, 1)), Parameter()
+    assert list(map(decide, (x >= 0, x > 0, x < 0))) == list(Decision)
+
+
+def test_the_standardised_e_value_is_the_wald_p_value_for_a_normal():
+    found = threeway.standardised_e_value(threeway.e_value(NORMAL, A == B), 2, 1)
+    assert found == pytest.approx(2 * stats.norm.sf(1))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: continuous.from_draws([1.2, np.nan, 3.3]), "nan in row 2"),
+        (lambda: continuous.from_draws([1.2, 2.1, 3.3], [0, np.nan, 0]), "nan in row 2"),
+        (lambda: threeway.gfbst(stats.beta(8, 4), reference=lambda x: x < 0.5), "reference is 0"),
+        (lambda: continuous.from_draws(SAMPLE[:, [0, 0]]), "fixed by the others"),
+        (lambda: threeway.e_value(NORMAL, Parameter("mu") > 0), "not one of the parameters"),
+        (lambda: 0 < Parameter() < 1, "no truth value"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(ip.InputError, match=message):
+        call()
