@@ -1,6 +1,6 @@
 """The coherence checker, region tests and e-values, beside plain Python and NumPy.
 
-    python benchmarks/threeway.py [SEED]
+python benchmarks/threeway.py [SEED]
 """
 
 import itertools
@@ -56,7 +56,9 @@ def draws():
         logs = -(sample**2).sum(axis=1) / 2
         jobs = {
             "one e-value": lambda s=sample, d=logs: continuous.from_draws(s, d).upper({0: 1.0}),
-            "every draw's e-value": lambda s=sample, d=logs: continuous.from_draws(s, d).at_points(),
+            "every draw's e-value": lambda s=sample, d=logs: continuous.from_draws(
+                s, d
+            ).at_points(),
         }
         theirs, *times = best_times(lambda d=logs: np.argsort(d), *jobs.values(), seconds=3)
         for name, ours in zip(jobs, times, strict=True):
