@@ -12,7 +12,7 @@ from impprob.continuous.evaluation import Names, evaluate
 from impprob.continuous.guarantee import Estimate, Guarantee, weakest
 from impprob.continuous.hypotheses import Part, as_hypothesis
 from impprob.continuous.regions import Intervals
-from impprob.core.errors import InputError
+from impprob.core.errors import InputError, InputTypeError
 from impprob.core.integers import BoolArray, FloatArray
 
 TIE = 1e-10  # log densities this close count as equal
@@ -29,6 +29,10 @@ def relative_to(log_density: Any, reference: Any) -> Surprise:
     The second argument of the result says that the points have posterior mass, so that a reference
     of 0 there is an error.
     """
+    if not (reference is None or callable(reference) or hasattr(reference, "logpdf")):
+        raise InputTypeError(
+            f"the reference is a density or a SciPy distribution, not {reference!r:.40}"
+        )
 
     def surprise(points: FloatArray, has_mass: bool) -> FloatArray:
         def at_points(function: Any) -> FloatArray:
@@ -36,14 +40,17 @@ def relative_to(log_density: Any, reference: Any) -> Surprise:
 
         values = at_points(log_density) if callable(log_density) else log_density
         if reference is not None:
-            density = at_points(reference)
-            if has_mass and np.any(is_bad := ~(density > 0) & (values > -np.inf)):
-                raise InputError(
-                    f"the reference is {density[is_bad][0]} at {points[is_bad][0].tolist()}, where"
-                    " the posterior has mass; it must be positive there"
-                )
             with np.errstate(all="ignore"):
-                values = values - np.log(density)
+                is_scipy = hasattr(reference, "logpdf")
+                logs = at_points(reference.logpdf) if is_scipy else np.log(at_points(reference))
+                is_bad = ~(logs > -np.inf)
+                if has_mass and np.any(is_wrong := is_bad & (values > -np.inf)):
+                    raise InputError(
+                        f"the reference is 0 or undefined at {points[is_wrong][0].tolist()}, where"
+                        " the posterior has mass; it must be positive there (a SciPy distribution,"
+                        " in place of its pdf, does not underflow)"
+                    )
+                values = np.where(is_bad, -np.inf, values - logs)
         return (
             values
             if has_mass and reference is None
@@ -59,6 +66,8 @@ class Cloud(Posterior):
     Without ``weights`` the points are draws. ``between`` gives that log density anywhere, with a
     guarantee of its own; without it the posterior lives on the points alone.
     """
+
+    _unseen = -np.inf  # the height of a value that is not among the points
 
     def __init__(
         self,
@@ -123,7 +132,7 @@ class Cloud(Posterior):
     def _height_at(self, points: FloatArray) -> FloatArray:
         if self._between is not None:
             return self._between[0](points)
-        return np.array([self._known.get(tuple(point), -np.inf) for point in points.tolist()])
+        return np.array([self._known.get(tuple(point), self._unseen) for point in points.tolist()])
 
     @cached_property
     def _known(self) -> dict[tuple[float, ...], float]:
@@ -138,7 +147,7 @@ class Cloud(Posterior):
             return Estimate(1, self.guarantee)
         inside = np.flatnonzero(part.holds(self.points))
         best = inside[self._heights[inside].argmax()][None] if len(inside) else inside
-        height, guarantee = float(self._heights[best].max(initial=-np.inf)), self.guarantee
+        height, guarantee = float(self._heights[best].max(initial=self._unseen)), self.guarantee
         if self._between is not None:
             # The best point of the hypothesis lies between the known ones, often on its edge.
             height = max(height, self._search(self._between[0], part, self.points[best]))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from impprob.continuous.evaluation import Names, read_floats
+from impprob.continuous.evaluation import Names, in_order, read_floats
 from impprob.continuous.guarantee import Estimate, Guarantee, weakest
 from impprob.continuous.hypotheses import Part, as_hypothesis
 from impprob.core.display import listing
@@ -22,6 +22,11 @@ class Contour(ABC):
     names: Names
     guarantee: Guarantee
 
+    @property
+    def search_guarantee(self) -> Guarantee:
+        """What its regions promise, and its upper values of sets."""
+        return self.guarantee
+
     @abstractmethod
     def _at(self, points: FloatArray) -> FloatArray:
         """The contour at each row."""
@@ -32,7 +37,7 @@ class Contour(ABC):
 
     def contour(self, points: Any) -> Any:
         """The contour at a point or an array of them. Parameters run along the last axis."""
-        array, size = read_floats(points, "the points"), len(self.names)
+        array, size = read_floats(in_order(points, self.names), "the points"), len(self.names)
         if size > 1 and array.shape[-1:] != (size,):
             raise InputError(
                 f"each point needs a value for {listing(self.names)}, not shape {array.shape}"
@@ -95,7 +100,7 @@ class LevelSet:
 
     def __init__(self, contour: Contour, alpha: float) -> None:
         self.contour, self.alpha = contour, alpha
-        self.names, self.guarantee = contour.names, contour.guarantee
+        self.names, self.guarantee = contour.names, contour.search_guarantee
 
     def __contains__(self, point: Any) -> bool:
         return bool(np.all(self.contour.contour(point) > self.alpha))

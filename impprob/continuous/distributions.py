@@ -1,7 +1,7 @@
 """Posteriors that are given as SciPy distributions."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,7 @@ _TINY = 1e-300  # closer to 0, some of SciPy's densities overflow
 
 def from_distribution(
     distribution: Any,
-    reference: Callable[..., Any] | None = None,
+    reference: Any = None,
     *,
     names: Sequence[Any] | None = None,
     draws: int = 100_000,
@@ -116,45 +116,64 @@ class Univariate(Posterior):
     guarantee = Guarantee.EXACT
 
     def __init__(self, distribution: Any, reference: Any, names: Sequence[Any] | None) -> None:
-        from scipy.optimize import minimize_scalar
-
         self.names, self._distribution = read_names(names, 1), distribution
         self._relative = relative_to(distribution.logpdf, reference)
         below, above, self._tail = _quantiles(distribution)
-        self._support = low, high = tuple(map(float, distribution.support()))
+        low, high = map(float, distribution.support())
         grid = np.concatenate([below(_TAILS), below(np.arange(1, _SCAN) / _SCAN), above(_TAILS)])
-        self._grid = grid = np.unique(grid[(grid > low) & (grid < high)])
-        heights = self._relative(grid[:, None], True)
-        steps = np.diff(heights)
-        moving = np.flatnonzero(np.abs(steps) > TIE)
-        turns = []
-        for before, after in itertools.pairwise(moving):
+        grid = np.unique(grid[(grid > low) & (grid < high)])
+        self._relative(grid[:, None], True)
+        if not 0 <= distribution.cdf(2 * grid[0] - grid[-1]) <= 1:  # a circular one repeats itself
+            low, high = np.nextafter(grid[[0, -1]], [-np.inf, np.inf])
+        # Midpoints show a gap in the support, which no quantile falls in.
+        self._support, self._grid = (low, high), np.union1d(grid, grid[1:] / 2 + grid[:-1] / 2)
+        span = grid[-1] - grid[0]
+        outer = self._outwards(grid[0], low, span), self._outwards(grid[-1], high, span)
+        scanned = np.unique(np.concatenate([self._grid, *outer]))
+        self._knots = scanned[[0, -1]]
+        self._knots = np.array([scanned[0], *sorted(self._turning_points(scanned)), scanned[-1]])
+        self._heights = self._surprise(self._knots)
+
+    def _outwards(self, last: float, end: float, span: float) -> FloatArray:
+        """Points on the way to an end, as far as the relative density can be computed."""
+        with np.errstate(all="ignore"):
+            if np.isfinite(end):
+                ladder = end + (last - end) * np.geomspace(1, _TINY, 64)
+                ladder = np.where(ladder == end, np.nextafter(end, last), ladder)
+            else:
+                ladder = last + np.sign(end) * span * np.append(0, np.geomspace(0.01, 1e6, 64))
+            return np.asarray(ladder[np.isfinite(self._relative(ladder[:, None], False))])
+
+    def _turning_points(self, grid: FloatArray) -> Iterator[float]:
+        from scipy.optimize import minimize_scalar
+
+        def heights(values: Any) -> FloatArray:
+            return np.maximum(self._surprise(np.atleast_1d(values)), -1e100)
+
+        steps = np.diff(heights(grid))
+        for before, after in itertools.pairwise(np.flatnonzero(np.abs(steps) > TIE)):
             if steps[before] * steps[after] < 0:
-                start, width, sign = (
-                    grid[before],
-                    grid[after + 1] - grid[before],
-                    np.sign(steps[before]),
-                )
+                start, sign = grid[before], np.sign(steps[before])
+                width = grid[after + 1] - start
                 found = minimize_scalar(
-                    lambda share, a=start, w=width, s=sign: (
-                        -s * self._surprise(np.array([a + share * w]))[0]
-                    ),
+                    lambda share, a=start, w=width, s=sign: -s * heights(a + share * w)[0],
                     bounds=(0, 1),
                     method="bounded",
                     options={"xatol": 1e-14},
                 )
-                turns.append(start + found.x * width)
-        # Beyond the scan an unbounded tail is followed a long way out, where no mass is left.
-        span = 1e6 * (grid[-1] - grid[0])
-        ends = (
-            max(np.nextafter(low, high) + _TINY, grid[0] - span),
-            min(np.nextafter(high, low) - _TINY, grid[-1] + span),
-        )
-        self._knots = np.array([ends[0], *sorted(turns), ends[1]])
-        self._heights = self._surprise(self._knots)
+                both = np.array([start + found.x * width, grid[after]])
+                yield both[np.argmax(sign * heights(both))]
+
+    @property
+    def turns(self) -> FloatArray:
+        """Values between which the contour is monotone."""
+        return self._knots
 
     def _surprise(self, values: FloatArray) -> FloatArray:
-        return self._relative(values[:, None], False)
+        # Between the outermost knot and the end of the support the density may underflow.
+        (low, high), inner = self._support, values.clip(self._knots[0], self._knots[-1])
+        is_beyond = (values < low) | (values > high)
+        return np.where(is_beyond, -np.inf, self._relative(inner[:, None], False))
 
     def _mass(self, lows: Any, highs: Any) -> Any:
         # Each tail is taken from its own side, so that small masses keep their digits.

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from impprob.continuous.cloud import Cloud, relative_to, standardised, standardiser, thinned
-from impprob.continuous.evaluation import evaluate, read_floats, read_names
+from impprob.continuous.discrete import Counted, Lattice, looks_discrete
+from impprob.continuous.evaluation import by_name, evaluate, read_floats, read_names
 from impprob.continuous.guarantee import Guarantee
+from impprob.continuous.hypotheses import Hypothesis, Parameter, Part, as_hypothesis
 from impprob.core.errors import InputError, LimitError
 from impprob.core.integers import FloatArray
 
@@ -27,6 +29,7 @@ def from_draws(
     names: Sequence[Any] | None = None,
     log_jacobian: Any = None,
     discrete: bool | None = None,
+    support: Any = None,
 ) -> Cloud:
     """Draws from a posterior: an array with a row for each, a data frame, or a dict of columns.
 
@@ -34,6 +37,8 @@ def from_draws(
     function is best. It may also be the value at each draw, or the name of that column; between the
     draws it is then interpolated. With none, the density is estimated, unless the draws are
     ``discrete`` (by default: whole numbers, or few different values), which are counted.
+    ``support`` is a hypothesis outside which the density is 0; by default a parameter ends at 0 or
+    1 if its draws crowd against that number.
 
     Stan's ``lp__`` is a density on the unconstrained scale. Give ``log_jacobian`` with it: the log
     of the derivative of the parameters by the unconstrained ones, as a function or values, or 0 if
@@ -57,28 +62,32 @@ def from_draws(
             raise InputError(f"the draws have no column {column!r}")
         log_density = draws[column]
     points, names = _read_draws(draws, names, column)
+    log_density, reference, log_jacobian = (
+        by_name(x, names) for x in (log_density, reference, log_jacobian)
+    )
+    is_function = callable(log_density) and log_jacobian is None
+    if discrete is None:
+        discrete = looks_discrete(
+            points, is_counted=not is_function, has_density=log_density is not None
+        )
     if log_density is None:
-        if _is_discrete(points) if discrete is None else discrete:
-            _, places, counts = np.unique(points, axis=0, return_inverse=True, return_counts=True)
-            heights = relative_to(np.log(counts)[places.ravel()], reference)(points, True)
-            return Cloud(names, points, heights, Guarantee.MONTE_CARLO)
-        return _smoothed(points, names, reference)
-    if callable(log_density) and log_jacobian is None:
-        values = read_floats(evaluate(log_density, points), "the log density at the draws")
-        between = partial(_anywhere, log_density, reference), Guarantee.MONTE_CARLO
-    else:
-        values = _per_draw(log_density, points, "the log density")
-        if log_jacobian is not None:
-            values -= (
-                _per_draw(log_jacobian, points, "log_jacobian")
-                if np.ndim(log_jacobian) or callable(log_jacobian)
-                else 0
-            )
-        between = partial(_anywhere, _Interpolant(points, values), reference), Guarantee.APPROXIMATE
+        return (
+            Counted(names, points, reference) if discrete else _smoothed(points, names, reference)
+        )
+    values = _per_draw(log_density, points, "the log density")
+    if np.ndim(log_jacobian) or callable(log_jacobian):
+        values -= _per_draw(log_jacobian, points, "log_jacobian")
     heights = relative_to(values, reference)(points, True)
-    is_discrete = _is_discrete(points) if discrete is None else discrete
-    return Cloud(
-        names, points, heights, Guarantee.MONTE_CARLO, between=None if is_discrete else between
+    if discrete and not is_function:
+        return Cloud(names, points, heights, Guarantee.MONTE_CARLO)
+    inside = _evident_support(points, names) if support is None else as_hypothesis(support, names)
+    anywhere = log_density if is_function else _Interpolant(points, values)
+    between = (
+        partial(_within, inside.parts(names), anywhere, reference),
+        Guarantee.MONTE_CARLO if is_function else Guarantee.APPROXIMATE,
+    )
+    return (Lattice if discrete else Cloud)(
+        names, points, heights, Guarantee.MONTE_CARLO, between=between
     )
 
 
@@ -98,10 +107,13 @@ def from_grid(
 
     if hasattr(axes, "items"):
         names, axes = list(axes), list(axes.values())
+    if not np.size(axes[:1]):
+        raise InputError("the grid is empty")
     axes = [read_floats(axis, "the grid") for axis in ([axes] if np.ndim(axes[0]) == 0 else axes)]
     if any(axis.ndim != 1 or len(axis) < 2 or np.any(np.diff(axis) <= 0) for axis in axes):
         raise InputError("each axis of the grid needs at least two values, in rising order")
-    shape = tuple(map(len, axes))
+    shape, names = tuple(map(len, axes)), read_names(names, len(axes))
+    log_density, reference = by_name(log_density, names), by_name(reference, names)
     if np.prod(shape, dtype=float) > MAX_GRID_POINTS:
         raise LimitError(f"the grid has more than {MAX_GRID_POINTS:,} points; use draws")
     points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
@@ -121,7 +133,7 @@ def from_grid(
     heights = relative_to(values.ravel(), reference)(points, True)
     between = partial(_anywhere, log_density, reference), Guarantee.APPROXIMATE
     return Cloud(
-        read_names(names, len(axes)),
+        names,
         points,
         heights,
         Guarantee.APPROXIMATE,
@@ -131,10 +143,10 @@ def from_grid(
 
 
 def _read_draws(draws: Any, names: Any, skipped: Any) -> tuple[FloatArray, tuple[Any, ...]]:
+    names = [names] if isinstance(names, str) else None if names is None else list(names)
     if hasattr(draws, "keys") and getattr(draws, "ndim", 2) == 2:
         columns = list(draws.keys())
-        chosen = [names] if isinstance(names, str) else names
-        names = chosen or [
+        names = names or [
             name
             for name in columns
             if name not in (skipped, *_BOOKKEEPING) and not str(name).endswith("__")
@@ -148,7 +160,8 @@ def _read_draws(draws: Any, names: Any, skipped: Any) -> tuple[FloatArray, tuple
         points = points[:, None] if points.ndim == 1 else points
     if points.ndim != 2 or len(points) <= points.shape[1] or not points.size:
         raise InputError(
-            f"the draws need one row each, and more rows than parameters, not shape {points.shape}"
+            f"the draws need one row each, and more rows than parameters, not shape {points.shape};"
+            " put the chains one after another"
         )
     return points, read_names(names, points.shape[1])
 
@@ -160,18 +173,23 @@ def _per_draw(values: Any, points: FloatArray, what: str) -> FloatArray:
     return found
 
 
-def _is_discrete(points: FloatArray) -> bool:
-    some = thinned(points, 2_000)
-    flags = [
-        bool(np.all(column == np.rint(column))) or len(np.unique(column)) ** 2 <= len(column)
-        for column in some.T
-    ]
-    if any(flags) and not all(flags):
-        raise InputError(
-            "some parameters look discrete and others continuous; pick one kind with names=, or"
-            " say which to assume with discrete="
-        )
-    return all(flags)
+def _evident_support(points: FloatArray, names: tuple[Any, ...]) -> Hypothesis:
+    support, some = Hypothesis(((),)), np.sort(thinned(points, 2_000), axis=0)
+    for name, column, whole in zip(names, some.T, points.T, strict=True):
+        crowd = min(_UNLIKELY_GAP, len(column) // 4)
+        if 0 <= column[0] < column[crowd] - column[0] and whole.min() >= 0:
+            support &= Parameter(name) >= 0
+        if (
+            0 <= 1 - column[-1] < column[-1] - column[-1 - crowd]
+            and 0 <= whole.min() <= whole.max() <= 1
+        ):
+            support &= Parameter(name) <= 1
+    return support
+
+
+def _within(parts: list[Part], log_density: Any, reference: Any, points: FloatArray) -> FloatArray:
+    is_inside = np.any([part.holds(points) for part in parts], axis=0)
+    return np.where(is_inside, _anywhere(log_density, reference, points), -np.inf)
 
 
 def _anywhere(log_density: Any, reference: Any, points: FloatArray) -> FloatArray:
@@ -186,9 +204,14 @@ def _smoothed(points: FloatArray, names: tuple[Any, ...], reference: Any) -> Clo
     from scipy.stats import gaussian_kde
 
     standardiser(points)
-    estimate = partial(_kernel_density, gaussian_kde(thinned(points, _KERNELS).T))
     points = thinned(points, _SMOOTHED_DRAWS)
-    heights = relative_to(estimate, reference)(points, True)
+    step = -(-len(points) // _KERNELS)
+    kernels = gaussian_kde(points[::step].T)
+    estimate, densities = partial(_kernel_density, kernels), kernels(points.T)
+    # A tested point has no kernel of its own, so neither may the draws that it is ranked among.
+    own = 1 / (kernels.n * np.sqrt(np.linalg.det(2 * np.pi * kernels.covariance)))
+    densities[::step] = (densities[::step] - own) * kernels.n / (kernels.n - 1)
+    heights = relative_to(np.log(np.maximum(densities, 1e-300)), reference)(points, True)
     between = partial(_anywhere, estimate, reference), Guarantee.APPROXIMATE
     return Cloud(names, points, heights, Guarantee.APPROXIMATE, between=between)
 

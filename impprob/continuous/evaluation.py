@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ def evaluate(
     gives NaN, as it does in NumPy.
     """
     count, size = points.shape
-    is_spread = size == 1 or _required_arguments(function) == size
+    is_spread = size == 1 or len(_required_arguments(function)) == size
     # With as many rows as parameters, a function of one point could pass for one of many.
     batch = points if count > size else np.resize(points, (size + 1, size))
 
@@ -90,9 +91,44 @@ def evaluate(
     return values.ravel()
 
 
-def _required_arguments(function: Callable[..., Any]) -> int:
+def by_name(function: Any, names: Names) -> Any:
+    """A function whose arguments are named after parameters, as one of whole points."""
+    if not callable(function) or len(names) == 1:
+        return function
+    wanted = _required_arguments(function)
+    if wanted and all(name in names for name in wanted):
+        return partial(_call_on, function, [names.index(name) for name in wanted])
+    if misplaced := [x for x, name in zip(wanted, names, strict=False) if x in names and x != name]:
+        raise InputError(
+            f"the function's argument {misplaced[0]!r} is out of place; name all of its arguments"
+            f" after the parameters {names}"
+        )
+    return function
+
+
+def _call_on(function: Callable[..., Any], axes: list[int], points: FloatArray) -> Any:
+    return function(*(points.T[axis] for axis in axes))
+
+
+def in_order(values: Any, names: Names) -> Any:
+    """Values with one entry or column for each name, if they are labelled; else as they are."""
+    keys = list(values.keys()) if hasattr(values, "keys") else []
+    if all(name in keys for name in names) and (len(names) > 1 or getattr(values, "ndim", 2) > 1):
+        return np.moveaxis(
+            read_floats([values[name] for name in names], "the values"), 0, -1
+        ).squeeze(-1 if len(names) == 1 else ())
+    if keys and all(isinstance(key, str) for key in (*keys, *names)):
+        raise InputError(f"the values are named {keys!s:.80}, but the parameters are {names}")
+    return values
+
+
+def _required_arguments(function: Callable[..., Any]) -> list[str]:
     try:
         found = inspect.signature(function).parameters.values()
     except ValueError:  # some built-in functions have no signature
-        return 1
-    return sum(one.default is one.empty and one.kind <= one.POSITIONAL_OR_KEYWORD for one in found)
+        return []
+    return [
+        one.name
+        for one in found
+        if one.default is one.empty and one.kind <= one.POSITIONAL_OR_KEYWORD
+    ]

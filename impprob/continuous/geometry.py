@@ -58,11 +58,11 @@ def find_inside(holds: Test, size: int) -> FloatArray:
     )
 
 
-def climb(score: Score, holds: Test, starts: FloatArray) -> float:
+def climb(score: Score, holds: Test, starts: FloatArray, step: float | None = None) -> float:
     """The best score that a seeded random search within a set finds. It can only err low."""
     generator, scores = np.random.default_rng(0), score(starts)
     best, height = starts[scores.argmax()], float(scores.max())
-    step = max(1.0, float(np.linalg.norm(best)))
+    step = step or max(1.0, float(np.linalg.norm(best)))
     for _ in range(120):
         tried = best + step * generator.standard_normal((128, len(best)))
         if len(tried := tried[holds(tried)]) and (scores := score(tried)).max() > height:
@@ -76,13 +76,22 @@ def bisect(
     is_inside: Callable[[FloatArray], Any], inside: FloatArray, outside: FloatArray
 ) -> FloatArray:
     """For pairs of numbers on either side of a boundary, the last ones inside."""
-    for _ in range(200):
-        middle = inside / 2 + outside / 2
-        if np.all((middle == inside) | (middle == outside)):
+    # Halving the count of floats between them takes 64 steps, however far apart they are.
+    here, there = (
+        _ordinal(np.array(ends, dtype=float).view(np.int64)) for ends in (inside, outside)
+    )
+    for _ in range(65):
+        middle = (here >> 1) + (there >> 1) + (here & there & 1)
+        if np.all((middle == here) | (middle == there)):
             break
-        is_in = is_inside(middle)
-        inside, outside = np.where(is_in, middle, inside), np.where(is_in, outside, middle)
-    return inside
+        is_in = is_inside(_ordinal(middle).view(np.float64))
+        here, there = np.where(is_in, middle, here), np.where(is_in, there, middle)
+    return np.asarray(_ordinal(here).view(np.float64))
+
+
+def _ordinal(bits: Any) -> Any:
+    """The bits of floats as integers in the same order, and back."""
+    return bits ^ (bits >> 63 & (2**63 - 1))
 
 
 def pieces_where(

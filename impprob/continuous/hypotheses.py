@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from impprob.continuous.evaluation import Names, evaluate, real
+from impprob.continuous.evaluation import Names, by_name, evaluate, real
 from impprob.continuous.geometry import is_feasible
 from impprob.core.display import listing
 from impprob.core.errors import InputError, InputTypeError, LimitError, UnknownLabelError
@@ -48,7 +48,7 @@ class Part(NamedTuple):
 
     def holds(self, points: FloatArray) -> BoolArray:
         inside = np.ones(len(points), dtype=bool)
-        for row, bound, is_strict in zip(*self[:3], strict=True):
+        for row, bound, is_strict in zip(self.rows, *(x.tolist() for x in self[1:3]), strict=True):
             values = points[:, 0] * row[0] if len(row) == 1 else points @ row
             inside &= values > bound if is_strict else values >= bound
         for function, wanted in self.predicates:
@@ -67,6 +67,9 @@ class Part(NamedTuple):
 
     def is_empty(self) -> bool:
         """Whether the linear relations contradict each other. This is decided exactly."""
+        if np.all(abs(self.rows) == 1) and self.rows.shape[1] == 1:
+            low, high = self.interval()
+            return low > high
         return len(self.rows) > 1 and not is_feasible(self.rows, self.bounds, self.is_strict)
 
 
@@ -115,7 +118,11 @@ class Hypothesis:
             # A relation with no parameter or an infinite bound holds everywhere or nowhere.
             is_idle = ~rows.any(axis=1) | np.isinf(bounds)
             if np.all(np.where(is_strict, bounds < 0, bounds <= 0)[is_idle]):
-                predicates = tuple(one for one in part if isinstance(one, _Predicate))
+                predicates = tuple(
+                    _Predicate(by_name(one.function, names), one.wanted)
+                    for one in part
+                    if isinstance(one, _Predicate)
+                )
                 found.append(
                     Part(rows[~is_idle], bounds[~is_idle], is_strict[~is_idle], predicates)
                 )

@@ -1,13 +1,15 @@
 """Regions with flat sides: unions of intervals, and boxes."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from impprob.continuous import geometry
 from impprob.continuous.evaluation import Names, read_floats, read_names, real
 from impprob.continuous.guarantee import Guarantee
-from impprob.continuous.hypotheses import as_hypothesis
+from impprob.continuous.hypotheses import Part, as_hypothesis
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 
@@ -64,6 +66,11 @@ class Box:
     guarantee = Guarantee.EXACT
 
     def __init__(self, lows: Any, highs: Any, names: Sequence[Any] | None = None) -> None:
+        if hasattr(lows, "keys"):
+            names = list(lows.keys()) if names is None else names
+            lows, highs = (
+                [x[name] for name in names] if hasattr(x, "keys") else x for x in (lows, highs)
+            )
         self.lows = read_floats(lows, "the lower ends", allow=-np.inf).ravel()
         self.highs = read_floats(highs, "the upper ends", allow=np.inf).ravel()
         if self.lows.shape != self.highs.shape or np.any(self.lows > self.highs):
@@ -79,19 +86,28 @@ class Box:
         """Whether some point satisfies the hypothesis. A predicate is tried on a sample."""
         sides = dict(zip(self.names, zip(self.lows, self.highs, strict=True), strict=True))
         shared = as_hypothesis(sides, self.names) & as_hypothesis(hypothesis, self.names)
-        return any(
-            not part.predicates or part.holds(self._sample()).any()
-            for part in shared.parts(self.names)
-        )
+        parts = shared.parts(self.names)
+        if any(not part.predicates or part.holds(self._sample()).any() for part in parts):
+            return True
+        # A set with no volume would be missed by any sample, so it is refused.
+        centre, width = np.median(self._sample(), axis=0), np.minimum(self.highs - self.lows, 1)
+        for part in as_hypothesis(hypothesis, self.names).parts(self.names) if parts else []:
+            geometry.find_inside(partial(_holds_around, part, centre, width + 1e-9), len(centre))
+        return False
 
     def _sample(self) -> FloatArray:
+        generator, size = np.random.default_rng(0), (4 * _POINTS, len(self.lows))
         lows, highs = np.maximum(self.lows, -_FAR), np.minimum(self.highs, _FAR)
         # Half of the coordinates sit on a side, so that edges and corners are tried too.
-        shares = np.clip(
-            np.random.default_rng(0).uniform(-0.5, 1.5, (4 * _POINTS, len(lows))), 0, 1
-        )
-        points: FloatArray = lows * (1 - shares) + highs * shares
-        return points
+        shares = np.clip(generator.uniform(-0.5, 1.5, size), 0, 1)
+        # A long side is also tried at all orders of magnitude, around 0 or the end next to it.
+        offsets = generator.standard_normal(size) * 10 ** generator.uniform(-6, 9, (size[0], 1))
+        near = np.clip(np.clip(0, lows, highs) + offsets, lows, highs)
+        return np.vstack([lows * (1 - shares) + highs * shares, near])
 
     def __repr__(self) -> str:
         return f"Box({self.lows.tolist()}, {self.highs.tolist()})"
+
+
+def _holds_around(part: Part, centre: FloatArray, width: FloatArray, offsets: FloatArray) -> Any:
+    return part.holds(centre + offsets * width)

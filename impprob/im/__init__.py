@@ -1,7 +1,6 @@
 """Inferential models: possibility contours for a parameter that are valid by construction."""
 
-from impprob.im.finite_model import FiniteModel
-from impprob.im.inferential_model import InferentialModel
-from impprob.im.validity import is_strongly_valid
+import lazy_loader
 
-__all__ = ["FiniteModel", "InferentialModel", "is_strongly_valid"]
+# The families need SciPy, which finite models should not wait for.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

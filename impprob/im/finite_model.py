@@ -12,9 +12,10 @@ from impprob.core.display import counted, show_label
 from impprob.core.errors import InputError, LimitError, naming
 from impprob.core.frame import Frame, as_frame
 from impprob.core.frozen import Frozen
-from impprob.core.integers import IntArray
+from impprob.core.integers import BoolArray, Indices, IntArray
 from impprob.core.rationals import Vector
 from impprob.core.reading import Keyed, as_rows, in_frame_order
+from impprob.im.ranking import Tails
 from impprob.models import Pmf
 
 MAX_CELLS = 5_000_000
@@ -46,7 +47,7 @@ class FiniteModel(Frozen):
         self, parameters: Frame, outcomes: Frame, rows: Any, *, normalize: bool = False
     ) -> None:
         parameters, outcomes = as_frame(parameters), as_frame(outcomes)
-        _check_size(len(parameters), len(outcomes))
+        check_size(len(parameters), len(outcomes))
         if hasattr(rows, "iterrows"):
             rows = Keyed(list(rows.index), as_rows(rows))
         with naming("rows, one for each parameter"):
@@ -76,7 +77,7 @@ class FiniteModel(Frozen):
         if outside := [chance for chance in parameters if not 0 <= chance <= 1]:
             raise InputError(f"the chance {show_label(outside[0])} is not between 0 and 1")
         chances = Vector.read(parameters.labels)
-        _check_size(len(parameters), trials + 1, trials * chances.denominator.bit_length())
+        check_size(len(parameters), trials + 1, trials * chances.denominator.bit_length())
         hits, successes = (
             chances.numerators.astype(object)[:, None],
             np.arange(trials + 1, dtype=object),
@@ -109,6 +110,14 @@ class FiniteModel(Frozen):
         """The chance of an outcome under a parameter."""
         return self[parameter][outcome]
 
+    def chances(self, is_counted: BoolArray) -> Vector:
+        """For each parameter, the upper chance of the outcomes that its row marks."""
+        return Vector(integers.total(np.where(is_counted, self.numerators, 0)), self.denominator)
+
+    def tails(self, ranks: Indices) -> Tails:
+        """Those chances for the outcomes up to any rank."""
+        return Tails(ranks, self.numerators, self.denominator)
+
     def __getitem__(self, parameter: Any) -> Pmf:
         row = self.numerators[self.parameters.index(parameter)]
         return Pmf.from_vector(self.outcomes, Vector(row, self.denominator))
@@ -123,7 +132,7 @@ class FiniteModel(Frozen):
 def _exact_table(rows: list[Vector]) -> tuple[IntArray, int]:
     rows = [row.reduced() for row in rows]
     common = math.lcm(*(row.denominator for row in rows))
-    _check_size(len(rows), len(rows[0]), common.bit_length())
+    check_size(len(rows), len(rows[0]), common.bit_length())
     return np.array(
         [integers.times(row.numerators, common // row.denominator) for row in rows]
     ), common
@@ -140,7 +149,12 @@ def _rounded_table(rows: list[Vector]) -> tuple[IntArray, int]:
     return table, common
 
 
-def _check_size(parameters: int, outcomes: int, bits: int = 0) -> None:
+def check_size(
+    parameters: int, outcomes: int, bits: int = 0, most_outcomes: int = MAX_CELLS
+) -> None:
+    """Refuse a table that is too large."""
+    if outcomes > most_outcomes:
+        raise LimitError(f"there would be more than {most_outcomes:,} outcomes")
     sizes = f"{counted(parameters, 'parameter')} by {counted(outcomes, 'outcome')}"
     if parameters * outcomes > MAX_CELLS:
         raise LimitError(f"a table of {sizes} exceeds {MAX_CELLS:,} cells; use a coarser grid")

@@ -1,5 +1,6 @@
 """The exact inferential model on finite frames."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -10,14 +11,24 @@ from impprob.core import integers
 from impprob.core.display import show_label
 from impprob.core.errors import ImpossibleConditionError, InputError, InputTypeError, naming
 from impprob.core.frozen import Frozen
+from impprob.core.integers import Indices
 from impprob.core.rationals import Vector
 from impprob.core.verdict import Verdict
 from impprob.im import validity
 from impprob.im.finite_model import FiniteModel
-from impprob.im.ranking import Tails, plausibility_ranks
+from impprob.im.imprecise import ImpreciseModel, JointInference, JointModel
+from impprob.im.ranking import Tails, relative_ranks
 from impprob.models import Model, Possibility, Statement
 
 METHODS = ("joint", "fixed-parameter", "fixed-data")
+EVERYWHERE, RELATIVE = "valid at every parameter", "valid relative to its prior"
+
+
+def check_method(method: str | None) -> str | None:
+    """Refuse an unknown method."""
+    if method is not None and method not in METHODS:
+        raise InputError(f"{method!r} is no method; use one of {', '.join(METHODS)}")
+    return method
 
 
 class InferentialModel(Frozen):
@@ -34,6 +45,11 @@ class InferentialModel(Frozen):
 
     ``prior`` is any model or statement on the parameters. The default method goes by its value:
     fixed-parameter for none or a vacuous one, fixed-data for a precise one, otherwise joint.
+    ``ancillary`` is a function of the outcome whose law is free of the parameter; chances are
+    then conditional on its observed value.
+
+    ``table`` may also be an `ImpreciseModel`, a `JointModel`, or one of the `families`, for which
+    the other arguments are those of `FamilyInference`.
 
     >>> table = FiniteModel(["ill", "well"], ["+", "-"], [[0.9, 0.1], [0.2, 0.8]])
     >>> InferentialModel(table).infer("+")
@@ -43,13 +59,29 @@ class InferentialModel(Frozen):
     Unlike section 6.4 as printed, a parameter that the prior rules out gets 0, not 1.
     """
 
+    def __new__(cls, table: Any = None, *arguments: Any, **options: Any) -> Any:
+        if isinstance(table, JointModel):
+            return JointInference(table, *arguments, **options)
+        if hasattr(table, "log_likelihood"):
+            from impprob.im.family_model import FamilyInference
+
+            return FamilyInference(table, *arguments, **options)
+        return super().__new__(cls)
+
     def __init__(
-        self, table: FiniteModel, prior: Model | Statement | None = None, method: str | None = None
+        self,
+        table: FiniteModel,
+        prior: Model | Statement | None = None,
+        method: str | None = None,
+        *,
+        ancillary: Callable[[Any], Any] | None = None,
     ) -> None:
         if not isinstance(table, FiniteModel):
-            raise InputTypeError(f"expected a FiniteModel, not {table!r:.60}")
-        if method is not None and method not in METHODS:
-            raise InputError(f"{method!r} is no method; use one of {', '.join(METHODS)}")
+            raise InputTypeError(f"expected a FiniteModel or a family, not {table!r:.60}")
+        is_imprecise = isinstance(table, ImpreciseModel)
+        if is_imprecise and (ancillary or method == "fixed-data"):
+            raise InputError("an ancillary and the fixed-data method need precise rows")
+        self._strata, self._tails = _strata(table, ancillary), dict[int, Tails]()
         self.table = table
         self.prior = validity.prior_on(table, prior)
         self._uppers = uppers = self.prior.outcome_uppers()
@@ -57,12 +89,23 @@ class InferentialModel(Frozen):
             default = "fixed-parameter"
         else:
             is_precise = integers.total(uppers.numerators) == uppers.denominator
-            default = "fixed-data" if is_precise else "joint"
-        self.method = method or default
+            default = "fixed-data" if is_precise and not is_imprecise else "joint"
+        self.method = check_method(method) or default
 
     @cached_property
-    def _tails(self) -> Tails:
-        return Tails(self.table, plausibility_ranks(self.table, self._uppers.numerators))
+    def _ranks(self) -> Indices:
+        joint = integers.times(self.table.numerators, self._uppers.numerators[:, None])
+        return relative_ranks(joint, self.table.tie_tolerance)
+
+    def _tails_given(self, stratum: int) -> Tails:
+        if stratum not in self._tails:
+            if (is_kept := self._strata == stratum).all():
+                self._tails[stratum] = self.table.tails(self._ranks)
+            else:
+                masses = self.table.numerators[:, is_kept]
+                whole = int(integers.total(masses[0]))
+                self._tails[stratum] = Tails(self._ranks[:, is_kept], masses, whole)
+        return self._tails[stratum]
 
     def infer(self, outcome: Any) -> Possibility:
         """The contour for the parameter, given the observed outcome."""
@@ -80,12 +123,12 @@ class InferentialModel(Frozen):
         likelihood, is_allowed = self.table.numerators[:, column], self._uppers.numerators > 0
         if not np.any(likelihood[is_allowed] > 0):
             return None
-        observed = self._tails.ranks[:, column]
+        observed, tails = self._ranks[:, column], self._tails_given(self._strata[column])
         levels, places = np.unique(observed, return_inverse=True)
         if self.method == "fixed-parameter":
-            contour = Vector(self._tails.at(observed) * is_allowed, self.table.denominator)
+            contour = Vector(tails.at(observed) * is_allowed, tails.denominator)
         elif self.method == "joint":
-            uppers = self._tails.upper(self.prior, levels)
+            uppers = tails.upper(self.prior, levels)
             contour = Vector.from_ratios(value.as_integer_ratio() for value in uppers).take(places)
         else:
             posterior = bayes(self.prior, likelihood)
@@ -111,8 +154,24 @@ class InferentialModel(Frozen):
         if np.all(uppers.numerators == uppers.denominator) or (
             self.method == "fixed-parameter" and np.all(uppers.numerators > 0)
         ):
-            return "valid at every parameter"
-        return "valid relative to its prior"
+            return EVERYWHERE
+        return RELATIVE
 
     def __repr__(self) -> str:
         return f"InferentialModel({self.method} method, {self.guarantee}, {self.scope})"
+
+
+def _strata(table: FiniteModel, ancillary: Callable[[Any], Any] | None) -> Indices:
+    """For each outcome, a number for its value of the ancillary."""
+    if ancillary is None:
+        return np.zeros(len(table.outcomes), dtype=np.intp)
+    numbers: dict[Any, int] = {}
+    strata = np.array([numbers.setdefault(ancillary(x), len(numbers)) for x in table.outcomes])
+    for value, number in numbers.items():
+        chances = integers.total(table.numerators[:, strata == number])
+        if np.any(chances != chances[0]):
+            raise InputError(
+                f"the statistic is not ancillary: the chance of {show_label(value)} depends on the"
+                " parameter (a table of computed floats must be given as fractions for this)"
+            )
+    return strata

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from impprob.core import integers
 from impprob.core.integers import Indices, IntArray
-from impprob.im.finite_model import FiniteModel
 from impprob.models import Model
 
 _BLOCK = 2**18
@@ -16,19 +16,25 @@ _BLOCK = 2**18
 class Tails:
     """For each parameter, the cumulative chance of the outcomes in rising order of rank.
 
-    ``ranks`` has one row per parameter and one column per outcome.
+    ``ranks`` and ``masses`` have one row per parameter and one column per outcome. The masses are
+    integers over ``denominator``, or floats.
     """
 
-    def __init__(self, table: FiniteModel, ranks: Indices) -> None:
-        self.ranks, self.denominator = ranks, table.denominator
+    def __init__(self, ranks: Indices, masses: Any, denominator: int = 1) -> None:
+        self.ranks, self.denominator = ranks, denominator
         order = np.argsort(ranks, axis=1, kind="stable")
-        ordered = np.take_along_axis(table.numerators, order, axis=1)
+        ordered = np.take_along_axis(masses, order, axis=1)
         sums = np.concatenate([np.zeros_like(ordered[:, :1]), np.cumsum(ordered, axis=1)], axis=1)
         self._sums = sums.ravel()
         # With each row's ranks shifted past those of the row before, one search serves all rows.
         self._rows = np.arange(len(ranks))
         self._shifts = self._rows * (int(ranks.max()) + 1)
         self._keys = (np.take_along_axis(ranks, order, axis=1) + self._shifts[:, None]).ravel()
+
+    def steps(self) -> tuple[Indices, Any]:
+        """Each parameter's ranks in rising order, and its cumulative chance at each."""
+        rising = self._keys.reshape(self.ranks.shape) - self._shifts[:, None]
+        return rising, self._sums.reshape(len(rising), -1)[:, 1:]
 
     def at(self, levels: Indices) -> IntArray:
         """Each parameter's chance of a rank up to a level; parameters run along the last axis."""
@@ -50,12 +56,11 @@ class Tails:
         ]
 
 
-def plausibility_ranks(table: FiniteModel, prior_uppers: IntArray) -> Indices:
-    """Rank the cells by likelihood times prior upper probability, over each outcome's best."""
-    joint = integers.times(table.numerators, prior_uppers[:, None])
+def relative_ranks(joint: IntArray, tie_tolerance: float = 0) -> Indices:
+    """Rank the cells by their value over the best in their outcome's column."""
     keys = integers.order_keys(joint, np.maximum(joint.max(axis=0), 1))
     distinct, ranks = np.unique(keys, return_inverse=True)
-    if not table.is_exact:
-        is_apart = integers.quotients(np.diff(distinct), distinct[1:]) > table.tie_tolerance
+    if tie_tolerance:
+        is_apart = integers.quotients(np.diff(distinct), distinct[1:]) > tie_tolerance
         ranks = np.append(0, np.cumsum(is_apart))[ranks]
     return ranks.reshape(keys.shape)

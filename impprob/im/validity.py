@@ -16,7 +16,6 @@ from impprob.core.rationals import Rows, Vector
 from impprob.core.reading import read_proportions
 from impprob.core.verdict import Evidence, Verdict
 from impprob.im.finite_model import FiniteModel
-from impprob.im.ranking import Tails
 from impprob.models import Model, Pmf, Possibility, Statement, as_model
 from impprob.models.explanation import Explanation
 from impprob.models.reordered import on_frame
@@ -38,8 +37,7 @@ class _Inference:
             alpha.numerator * bottom // alpha.denominator for bottom in self.contours.denominators
         ]
         is_error = self.contours.numerators.T <= integers.pack(cutoffs)
-        chances = integers.total(np.where(is_error, self.table.numerators, 0))
-        return Gamble.from_vector(self.table.parameters, Vector(chances, self.table.denominator))
+        return Gamble.from_vector(self.table.parameters, self.table.chances(is_error))
 
     def is_rate(self, alpha: Fraction, rate: Explanation) -> bool:
         """Whether this certificate is for the upper error rate at ``alpha``, and is sound."""
@@ -161,7 +159,7 @@ def check_contours(
     _, cells, ranks = np.unique(keys, return_index=True, return_inverse=True)
     tops, bottoms = rows.numerators.T.ravel()[cells].tolist(), cells % len(rows)
     levels = [Fraction(top, rows.denominators[row]) for top, row in zip(tops, bottoms, strict=True)]
-    rates = Tails(table, ranks.reshape(keys.shape)).upper(prior, np.arange(len(levels)))
+    rates = table.tails(ranks.reshape(keys.shape)).upper(prior, np.arange(len(levels)))
     excess, alpha = max((rate - alpha, alpha) for rate, alpha in zip(rates, levels, strict=True))
     if excess <= 0:
         return Verdict.of(ErrorRates(table, prior, rows, tuple(levels), tuple(rates)))

@@ -1,5 +1,6 @@
 """Files. Their text is parsed, never evaluated."""
 
+from impprob.io.families import FamilyProblem
 from impprob.io.hypotheses import DecisionsProblem, PosteriorProblem
 from impprob.io.problem import (
     InferenceProblem,
@@ -11,6 +12,7 @@ from impprob.io.problem import (
 
 __all__ = [
     "DecisionsProblem",
+    "FamilyProblem",
     "InferenceProblem",
     "JudgementProblem",
     "PosteriorProblem",

@@ -55,7 +55,7 @@ WORD: /[^\s(){},|<>=!\u2264\u2265\u2260'"][^\s(){},|<>=!\u2264\u2265\u2260"]*/
 """
 
 _SPELLINGS = {"=": "==", "\u2264": "<=", "\u2265": ">=", "\u2260": "!="}
-_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "<=": operator.le,
     ">=": operator.ge,
     "<": operator.lt,
@@ -123,17 +123,27 @@ class Language:
         return event
 
     def _read(self, text: str, kind: str) -> Any:
-        if len(text) > MAX_LENGTH:
-            raise LimitError(f"it is longer than the limit of {MAX_LENGTH:,} characters")
+        _check_length(text)
         text = self._phrases.sub(lambda found: found[1] or f'"{found[2]}"', text)
-        try:
-            return _Builder(self, text).transform(_parser().parse(text, start=kind))
-        except VisitError as error:
-            if isinstance(error.orig_exc, RecursionError):
-                raise LimitError("its labels are nested too deeply") from None
-            raise error.orig_exc from None
-        except UnexpectedInput as error:
-            raise InputError(f"{_obstacle(error, text)}; write it like {_EXAMPLES[kind]}") from None
+        return translate(text, kind, _Builder(self, text))
+
+
+def translate(text: str, kind: str, builder: Any) -> Any:
+    """What a transformer makes of a judgement, a question or a hypothesis."""
+    _check_length(text)
+    try:
+        return builder.transform(_parser().parse(text, start=kind))
+    except VisitError as error:
+        if isinstance(error.orig_exc, RecursionError):
+            raise LimitError("its labels are nested too deeply") from None
+        raise error.orig_exc from None
+    except UnexpectedInput as error:
+        raise InputError(f"{_obstacle(error, text)}; write it like {_EXAMPLES[kind]}") from None
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise LimitError(f"it is longer than the limit of {MAX_LENGTH:,} characters")
 
 
 def _obstacle(error: UnexpectedInput, text: str) -> str:
@@ -156,7 +166,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         self._language, self._frame, self._text = language, language.frame, text
 
     def judgement(self, *parts: Any) -> list[Judgement]:
-        sides, relations = map(_no_gamble, parts[::2]), map(_relation, parts[1::2])
+        sides, relations = map(_no_gamble, parts[::2]), map(spelled, parts[1::2])
         pairs = zip(itertools.pairwise(sides), relations, strict=True)
         return [Judgement(left, relation, right) for (left, right), relation in pairs]
 
@@ -243,11 +253,11 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def comparison(self, *parts: Any) -> Event:
         inside = np.ones(len(self._frame), dtype=bool)
         for (left, right), token in zip(itertools.pairwise(parts[::2]), parts[1::2], strict=True):
-            relation = _relation(token)
+            relation = spelled(token)
             names = [one for one in (left, right) if self._is_variable(one) or self._is_gamble(one)]
             name = (names or [left])[0]
             sides = [self._side(side, name, relation) for side in (left, right)]
-            inside &= _COMPARISONS[relation](*sides)
+            inside &= COMPARISONS[relation](*sides)
         return Event.from_indicator(self._frame, inside)
 
     def _side(self, word: Any, name: Any, relation: str) -> Any:
@@ -308,7 +318,7 @@ class _Quoted(str):
     """A label in quotes, which is never read as a variable or a gamble."""
 
 
-def _relation(token: Token) -> str:
+def spelled(token: Token) -> str:
     return _SPELLINGS.get(str(token), str(token))
 
 

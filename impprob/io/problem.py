@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from impprob.core.display import show_label
@@ -27,6 +28,7 @@ from impprob.io.entries import (
     read_named_gambles,
     read_title,
 )
+from impprob.io.families import FamilyProblem, names_a_family, read_family_problem
 from impprob.io.hypotheses import DecisionsProblem, PosteriorProblem, read_decisions, read_posterior
 from impprob.io.language import Language
 from impprob.io.questions import BoundsQuestion, Question, read_question
@@ -62,16 +64,16 @@ class InferenceProblem:
     method: str | None
 
 
-Problem = JudgementProblem | InferenceProblem | PosteriorProblem | DecisionsProblem
+Problem = JudgementProblem | InferenceProblem | PosteriorProblem | DecisionsProblem | FamilyProblem
 
 
 def read_problem(path: str | os.PathLike[str]) -> Problem:
     """The problem in a TOML file."""
-    return parse_problem(read_text(path))
+    return parse_problem(read_text(path), Path(path).parent)
 
 
-def parse_problem(text: str) -> Problem:
-    """The problem in TOML text. Its keys say which kind it is."""
+def parse_problem(text: str, folder: str | os.PathLike[str] = ".") -> Problem:
+    """The problem in TOML text. Its keys say which kind it is; data files are in ``folder``."""
     content = plain_keys(parse_toml(text))
     if not content:
         raise InputError("the file is empty; `impprob example football` shows what one looks like")
@@ -81,6 +83,8 @@ def parse_problem(text: str) -> Problem:
         "posterior", content, cutoff=0.8
     ):
         return read_posterior(content)
+    if names_a_family(content):
+        return read_family_problem(content, Path(folder))
     if content.keys() & {"model", "data", "hypotheses", "prior"}:
         return _inference(content)
     check_keys(content, JUDGEMENT_KEYS, required=["outcomes"])
@@ -121,8 +125,6 @@ def _inference(content: dict[str, Any]) -> InferenceProblem:
 
 def _table(model: dict[str, Any]) -> tuple[FiniteModel, str | None]:
     family = str(model.get("family", "binomial" if "trials" in model else "table")).lower()
-    if family not in _MODEL_KEYS:
-        raise InputError(f"{family!r} is no family; use one of {', '.join(_MODEL_KEYS)}")
     check_keys(model, ("family", "normalize", *_MODEL_KEYS[family]), required=_MODEL_KEYS[family])
     with naming("parameters"):
         parameters, variable = read_frame(model["parameters"])

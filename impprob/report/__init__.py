@@ -1,6 +1,7 @@
 """A problem becomes a report, in text or JSON."""
 
-from impprob.io import DecisionsProblem, InferenceProblem, PosteriorProblem, Problem
+from impprob.io import DecisionsProblem, FamilyProblem, InferenceProblem, PosteriorProblem, Problem
+from impprob.report.family import report_family
 from impprob.report.hypotheses import report_decisions, report_posterior
 from impprob.report.inference import report_inference
 from impprob.report.judgements import report_judgements
@@ -13,6 +14,8 @@ def solve(problem: Problem) -> Report:
     """Answer a problem, and recheck the evidence for what the report says."""
     if isinstance(problem, InferenceProblem):
         return report_inference(problem)
+    if isinstance(problem, FamilyProblem):
+        return report_family(problem)
     if isinstance(problem, PosteriorProblem):
         return report_posterior(problem)
     if isinstance(problem, DecisionsProblem):

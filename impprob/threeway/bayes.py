@@ -53,11 +53,22 @@ class BayesTest(Frozen):
         return ACCEPT if ACCEPT in best else REJECT
 
 
+class ProbabilityTest(Frozen):
+    """The Bayes test of a constant loss, for a posterior on real parameters."""
+
+    def __init__(self, posterior: continuous.Posterior, loss: ConstantLoss) -> None:
+        self.posterior, self.loss, self.guarantee = posterior, loss, posterior.guarantee
+
+    def __call__(self, hypothesis: Any) -> Decision:
+        chance = self.posterior.probability(hypothesis)
+        return BY_FAVOUR[(chance >= self.loss.reject_below) + (chance > self.loss.accept_above)]
+
+
 def bayes_test(posterior: Any, loss: Any, *, ties: str = "agnostic") -> Any:
     """The test of least expected loss. Where that ties, it stays agnostic or, on request, decides.
 
-    A `ConstantLoss` gives a `PosteriorTest`, and a `GfbstLoss` a region test, which also takes a
-    continuous posterior.
+    A `ConstantLoss` gives a `PosteriorTest`, and a `GfbstLoss` a region test. Both also take
+    a continuous posterior.
 
     >>> posterior = Pmf(["a", "b"], [0.75, 0.25])
     >>> loss = GfbstLoss(b=7, v=1, c=1)
@@ -66,11 +77,15 @@ def bayes_test(posterior: Any, loss: Any, *, ties: str = "agnostic") -> Any:
     """
     loss, ties = as_loss(loss), check_ties(ties)
     if isinstance(loss, GfbstLoss):
-        contour = e_values(posterior, loss.reference)
+        contour = e_values(posterior, loss.reference, loss.field)
         if ties == "decide" or isinstance(contour, continuous.Contour):
-            return from_contour(contour, loss.threshold)
-        return RegionTest(contour.frame, contour.cut(loss.threshold))
+            decide = from_contour(contour, loss.threshold)
+        else:
+            decide = RegionTest(contour.frame, contour.cut(loss.threshold))
+        return decide if loss.field is None else decide.on(loss.field)
     if isinstance(loss, ConstantLoss):
+        if not hasattr(posterior, "frame"):
+            return ProbabilityTest(e_values(posterior), loss)
         return PosteriorTest(posterior, loss.reject_below, loss.accept_above, ties=ties)
     return BayesTest(as_pmf(posterior), loss, ties)
 

@@ -30,6 +30,8 @@ def e_values(posterior: Any, reference: Any = None, field: Field | None = None) 
     >>> e_values(Pmf(["a", "b", "c"], [0.5, 0.3, 0.2]), reference=[5, 1, 1])
     Possibility(a: 1/2, b: 1, c: 7/10)
     """
+    if field is not None and not (isinstance(field, Field) and hasattr(posterior, "frame")):
+        raise InputTypeError("field= takes a Field, and a posterior on a finite frame")
     if isinstance(posterior, continuous.Posterior):
         if reference is not None:
             raise InputError("give the reference where the posterior is built, as reference=")
@@ -80,10 +82,12 @@ def gfbst(
     return decide if field is None else decide.on(field)
 
 
-def tangent_set(posterior: Pmf, hypothesis: Any, reference: Any = None) -> Event:
+def tangent_set(
+    posterior: Pmf, hypothesis: Any, reference: Any = None, field: Field | None = None
+) -> Event:
     """The outcomes whose density exceeds that of every outcome of the hypothesis."""
     pmf = as_pmf(posterior)
-    heights = densities(pmf, reference)
+    heights = densities(pmf, reference, field)
     best = heights[pmf.frame.event(hypothesis).indicator].max(initial=-1)
     return Event.from_indicator(pmf.frame, heights > best)
 
@@ -102,8 +106,8 @@ def standardised_e_value(
     from scipy.stats import chi2
 
     if not (
-        isinstance(dimension, int)
-        and isinstance(null_dimension, int)
+        isinstance(dimension, int | np.integer)
+        and isinstance(null_dimension, int | np.integer)
         and 0 <= null_dimension < dimension
     ):
         raise InputError("the dimensions are whole numbers with 0 <= null_dimension < dimension")

@@ -14,6 +14,7 @@ from impprob.core.numbers import exact, positive
 from impprob.models import Pmf
 from impprob.threeway.decision import Decision
 from impprob.threeway.evalues import tangent_set
+from impprob.threeway.field import Field
 
 Costs = dict[Decision, Gamble]
 
@@ -109,6 +110,8 @@ class HypothesisLoss(Loss):
     """
 
     def __init__(self, constants: Any, default: ConstantLoss | None = None) -> None:
+        if not (callable(constants) or hasattr(constants, "items")):
+            raise InputTypeError(f"expected a function or a mapping, not {constants!r:.60}")
         self._constants, self._default = (
             constants if callable(constants) else dict(constants),
             default,
@@ -150,15 +153,17 @@ class GfbstLoss(Loss):
     """The loss whose Bayes test is a GFBST, with ``0 < v < b`` and ``c > 0``.
 
     Deciding costs ``b`` and staying agnostic ``v``. In a tangent set, the decision that it speaks
-    for is free, and the other two cost ``c`` more.
+    for is free, and the other two cost ``c`` more. On a ``field``, atoms are ranked.
 
     >>> GfbstLoss(b=19, v=1, c=1).threshold
     Fraction(1, 10)
     """
 
-    def __init__(self, *, b: Any, v: Any, c: Any, reference: Any = None) -> None:
+    def __init__(
+        self, *, b: Any, v: Any, c: Any, reference: Any = None, field: Field | None = None
+    ) -> None:
         self.b, self.v, self.c = positive(b, "b"), positive(v, "v"), positive(c, "c")
-        self.reference = reference
+        self.reference, self.field = reference, field
         if self.v >= self.b:
             raise InputError(
                 f"v ({v}) must be less than b ({b}), or staying agnostic would never pay"
@@ -173,7 +178,7 @@ class GfbstLoss(Loss):
         if posterior is None:
             raise InputError("the GFBST loss depends on the posterior; pass it")
         against, behind = (
-            Gamble(hypothesis.frame, tangent_set(posterior, side, self.reference))
+            Gamble(hypothesis.frame, tangent_set(posterior, side, self.reference, self.field))
             for side in (hypothesis, ~hypothesis)
         )
         return {

@@ -172,6 +172,8 @@ def as_pmf(posterior: Any) -> Pmf:
     """A posterior as a pmf, whatever its class; one with more members is refused."""
     if isinstance(posterior, Pmf):
         return posterior
+    if hasattr(posterior, "logpdf") or hasattr(posterior, "probability"):
+        raise InputTypeError("this needs a finite posterior; bayes_test and gfbst take any")
     model = as_model(posterior)
     uppers = model.outcome_uppers()
     if integers.total(uppers.numerators) != uppers.denominator:

@@ -72,7 +72,10 @@ def from_region(region: Any) -> Any:
     """
     if isinstance(region, Event):
         return RegionTest(region.frame, region)
+    if isinstance(region, dict):
+        region = continuous.Box(*zip(*map(_ends, region.values()), strict=True), names=list(region))  # type: ignore[misc]
     if not isinstance(region, Region):
+        region = region.to_numpy() if hasattr(region, "to_numpy") else region
         try:
             pieces = (
                 [tuple(piece) for piece in region]
@@ -80,7 +83,7 @@ def from_region(region: Any) -> Any:
                 else [tuple(region)]
             )
             region = continuous.Intervals(pieces)
-        except (TypeError, ValueError) as error:
+        except (KeyError, TypeError, ValueError) as error:
             if isinstance(error, InputError):
                 raise
             raise InputTypeError(
@@ -93,6 +96,12 @@ def from_region(region: Any) -> Any:
     return ContinuousTest(region)
 
 
+def _ends(interval: Any) -> Any:
+    if not hasattr(interval, "__len__") or len(interval) != 2:
+        raise InputTypeError(f"expected (low, high), not {interval!r:.60}")
+    return interval
+
+
 def pairwise(decide: Any, tolerance: Any = None) -> dict[tuple[Any, Any], Decision]:
     """The decision for each pair of parameters, or of numeric variables of a product frame.
 
@@ -103,6 +112,7 @@ def pairwise(decide: Any, tolerance: Any = None) -> dict[tuple[Any, Any], Decisi
     >>> pairwise(from_region(region), tolerance=0.5)["a", "b"]
     Decision.ACCEPT
     """
+    decide = decide if callable(decide) else from_region(decide)
     is_continuous = isinstance(decide, ContinuousTest)
     names = decide.names if is_continuous else tuple(decide.frame.variables)
     if len(names) < 2:

@@ -1,14 +1,15 @@
 """Whether the decisions on a few hypotheses could come from a coherent test."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from impprob.core.errors import naming
+from impprob.core.errors import InputTypeError, naming
 from impprob.core.event import Event
-from impprob.core.frame import Frame, as_frame
+from impprob.core.frame import Frame
 from impprob.core.verdict import Evidence, Verdict
 from impprob.threeway.decision import Decision, read_decision
+from impprob.threeway.field import read_space
 from impprob.threeway.procedures import RegionTest
 
 Reported = Sequence[tuple[Event, Decision]]
@@ -53,7 +54,7 @@ class Clash(Evidence):
         return f"No coherent test gives these decisions together. {listed}."
 
 
-def is_consistent(frame: Frame, decisions: Any) -> Verdict:
+def is_consistent(frame: Any, decisions: Any) -> Verdict:
     """Whether some logically coherent test agrees with the decisions on a few hypotheses.
 
     ``decisions`` maps hypotheses to a `Decision` or its name, or lists such pairs. The witness has
@@ -63,12 +64,15 @@ def is_consistent(frame: Frame, decisions: Any) -> Verdict:
     >>> is_consistent(range(9), said).witness.positions
     (0, 1, 3)
     """
-    frame, reported = as_frame(frame), []
-    for number, (key, decision) in enumerate(
-        decisions.items() if hasattr(decisions, "items") else decisions, 1
-    ):
+    (space, frame), reported = read_space(frame), []
+    pairs = list(decisions.items()) if hasattr(decisions, "items") else decisions
+    pairs = list(pairs) if isinstance(pairs, Iterable) else [pairs]
+    for number, pair in enumerate(pairs, 1):
         with naming(f"decision {number}"):
-            reported.append((Event.from_mask(frame, frame.key_mask(key)), read_decision(decision)))
+            if not isinstance(pair, tuple | list) or len(pair) != 2:
+                raise InputTypeError(f"expected a hypothesis and a decision, not {pair!r:.60}")
+            event = space.event(Event.from_mask(frame, frame.key_mask(pair[0])))
+            reported.append((event, read_decision(pair[1])))
     if (region := _region(frame, reported)) is not None:
         return Verdict.of(CommonRegion(tuple(reported), region))
     kept = list(range(len(reported)))

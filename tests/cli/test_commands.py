@@ -152,7 +152,7 @@ VALUES = [
 
 @given(
     st.sampled_from(
-        ["football", "diagnosis", "two-coins", "binomial", "gfbst", "loss", "reported"]
+        ["football", "diagnosis", "two-coins", "binomial", "gfbst", "loss", "reported", "counts"]
     ),
     st.data(),
 )

@@ -22,6 +22,12 @@ A, B = continuous.parameters(0, 1)
         (stats.beta(0.3, 0.7), 0.9, None),
         (stats.beta(8, 4), 0.5, stats.beta(0.5, 0.5).pdf),
         (stats.uniform(), 0.3, None),
+        (stats.norm(1, 0.2), 0.99, stats.norm(0, 10).pdf),
+        (stats.beta(8, 4), 0.5, stats.beta(3, 3).pdf),
+        (stats.gamma(20), 18, stats.expon(scale=10).pdf),
+        (stats.norm(), 1, stats.norm(0, 2).pdf),
+        (stats.invgamma(0.1), 100, None),
+        (stats.lognorm(8), 100, None),
         (stats.cauchy(), 5, None),
         (stats.dgamma(3), 0.5, None),
         (stats.trapezoid(0.2, 0.6), 0.1, None),
@@ -163,3 +169,68 @@ def test_the_standardised_e_value_is_the_wald_p_value_for_a_normal():
 def test_bad_input(call, message):
     with pytest.raises(ip.InputError, match=message):
         call()
+
+
+def test_circular_and_gapped_distributions():
+    expected = 2 * stats.vonmises(2).sf(2)
+    assert threeway.e_value(stats.vonmises(2), 2) == pytest.approx(expected)
+    gapped = stats.rv_histogram(([1, 5, 0, 5, 1], np.arange(6.0)), density=False)
+    assert np.ravel(threeway.hpd(gapped, 0.2)) == pytest.approx([1, 2, 3, 4])
+
+
+def test_values_that_were_never_drawn():
+    generator = np.random.default_rng(0)
+    counts = generator.poisson(50.5, (4000, 4))
+    posterior = continuous.from_draws(counts, lambda k: stats.poisson(50.5).logpmf(k).sum(axis=-1))
+    assert posterior.upper([50] * 4) == 1
+    assert posterior.upper(A >= 65) == pytest.approx(stats.chi2(4).sf(3.94), abs=0.05)
+    rounded = np.round(generator.normal(0.5, 0.05, 4000), 2)
+    assert continuous.from_draws(rounded, stats.norm(0.5, 0.05).logpdf).upper(0.505) > 0.85
+    assert continuous.from_draws(np.rint(generator.normal(5e4, 5e3, 4000))).upper(50_000) > 0.7
+
+
+def test_counts_that_are_too_close_to_rank_say_so():
+    draws = np.random.default_rng(0).integers(0, 10, 20_000)
+    found = continuous.from_draws(draws).upper(int(np.bincount(draws).argmin()))
+    assert (found.guarantee, found.error > 0.1) == ("approximate", True)
+
+
+def test_arguments_and_columns_go_by_name():
+    table = pd.DataFrame({"b": SAMPLE[:, 1], "a": SAMPLE[:, 0] + 9})
+    posterior = continuous.from_draws(
+        table, lambda a, b: NORMAL.logpdf(np.stack([a - 9, b], -1)), names=table.columns
+    )
+    assert posterior.contour(pd.DataFrame({"a": [10], "b": [0]})) == [1]
+    assert threeway.gfbst(posterior)(lambda a, b: a > b) is Decision.ACCEPT
+    assert threeway.gfbst(posterior)(lambda a: a < 0) is Decision.REJECT
+    box = continuous.Box(pd.Series({"a": 0, "b": 5}), pd.Series({"b": 6, "a": 1}))
+    assert (
+        threeway.pairwise(box)
+        == threeway.pairwise({"a": (0, 1), "b": (5, 6)})
+        == {("a", "b"): Decision.REJECT}
+    )
+
+
+def test_draws_alone_in_five_dimensions():
+    posterior = continuous.from_draws(np.random.default_rng(0).normal(size=(4000, 5)))
+    assert posterior.upper([np.sqrt(stats.chi2(5).isf(0.2) / 5)] * 5) == pytest.approx(
+        0.2, abs=0.12
+    )
+
+
+def test_predicates_on_regions():
+    decide = threeway.from_region((0, np.inf))
+    assert decide(lambda v: 1 < v < 2) is decide(lambda v: v < 1 or v > 2) is Decision.AGNOSTIC
+    with pytest.raises(ip.InputError, match="no volume"):
+        threeway.from_region(continuous.Box([0, 0], [1, 1]))(lambda a, b: a == b + 0.123)
+
+
+def test_draws_that_crowd_against_zero_end_there():
+    draws = stats.beta(1, 21).rvs(20_000, random_state=0)
+    for density in (20 * np.log1p(-draws), lambda p: 20 * np.log1p(-p)):
+        assert threeway.gfbst(continuous.from_draws(draws, density))((0, 0.2)) is Decision.ACCEPT
+
+
+def test_a_constant_loss_on_real_parameters():
+    decide = threeway.bayes_test(stats.norm(), threeway.ConstantLoss.from_thresholds(0.1, 0.9))
+    assert [decide(Parameter() > cut) for cut in (-1.3, 1.2, 1.3)] == list(Decision)

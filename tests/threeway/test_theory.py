@@ -167,6 +167,10 @@ def test_a_coarser_field():
     decide = threeway.gfbst(posterior, 0.45, field=field)
     assert [set(atom) for atom in field.atoms] == [{0}, {1, 2}, {3}]
     assert threeway.region_behind(field, decide) == decide.region == {1, 2}
+    loss = threeway.GfbstLoss(b=31, v=13, c=9 / 5, field=field)
+    assert threeway.is_bayes(decide, posterior, loss)
+    assert threeway.bayes_test(posterior, loss).region == {1, 2}
+    assert threeway.is_consistent(field, [({0}, "reject")]).witness.region == {1, 2, 3}
     with pytest.raises(ip.InputError, match="outside the field"):
         decide({0, 1})
 

@@ -1,0 +1,47 @@
+"""Long jobs in pieces: in parallel through joblib, with a progress bar."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from impprob.core.errors import InputError
+from impprob.core.numbers import read_rng
+
+_QUIET_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Runner:
+    """``workers`` is joblib's ``n_jobs``. By default a bar shows on a terminal, after 2 seconds."""
+
+    workers: int | None = None
+    progress: bool | None = None
+
+    def map(self, function: Callable[[Any], Any], pieces: Sequence[Any]) -> list[Any]:
+        """The result for each piece, in order. Ctrl-C stops the workers and passes on."""
+        if len(pieces) == 1:
+            return [function(pieces[0])]
+        from joblib import Parallel, delayed
+        from tqdm.auto import tqdm
+
+        hidden = None if self.progress is None else not self.progress
+        delay = 0 if self.progress else _QUIET_SECONDS
+        bar = tqdm(total=len(pieces), desc="simulating", leave=False, delay=delay, disable=hidden)
+        results = []
+        with bar, Parallel(self.workers, return_as="generator") as parallel:
+            for result in parallel(delayed(function)(piece) for piece in pieces):
+                results.append(result)
+                bar.update()
+        return results
+
+
+def read_seed(rng: Any) -> int:
+    """One seed, from which each piece starts afresh, so the split does not affect the numbers."""
+    return int(read_rng(rng).integers(2**63))
+
+
+def read_count(value: Any, name: str, most: float = 1e15) -> int:
+    """A whole number from 1."""
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not 1 <= value <= most:
+        raise InputError(f"{name} must be a whole number from 1 to {most:,.0f}, not {value!r:.40}")
+    return int(value)

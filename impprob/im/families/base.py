@@ -1,0 +1,104 @@
+"""What a statistical family provides."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from impprob.continuous.evaluation import Names
+from impprob.core.integers import BoolArray, FloatArray
+
+TINY = 1e-300  # stands for the end of a parameter that must be positive
+
+
+class Feature(NamedTuple):
+    """A function of the parameters, its range, and a way to move points to one of its values."""
+
+    value: Callable[[FloatArray], FloatArray]
+    place: Callable[[float, FloatArray], FloatArray] | None = None
+    ends: tuple[float, float] = (-np.inf, np.inf)
+
+
+class Family(ABC):
+    """A statistical model. `given` fixes its sample size and the ``observed`` statistic.
+
+    Statistics and parameter points run along the last axis of an array; other axes broadcast.
+    """
+
+    names: Names = ("theta",)
+    lows: Any = (-np.inf,)
+    highs: Any = (np.inf,)
+    observed: FloatArray
+    # All else that the law of the statistic depends on, if data sets can share it.
+    design: Hashable = None
+    # Whether the contour without a prior depends on the relative likelihood alone.
+    is_pivotal = False
+    # For one parameter: whether that contour is monotone between the estimate and the `landmarks`.
+    is_monotone = False
+    is_integer = False
+
+    def given(self, data: Any) -> "Family":
+        """The experiment that gave these data."""
+        made = copy.copy(self)
+        made.observed = np.array(made._read(data), dtype=float).ravel()
+        return made
+
+    @abstractmethod
+    def _read(self, data: Any) -> Any:
+        """Check the data, note their design on this copy, and return their statistic."""
+
+    @abstractmethod
+    def log_likelihood(self, statistics: FloatArray, points: FloatArray) -> Any:
+        """Up to a term that is free of the parameters."""
+
+    @abstractmethod
+    def estimate(self, statistics: FloatArray) -> FloatArray:
+        """The point of greatest likelihood for each row."""
+
+    @abstractmethod
+    def simulate(self, point: FloatArray, count: int, rng: np.random.Generator) -> FloatArray:
+        """Rows of statistics."""
+
+    def best(self, statistics: FloatArray, points: FloatArray) -> Any:
+        """The greatest log-likelihood of each row. A search may start from ``points``."""
+        return self.log_likelihood(statistics, self.estimate(statistics))
+
+    def sampler(self, count: int, seed: int) -> Callable[[FloatArray], FloatArray]:
+        """Simulation that starts from the same seed at every point."""
+        return lambda point: self.simulate(point, count, np.random.default_rng(seed))
+
+    def representative(self, points: FloatArray) -> FloatArray:
+        """For each point, one at which the relative likelihood has the same law."""
+        return points
+
+    def p_values(self, points: FloatArray) -> FloatArray | None:
+        """The contour without a prior, if it needs no simulation."""
+        return None
+
+    def outcomes(self) -> tuple[FloatArray, FloatArray] | None:
+        """All statistics, if they are few, with the log of the factor that the likelihood omits."""
+        return None
+
+    def landmarks(self) -> FloatArray:
+        """For one parameter, further values that a scan must not miss."""
+        return np.empty(0)
+
+    def features(self) -> Mapping[Any, Feature]:
+        """Named functions of the parameters, beside the parameters themselves."""
+        return {}
+
+    def holds(self, points: FloatArray) -> BoolArray:
+        """Whether each point is in the parameter space."""
+        inside = (points >= self.lows) & (points <= self.highs)
+        return np.asarray(
+            np.all(inside & (points % 1 == 0) if self.is_integer else inside, axis=-1)
+        )
+
+    def read_points(self, points: FloatArray) -> FloatArray:
+        """Points as users give them."""
+        return points
+
+    def __repr__(self) -> str:
+        return type(self).__name__

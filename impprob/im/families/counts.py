@@ -1,0 +1,202 @@
+"""Tables of counts. Small ones are enumerated, and others simulated."""
+
+import itertools
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence, Sized
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from impprob.continuous.evaluation import read_names
+from impprob.continuous.simulation import read_count
+from impprob.core.errors import InputError
+from impprob.core.frame import Frame, as_frame
+from impprob.core.integers import BoolArray, FloatArray
+from impprob.core.numbers import exact
+from impprob.im.families.base import TINY, Family, Feature
+from impprob.im.families.samples import read_counts
+from impprob.im.finite_model import FiniteModel, check_size
+
+MAX_ENUMERATED = 50_000
+_ROUNDING = 1e-12
+
+
+class Counts(Family):
+    """Independent multinomial samples of sizes ``_totals``, each with ``_kinds`` categories.
+
+    The parameters are the chances of all categories but the last, for one sample after another.
+    """
+
+    _totals: tuple[int, ...]
+    _kinds: int
+
+    def _chances(self, points: Any) -> Any:
+        free = points.reshape(*points.shape[:-1], len(self._totals), self._kinds - 1)
+        return np.concatenate([free, np.maximum(1 - free.sum(-1, keepdims=True), 0)], axis=-1)
+
+    def _count_tables(self) -> int:
+        return math.prod(math.comb(total + self._kinds - 1, total) for total in self._totals)
+
+    def _tables(self) -> Iterator[tuple[int, ...]]:
+        def splits(total: int) -> list[tuple[int, ...]]:
+            cuts = itertools.combinations_with_replacement(range(total + 1), self._kinds - 1)
+            return [tuple(b - a for a, b in itertools.pairwise((0, *cut, total))) for cut in cuts]
+
+        return (sum(parts, ()) for parts in itertools.product(*map(splits, self._totals)))
+
+    @abstractmethod
+    def _label(self, table: tuple[int, ...]) -> tuple[int, ...]:
+        """A table as the data are given."""
+
+    def on_grid(self, parameters: Frame) -> FiniteModel:
+        """The exact finite model for these tuples of chances."""
+        parameters = as_frame(parameters)
+        check_size(len(parameters), self._count_tables())
+        tables, rows = list(self._tables()), []
+        orders = math.prod(map(math.factorial, self._totals))
+        ways = [Fraction(orders, math.prod(map(math.factorial, table))) for table in tables]
+        for label in parameters:
+            point = self.read_points(np.array(list(map(exact, label))))
+            if point.shape != (len(self.names),) or not self.holds(point.astype(float)):
+                raise InputError(f"{label} is not a value of the chances {self.names}")
+            chances = self._chances(point).ravel().tolist()
+            terms = (math.prod(map(pow, chances, table)) for table in tables)
+            rows.append([count * term for count, term in zip(ways, terms, strict=True)])
+        return FiniteModel(parameters, Frame(map(self._label, tables)), rows)
+
+    def log_likelihood(self, statistics: FloatArray, points: FloatArray) -> Any:
+        logs = np.log(np.maximum(self._chances(points), TINY)).reshape(
+            *points.shape[:-1], statistics.shape[-1]
+        )
+        return np.einsum("...k,...k->...", statistics, logs)
+
+    def estimate(self, statistics: FloatArray) -> FloatArray:
+        tables = statistics.reshape(len(statistics), -1, self._kinds)
+        return (tables[..., :-1] / np.array(self._totals)[:, None]).reshape(len(statistics), -1)
+
+    def simulate(self, point: FloatArray, count: int, rng: np.random.Generator) -> FloatArray:
+        tables = rng.multinomial(self._totals, self._chances(point), (count, len(self._totals)))
+        return tables.reshape(count, -1).astype(float)
+
+    def outcomes(self) -> tuple[FloatArray, FloatArray] | None:
+        if self._count_tables() > MAX_ENUMERATED:
+            return None
+        tables = np.array(list(self._tables()), dtype=float)
+        orders = special.gammaln(np.add(self._totals, 1)).sum()
+        return tables, orders - special.gammaln(tables + 1).sum(axis=1)
+
+    def holds(self, points: FloatArray) -> BoolArray:
+        totals = self._chances(points).sum(axis=-1)
+        return np.asarray(super().holds(points) & np.all(totals <= 1 + _ROUNDING, axis=-1))
+
+
+class Multinomial(Counts):
+    """The data are a count for each category, as a list or a mapping.
+
+    ``categories`` is their number, for ``p1, p2, ...``, or their names. The last chance follows
+    from the others: a point may leave it out, and it is a feature for `Fit.marginal`.
+    """
+
+    def __init__(self, categories: int | Sequence[Any], trials: int | None = None) -> None:
+        if not isinstance(categories, Sized):
+            categories = [f"p{k + 1}" for k in range(read_count(categories, "categories", 1000))]
+        self.categories = read_names(categories, len(categories))
+        if len(self.categories) < 2:
+            raise InputError("a multinomial needs at least two categories")
+        self.names, self._kinds = self.categories[:-1], len(self.categories)
+        self.lows, self.highs = np.zeros(len(self.names)), np.ones(len(self.names))
+        self._totals = () if trials is None else (read_count(trials, "trials"),)
+
+    def on_grid(self, parameters: Frame) -> FiniteModel:
+        if not self._totals:
+            raise InputError("a finite model needs the sample size; give trials=")
+        return super().on_grid(parameters)
+
+    def _label(self, table: tuple[int, ...]) -> tuple[int, ...]:
+        return table
+
+    def _read(self, data: Any) -> Any:
+        counts = read_counts(_by_name(data, self.categories))
+        total = int(counts.sum())
+        if len(counts) != self._kinds or not total or self._totals not in ((), (total,)):
+            raise InputError(
+                f"expected {self._kinds} counts that add up to the number of trials, and not to 0"
+            )
+        self._totals = (total,)
+        return counts
+
+    def read_points(self, points: FloatArray) -> FloatArray:
+        if points.shape[-1:] != (self._kinds,) or (self._kinds == 2 and points.dtype != object):
+            return points
+        if np.any(abs(points.sum(axis=-1) - 1) > 1e-9):
+            raise InputError("the chances of all categories must add up to 1")
+        return points[..., :-1]
+
+    def features(self) -> Mapping[Any, Feature]:
+        def place(value: float, points: FloatArray) -> Any:
+            positive = np.maximum(points, _ROUNDING)
+            return positive * (1 - value) / positive.sum(axis=-1, keepdims=True)
+
+        return {self.categories[-1]: Feature(lambda points: 1 - points.sum(axis=-1), place, (0, 1))}
+
+
+class TwoBinomials(Counts):
+    """The data are the events among ``control`` and ``treated`` patients, in that order or by name.
+
+    Its features are the ``difference``, ``ratio`` and ``odds_ratio`` of treated against control.
+    """
+
+    names, lows, highs, _kinds = ("control", "treated"), (0.0, 0.0), (1.0, 1.0), 2
+
+    def __init__(self, control: int, treated: int) -> None:
+        self._totals = read_count(control, "control"), read_count(treated, "treated")
+
+    def _label(self, table: tuple[int, ...]) -> tuple[int, ...]:
+        return table[::2]
+
+    def _read(self, data: Any) -> Any:
+        events = _by_name(data, self.names)
+        if np.shape(events) != (2,):
+            raise InputError("the data are two counts: events among control, and among treated")
+        events = read_counts(events, self._totals)
+        return np.column_stack([events, self._totals - events])
+
+    def features(self) -> Mapping[Any, Feature]:
+        def by_difference(value: float, points: FloatArray) -> Any:
+            control = np.clip((points.sum(axis=1) - value) / 2, max(0, -value), min(1, 1 - value))
+            return np.column_stack([control, control + value])
+
+        def by_ratio(value: float, points: FloatArray) -> Any:
+            control = np.clip(points.sum(axis=1) / (1 + value), TINY, 1 / max(value, 1))
+            return np.column_stack([control, control * value])
+
+        def by_odds(value: float, points: FloatArray) -> Any:
+            # The chance that is farther from its end stays, since the other may sit on it.
+            logits, shift = special.logit(np.clip(points, 1e-9, 1 - 1e-9)), np.log(max(value, TINY))
+            is_kept = abs(logits[:, 0]) <= abs(logits[:, 1])
+            control = np.where(is_kept, logits[:, 0], logits[:, 1] - shift)
+            return special.expit(np.column_stack([control, control + shift]))
+
+        def odds_ratio(points: FloatArray) -> Any:
+            return np.exp(np.diff(special.logit(points))[:, 0])
+
+        return {
+            "difference": Feature(lambda points: np.diff(points)[:, 0], by_difference, (-1, 1)),
+            "ratio": Feature(lambda points: points[:, 1] / points[:, 0], by_ratio, (0, np.inf)),
+            "odds_ratio": Feature(odds_ratio, by_odds, (0, np.inf)),
+        }
+
+
+def _by_name(data: Any, names: Sequence[Any]) -> Any:
+    """Counts in the order of the names. A pandas column that is indexed by position is a list."""
+    if not hasattr(data, "keys"):
+        return data
+    keys = list(data.keys())
+    if set(keys) == set(names):
+        return [data[name] for name in names]
+    if keys != list(range(len(keys))) or isinstance(data, dict):
+        raise InputError(f"the counts are named {keys!s:.80}, but must be named {list(names)}")
+    return data

@@ -1,0 +1,118 @@
+"""Normal errors with an unknown spread. The relative likelihood is a pivot."""
+
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from impprob.continuous import geometry
+from impprob.continuous.evaluation import read_names
+from impprob.core.errors import InputError
+from impprob.core.integers import FloatArray
+from impprob.im.families.base import TINY, Family
+from impprob.im.families.samples import read_design, read_sample
+
+_ROOTS, _WEIGHTS = np.polynomial.legendre.leggauss(128)
+_BLOCK = 4096
+
+
+class LinearRegression(Family):
+    """The data are responses. The parameters are the coefficients, and then ``sd``.
+
+    ``predictors`` is a column, rows, a data frame or a dict of columns.
+    """
+
+    is_pivotal = True
+
+    def __init__(self, predictors: Any, *, intercept: bool = True) -> None:
+        self._matrix, names = read_design(predictors, intercept=intercept)
+        self._name(*names)
+
+    def _name(self, *coefficients: Any) -> None:
+        self.names = read_names((*coefficients, "sd"), len(coefficients) + 1)
+        self.lows = np.append(np.full(len(coefficients), -np.inf), TINY)
+        self.highs = np.full(len(self.names), np.inf)
+
+    def _read(self, data: Any) -> Any:
+        responses = read_sample(data, least=len(self.names))
+        if len(responses) != len(self._matrix):
+            raise InputError(f"there are {len(responses)} responses for {len(self._matrix)} rows")
+        basis, self._root = np.linalg.qr(self._matrix)
+        self._size, self._dof = len(responses), len(responses) - len(self._root)
+        coefficients = np.linalg.solve(self._root, basis.T @ responses)
+        sd = np.sqrt(np.mean((responses - self._matrix @ coefficients) ** 2))
+        if sd <= 1e-14 * np.abs(responses).max():
+            raise InputError(
+                "the data have no spread about the fit, so the likelihood is unbounded"
+            )
+        return np.append(coefficients, sd)
+
+    def log_likelihood(self, statistics: FloatArray, points: FloatArray) -> Any:
+        sd = points[..., -1:]
+        gaps = ((statistics - points)[..., :-1] / sd) @ self._root.T
+        spread = 2 * np.log(sd) + (statistics[..., -1:] / sd) ** 2
+        return -(self._size * spread[..., 0] + (gaps**2).sum(axis=-1)) / 2
+
+    def estimate(self, statistics: FloatArray) -> FloatArray:
+        return statistics
+
+    def simulate(self, point: FloatArray, count: int, rng: np.random.Generator) -> FloatArray:
+        errors = np.linalg.solve(self._root, rng.standard_normal((len(self._root), count))).T
+        sds = np.sqrt(rng.chisquare(self._dof, count) / self._size)
+        return np.column_stack([point[:-1] + point[-1] * errors, point[-1] * sds])
+
+    def p_values(self, points: FloatArray) -> FloatArray:
+        top = self.log_likelihood(self.observed, self.observed)
+        deviances = np.clip(2 * (top - self.log_likelihood(self.observed, points)), 0, 1e9)
+        blocks = np.split(deviances, range(_BLOCK, len(deviances), _BLOCK))
+        return np.where(deviances > 0, np.concatenate(list(map(self._tail, blocks))), 1)
+
+    def _spread_deviance(self, logs: Any) -> Any:
+        """The part of the deviance that is due to the log of estimated over true variance."""
+        return self._size * (np.expm1(logs) - logs)
+
+    def _spread_ends(self, deviances: FloatArray) -> tuple[Any, Any, Any]:
+        """Where that part alone reaches each deviance, and the chance of falling outside."""
+        zeros, far = np.zeros(len(deviances)), deviances / self._size + 2
+        low, high = (
+            geometry.bisect(lambda logs: self._spread_deviance(logs) <= deviances, zeros, end)
+            for end in (-far, np.log(far) + 1)
+        )
+        below = special.chdtr(self._dof, self._size * np.exp(low))
+        return low, high, below + special.chdtrc(self._dof, self._size * np.exp(high))
+
+    def _tail(self, deviances: FloatArray) -> Any:
+        # The rest of the deviance is chi-squared. The sine smooths the integrand at its ends.
+        low, high, outside = self._spread_ends(deviances)
+        half, angles = (high - low)[:, None] / 2, _ROOTS * np.pi / 2
+        logs = low[:, None] + half * (1 + np.sin(angles))
+        halved = np.log(self._size / 2) + logs
+        density = np.exp(self._dof / 2 * halved - np.exp(halved) - special.gammaln(self._dof / 2))
+        rest = np.maximum(deviances[:, None] - self._spread_deviance(logs), 0)
+        terms = density * special.chdtrc(len(self._root), rest) * half * np.cos(angles)
+        return np.minimum(outside + terms @ _WEIGHTS * np.pi / 2, 1)
+
+    def profile(self, position: int, values: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """The best point with each value of one parameter, and the exact profile p-value."""
+        points, sd = np.tile(self.observed, (len(values), 1)), self.observed[-1]
+        if position == len(self._root):
+            points[:, -1] = values
+            deviances = np.minimum(self._spread_deviance(2 * np.log(sd / values)), 1e9)
+            return points, self._spread_ends(deviances)[2]
+        inverse = np.linalg.inv(self._root)
+        column, gaps = inverse @ inverse[position], values - self.observed[position]
+        points[:, :-1] += gaps[:, None] * column / column[position]
+        shares = (gaps / sd) ** 2 / (column[position] * self._size)
+        points[:, -1] = sd * np.sqrt(1 + shares)
+        return points, 2 * special.stdtr(self._dof, -np.sqrt(shares * self._dof))
+
+
+class Normal(LinearRegression):
+    """A normal sample, with the parameters ``mean`` and ``sd``."""
+
+    def __init__(self) -> None:
+        self._name("mean")
+
+    def _read(self, data: Any) -> Any:
+        self._matrix = np.ones((len(read_sample(data)), 1))
+        return super()._read(data)

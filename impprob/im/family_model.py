@@ -1,0 +1,101 @@
+"""The inferential model of a family with real parameters."""
+
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous.simulation import Runner, read_count, read_seed
+from impprob.core.errors import InputError
+from impprob.im import laws, two_tails
+from impprob.im.cells import Cells, Joint
+from impprob.im.families import Family
+from impprob.im.families.exponential import Exponential
+from impprob.im.fit import CurveFit, Fit, SurfaceFit
+from impprob.im.inferential_model import EVERYWHERE, RELATIVE, check_method
+from impprob.im.ordering import Ordering
+from impprob.im.posterior import FixedData
+from impprob.im.prior_kinds import Density, Partial, parameter_space
+from impprob.im.priors import read_prior, sure_of
+
+MAX_DRAWS = 10**7
+
+
+class FamilyInference:
+    """What `InferentialModel` gives for a family. `infer` turns data into a `Fit`.
+
+    Where simulation is needed it takes ``draws`` data sets at each parameter, seeded by ``rng``,
+    on ``workers`` processes. ``importance=True`` reweights one simulation instead, which is
+    approximate. ``progress`` forces the progress bar on or off.
+    """
+
+    def __init__(
+        self,
+        family: Family,
+        prior: Any = None,
+        method: str | None = None,
+        *,
+        draws: int = 2000,
+        rng: Any = None,
+        workers: int | None = None,
+        progress: bool | None = None,
+        importance: bool = False,
+    ) -> None:
+        self.family, self._prior, self._importance = family, read_prior(prior, family), importance
+        is_precise = isinstance(self._prior, Density)
+        default = "fixed-data" if is_precise else "joint" if self._prior else "fixed-parameter"
+        self.method = check_method(method) or default
+        if self.method == "fixed-data" and not is_precise:
+            raise InputError(
+                "the fixed-data method needs a precise prior, such as stats.beta(2, 2)"
+            )
+        if importance and self.method != "fixed-parameter" and is_precise:
+            raise InputError("importance sampling does not apply to this method")
+        is_free = not self._prior or (
+            self.method == "fixed-parameter" and not self._prior.rules_out
+        )
+        self.scope = EVERYWHERE if is_free else RELATIVE
+        runner = Runner(workers, progress)
+        self._simulation = laws.Simulation(
+            read_count(draws, "draws", MAX_DRAWS), read_seed(rng), runner
+        )
+        self._cells: dict[Any, Cells] = {}
+        if self.method == "joint" and self._prior is None:
+            # The naive contour of section 6.2 is that of a prior with one atom.
+            self._prior = sure_of(parameter_space(family), 1).on(family)
+
+    def infer(self, data: Any) -> Fit:
+        """The contour for the parameters, given the data."""
+        with np.errstate(all="ignore"):
+            law = self._law(Ordering(self.family.given(data), self._prior))
+        return (CurveFit if len(law.family.names) == 1 else SurfaceFit)(
+            law, self.method, self.scope
+        )
+
+    def _law(self, ordering: Ordering) -> laws.Law:
+        prior, family = self._prior, ordering.family
+        if isinstance(prior, Density) and self.method == "fixed-data":
+            return FixedData(ordering, prior)
+        if isinstance(prior, Density) and self.method == "joint":
+            return laws.PriorSimulated(ordering, self._simulation, prior)
+        if not isinstance(prior, Partial) or self.method != "joint":
+            return self._pointwise(ordering)
+        if isinstance(family, Exponential) and two_tails.applies(ordering) and len(prior.turns):
+            if family.design not in self._cells:
+                self._cells = {family.design: Cells(ordering, family, prior)}
+            return Joint(ordering, self._cells[family.design], prior)
+        return laws.WeightedPValue(ordering, self._pointwise(Ordering(family, None)), prior)
+
+    def _pointwise(self, ordering: Ordering) -> laws.Law:
+        family = ordering.family
+        if self._importance:
+            return laws.Reweighted(ordering, self._simulation)
+        if ordering.prior is None and family.p_values(ordering.estimate[None]) is not None:
+            return laws.Known(ordering)
+        if two_tails.applies(ordering):
+            return two_tails.TwoTails(ordering)
+        if outcomes := family.outcomes():
+            return laws.Enumerated(ordering, *outcomes)
+        return laws.Simulated(ordering, self._simulation)
+
+    def __repr__(self) -> str:
+        return f"InferentialModel({self.family!r}; {self.method} method, {self.scope})"

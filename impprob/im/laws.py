@@ -1,0 +1,233 @@
+"""The chance, at each parameter, of data that rank no higher than the observed ones."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous.guarantee import Guarantee, weakest
+from impprob.continuous.simulation import Runner
+from impprob.core.integers import FloatArray
+from impprob.im.ordering import Ordering
+from impprob.im.prior_kinds import Density, Partial
+
+_BLOCK = 2**18
+_DRAWS_PER_PIECE = 100_000
+_MOST_REMEMBERED = 10**7
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """The settings of a model's simulations, and the sorted scores that it has kept."""
+
+    draws: int
+    seed: int
+    runner: Runner
+    remembered: dict[Any, FloatArray] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Simulation, (self.draws, self.seed, self.runner)
+
+
+class Law(ABC):
+    """A way to compute a contour."""
+
+    guarantee = Guarantee.EXACT
+    # The contour rises with the observed height alone.
+    is_pivotal = False
+    # It is monotone between the peak and the `landmarks`.
+    is_monotone = False
+    has_bounds = False
+    is_slow = False
+
+    def __init__(self, ordering: Ordering) -> None:
+        self.ordering, self.family = ordering, ordering.family
+
+    def at(self, points: FloatArray) -> FloatArray:
+        """The contour, which is 0 where the prior or the data rule a point out."""
+        with np.errstate(all="ignore"):
+            values, is_possible = np.zeros(len(points)), self.ordering.height(points) > -np.inf
+            if is_possible.any():
+                values[is_possible] = np.clip(self._at(points[is_possible]), 0, 1)
+        return values
+
+    @abstractmethod
+    def _at(self, points: FloatArray) -> Any: ...
+
+    def bound(self, lows: FloatArray, highs: FloatArray) -> FloatArray | None:
+        """With ``has_bounds``, a value that the contour does not exceed on each cell."""
+        return None
+
+    def error(self, point: FloatArray, value: float) -> float:
+        """A standard error, or how far a conservative value can be above the exact one."""
+        return 0.0
+
+    def landmarks(self) -> FloatArray:
+        """For one parameter, values that a scan must not miss."""
+        return self.family.landmarks()
+
+
+class Known(Law):
+    """The family's own formula."""
+
+    def __init__(self, ordering: Ordering) -> None:
+        super().__init__(ordering)
+        self.is_pivotal, self.is_monotone = self.family.is_pivotal, self.family.is_monotone
+
+    def _at(self, points: FloatArray) -> Any:
+        return self.family.p_values(points)
+
+
+class Enumerated(Law):
+    """A sum over all outcomes."""
+
+    def __init__(self, ordering: Ordering, statistics: FloatArray, log_ways: FloatArray) -> None:
+        super().__init__(ordering)
+        self._statistics, self._log_ways = statistics, log_ways
+        self._best = ordering.best(statistics, ordering.peak[None])
+        self.is_slow = len(statistics) > 2000
+
+    def _at(self, points: FloatArray) -> Any:
+        def piece(block: FloatArray) -> Any:
+            logs = self.family.log_likelihood(self._statistics, block[:, None])
+            if self.ordering.prior is None:
+                scores = logs - self._best
+            else:
+                scores = self.ordering.scores(self._statistics, block[:, None], self._best)
+            is_above = scores > self.ordering.levels(block)[:, None]
+            counted = np.where(is_above, 0, np.exp(logs + self._log_ways)).sum(axis=1)
+            return np.where(is_above.any(axis=1), counted, 1)
+
+        count = min(len(points), 1 + len(points) * len(self._statistics) // _BLOCK)
+        return np.concatenate(list(map(piece, np.array_split(points, count))))
+
+
+class _Drawn(Law):
+    guarantee, is_slow = Guarantee.MONTE_CARLO, True
+
+    def __init__(self, ordering: Ordering, simulation: Simulation) -> None:
+        super().__init__(ordering)
+        self._simulation = simulation
+
+    def error(self, point: FloatArray, value: float) -> float:
+        return float(np.sqrt(value * (1 - value) / self._simulation.draws))
+
+
+class Simulated(_Drawn):
+    """(1 + count)/(1 + M), with the same random numbers at every point."""
+
+    def _at(self, points: FloatArray) -> Any:
+        levels, step = self.ordering.levels(points), 1 + _DRAWS_PER_PIECE // self._simulation.draws
+        shared = self.family.representative(points) if self.ordering.prior is None else points
+        sources, source_of = np.unique(shared, axis=0, return_inverse=True)
+        order = np.argsort(source_of.ravel(), kind="stable")
+        asked = np.split(levels[order], np.cumsum(np.bincount(source_of.ravel()))[:-1])
+        jobs = list(zip(sources, asked, strict=True))
+        pieces = [jobs[start : start + step] for start in range(0, len(jobs), step)]
+        values = np.empty(len(points))
+        values[order] = np.concatenate(self._simulation.runner.map(self._piece, pieces))
+        return values
+
+    def _piece(self, jobs: list[tuple[FloatArray, FloatArray]]) -> FloatArray:
+        simulation, found = self._simulation, []
+        sample = self.family.sampler(simulation.draws, simulation.seed)
+        for point, levels in jobs:
+            key = self.family.design, self.ordering.prior is None, point.tobytes()
+            if (scores := simulation.remembered.get(key)) is None:
+                with np.errstate(all="ignore"):
+                    scores = _rising(self.ordering.scores(sample(point), point[None]))
+                has_room = (len(simulation.remembered) + 1) * len(scores) <= _MOST_REMEMBERED
+                if self.family.design is not None and has_room:
+                    simulation.remembered[key] = scores
+            found.append(_share(scores, levels))
+        return np.concatenate(found)
+
+
+class PriorSimulated(_Drawn):
+    """Equation 12 for a precise prior: each draw has a parameter of its own."""
+
+    is_pivotal, is_slow = True, False
+
+    def __init__(self, ordering: Ordering, simulation: Simulation, prior: Density) -> None:
+        super().__init__(ordering, simulation)
+        rng = np.random.default_rng(simulation.seed)
+        points = prior.sample(simulation.draws, rng)
+        is_inside = self.family.holds(points)
+        statistics = np.vstack([self.family.simulate(x, 1, rng) for x in points[is_inside]])
+        self._scores = _rising(ordering.scores(statistics, points[is_inside]))
+
+    def _at(self, points: FloatArray) -> Any:
+        return _share(self._scores, self.ordering.levels(points))
+
+
+class Reweighted(_Drawn):
+    """Importance sampling from the estimate (section 7.3)."""
+
+    guarantee = Guarantee.APPROXIMATE
+
+    def __init__(self, ordering: Ordering, simulation: Simulation) -> None:
+        super().__init__(ordering, simulation)
+        source = ordering.estimate[None]
+        self._statistics = self.family.sampler(simulation.draws, simulation.seed)(source[0])
+        self._logs = self.family.log_likelihood(self._statistics, source)
+        self._best = ordering.best(self._statistics, source)
+
+    def _terms(self, point: FloatArray) -> tuple[Any, Any]:
+        logs = np.fmax(
+            self.family.log_likelihood(self._statistics, point[None]) - self._logs, -1e300
+        )
+        weights = np.exp(logs - logs.max())
+        scores = self.ordering.scores(self._statistics, point[None], self._best)
+        return weights / weights.sum(), ~(scores > self.ordering.levels(point[None]))
+
+    def _at(self, points: FloatArray) -> Any:
+        return [
+            1 if counted.all() else weights @ counted
+            for weights, counted in map(self._terms, points)
+        ]
+
+    def error(self, point: FloatArray, value: float) -> float:
+        with np.errstate(all="ignore"):
+            weights, is_counted = self._terms(point)
+        return float(np.linalg.norm(weights * (is_counted - value)))
+
+
+class WeightedPValue(Law):
+    """The joint method with the p-value in place of the relative likelihood.
+
+    A p-value is at worst uniform at every parameter, so the supremum of equation 12 needs no grid.
+    Dividing by the greatest value for the data only raises the contour.
+    """
+
+    def __init__(self, ordering: Ordering, plain: Law, prior: Partial) -> None:
+        super().__init__(ordering)
+        self._plain, self._prior, self.is_slow = plain, prior, plain.is_slow
+        self.guarantee = weakest(Guarantee.CONSERVATIVE, plain.guarantee)
+        products = self._products(ordering.candidates)
+        self._peak, self._top = ordering.candidates[products.argmax()], products.max()
+
+    def _products(self, points: FloatArray) -> FloatArray:
+        return np.maximum(
+            self._plain.at(points) * np.nan_to_num(self._prior.weight(points)), 1e-300
+        )
+
+    def _calibrated(self, products: FloatArray) -> FloatArray:
+        return self._prior.weighted_tail(np.minimum(products / self._top, 1))
+
+    def _at(self, points: FloatArray) -> Any:
+        return self._calibrated(self._products(points))
+
+    def error(self, point: FloatArray, value: float) -> float:
+        plain = self._plain.at(point[None])[0]
+        moved = (plain + self._plain.error(point, plain)) * self._prior.weight(point[None])
+        return max(0.0, float(self._calibrated(moved)[0] - value))
+
+
+def _rising(scores: FloatArray) -> FloatArray:
+    """A failed simulation ranks lowest, so it always counts."""
+    return np.sort(np.fmax(scores, -np.inf))
+
+
+def _share(rising: FloatArray, levels: FloatArray) -> FloatArray:
+    return (1 + np.searchsorted(rising, levels, side="right")) / (1 + len(rising))

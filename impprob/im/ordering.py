@@ -1,0 +1,114 @@
+"""The plausibility ordering of equation 22, in logs, for observed and simulated data alike."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from impprob.core.errors import ImpossibleConditionError, InputError
+from impprob.core.integers import FloatArray
+from impprob.im.families import Custom, Family
+from impprob.im.prior_kinds import Prior
+
+_LADDER = 2.0 ** np.arange(-1000, 1000, 0.5)
+
+
+class Ordering:
+    """Likelihood times prior weight, over its greatest value for the same data."""
+
+    def __init__(self, family: Family, prior: Prior | None) -> None:
+        self.family, self.prior, self._data = family, prior, family.observed[None]
+        self._own = family.ordering if isinstance(family, Custom) else None
+        estimate = family.estimate(self._data)
+        if not np.isfinite(family.log_likelihood(self._data, estimate)).all():
+            raise InputError("the fit failed: the data's greatest likelihood is not finite")
+        self.estimate = estimate[0]
+        self.candidates = np.vstack(self._candidates(self._data))
+        heights = self.height(self.candidates)
+        if heights.max() == -np.inf:
+            raise ImpossibleConditionError(
+                "the data cannot happen under any parameter that the prior allows; check both"
+            )
+        self.peak = self.candidates[heights.argmax()]
+        # Logs that differ by rounding alone are tied.
+        self.tie = 1e-9 + 1e-14 * abs(heights.max())
+
+    def _heights(self, statistics: FloatArray, points: FloatArray) -> Any:
+        logs = self.family.log_likelihood(statistics, points)
+        if self.prior is None:
+            return logs
+        weights = self.prior.weight(points.reshape(-1, points.shape[-1]))
+        return logs + np.log(weights).reshape(points.shape[:-1])
+
+    def _candidates(self, statistics: FloatArray) -> list[FloatArray]:
+        estimates = self.family.estimate(statistics)
+        if self.prior is None:
+            return [estimates]
+        others = self.prior.candidates(
+            estimates, lambda points: np.fmax(self._heights(statistics, points), -np.inf)
+        )
+        return [estimates, *(np.rint(x) if self.family.is_integer else x for x in others)]
+
+    def best(self, statistics: FloatArray, points: FloatArray) -> Any:
+        """The log of that greatest value, for each row."""
+        if self.prior is None:
+            return self.family.best(statistics, points)
+        return np.fmax.reduce(self._heights(statistics, np.array(self._candidates(statistics))))
+
+    def scores(self, statistics: FloatArray, points: FloatArray, best: Any = None) -> Any:
+        """The log of the ordering. NaN stands for a failure."""
+        if isinstance(self.family, Custom) and self._own:
+            return self.family.each(self._own, statistics, points)
+        best = self.best(statistics, points) if best is None else best
+        return np.minimum(self._heights(statistics, points) - best, 0)
+
+    def height(self, points: FloatArray) -> FloatArray:
+        """The log of likelihood times weight for the observed data, which may be -inf."""
+        found, is_inside = np.full(len(points), -np.inf), self.family.holds(points)
+        if is_inside.any():
+            found[is_inside] = np.fmax(self._heights(self._data, points[is_inside]), -np.inf)
+        return found
+
+    def levels(self, points: FloatArray) -> FloatArray:
+        """The observed scores, raised to take in ties. After a failure everything counts."""
+        best = None if self.prior is None else self.observed_best
+        scores = self.scores(self._data, points, best)
+        return np.where(np.isnan(scores), np.inf, scores + self.tie)
+
+    @cached_property
+    def observed_best(self) -> Any:
+        """`best` for the observed data."""
+        return self.best(self._data, self.peak[None])
+
+    @cached_property
+    def scales(self) -> FloatArray:
+        """For each parameter alone, how far it moves before the log-likelihood falls by a half."""
+        plain, found = Ordering(self.family, None) if self.prior else self, []
+        top = plain.height(self.estimate[None])[0]
+        for axis, unit in enumerate(np.eye(len(self.estimate))):
+            span = self.family.highs[axis] - self.family.lows[axis]
+            steps = _LADDER[_LADDER >= 1] if self.family.is_integer else _LADDER
+            steps = steps[steps < min(span, 1e15 * (1 + abs(self.estimate).max()))]
+            low, high = 0, len(steps) - 1
+            while low < high:
+                middle = (low + high) // 2
+                points = self.estimate + np.outer([-1, 1], unit) * steps[middle]
+                points = np.rint(points) if self.family.is_integer else points
+                has_fallen = plain.height(points).max() < top - 0.5
+                low, high = (low, middle) if has_fallen else (middle + 1, high)
+            found.append(steps[low])
+        return np.array(found)
+
+    @cached_property
+    def root(self) -> FloatArray:
+        """A root of the covariance that the curvature gives, or the scales where it gives none."""
+        steps, data = np.diag(self.scales) / 8, self._data
+        signs = np.array([1, -1])[:, None, None, None]
+        corners = self.estimate + (signs * steps[:, None])[:, None] + signs * steps
+        heights = self.family.log_likelihood(data, corners)
+        bends = (heights[0, 1] + heights[1, 0] - heights[0, 0] - heights[1, 1]) * 16
+        if self.family.holds(corners).all() and np.isfinite(bends).all():
+            sizes, axes = np.linalg.eigh(bends)
+            if sizes[0] > 1e-9:
+                return np.asarray(self.scales[:, None] * axes / np.sqrt(sizes))
+        return np.diag(self.scales)

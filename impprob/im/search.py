@@ -1,0 +1,115 @@
+"""Seeded searches for the greatest value of a contour within a set. They can only err low."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous import geometry
+from impprob.continuous.hypotheses import Part
+from impprob.core.integers import FloatArray
+from impprob.im.laws import Law
+from impprob.im.ordering import Ordering
+
+# It moves points into a set, and gives NaN for those that it cannot move there.
+Place = Callable[[FloatArray], FloatArray]
+
+_HOPELESS = 30  # a fall of the log-likelihood at which nothing is simulated
+
+
+def highest(ordering: Ordering, place: Place) -> FloatArray | None:
+    """The point of a set with the greatest likelihood times weight; None if none was found."""
+    rng, root = np.random.default_rng(0), ordering.root
+    count = 12 * len(root)
+    spread = np.geomspace(0.3, 30, count)[:, None] * rng.standard_normal((count, len(root)))
+    tried = np.vstack([ordering.candidates, ordering.peak + spread @ root.T])
+    best, height, step = None, -np.inf, 1.0
+    for _ in range(400):
+        points = _inside(ordering, place, tried)
+        heights = ordering.height(points)
+        gain = heights.max(initial=-np.inf) - height
+        if gain > 0:
+            best, height = points[heights.argmax()], heights.max()
+        step *= 1.5 if gain > step * (1 + step) / 4 else 0.85 if gain > step**2 / 4 else 0.5
+        if best is None or step < 1e-5:
+            break
+        tried = best + step * rng.standard_normal((count, len(root))) @ root.T
+    return best
+
+
+def greatest(law: Law, place: Place) -> tuple[FloatArray | None, float]:
+    """The best point that is found in a set, and the contour there."""
+    ordering, rng = law.ordering, np.random.default_rng(0)
+    with np.errstate(all="ignore"):
+        if (best := highest(ordering, place)) is None:
+            return None, 0.0
+        if law.is_slow and np.diff(ordering.height(np.array([best, ordering.peak]))) > _HOPELESS:
+            return best, 0.0
+        value = law.at(best[None])[0]
+        # The contour is close to a function of the height, so its best point is not far away.
+        for step in () if law.is_pivotal else (0.5,) if law.is_slow else (1, 0.3, 0.05):
+            offsets = step * rng.standard_normal((2 * len(best) if law.is_slow else 200, len(best)))
+            points = _inside(ordering, place, best + offsets @ ordering.root.T)
+            if value < 1 and (values := law.at(points)).max(initial=0) > value:
+                best, value = points[values.argmax()], values.max()
+    return best, float(value)
+
+
+def _inside(ordering: Ordering, place: Place, points: FloatArray) -> FloatArray:
+    family = ordering.family
+    points = place(np.clip(points, family.lows, family.highs))
+    return points[family.holds(points)]
+
+
+def into_part(ordering: Ordering, part: Part) -> Place:
+    """To the nearest point that meets the linear relations; predicates only filter."""
+    centre, root, family = ordering.peak, ordering.root, ordering.family
+    rows, bounds = part.rows @ root, part.bounds - part.rows @ centre
+    bounds += 1e-9 * part.is_strict * np.linalg.norm(rows, axis=1)
+    only_predicates = Part(part.rows[:0], part.bounds[:0], part.is_strict[:0], part.predicates)
+
+    def place(points: FloatArray) -> Any:
+        standard = np.linalg.solve(root, (points - centre).T).T
+        moved = centre + np.array([geometry.nearest(rows, bounds, x) for x in standard]) @ root.T
+        moved = np.clip(moved, family.lows, family.highs)
+        return np.where(only_predicates.holds(moved)[:, None], moved, np.nan)
+
+    return place
+
+
+def along_axis(ordering: Ordering, axis: int) -> Callable[[float, FloatArray], FloatArray]:
+    """To a value of one parameter, with the others moved as they covary with it."""
+    covariance = ordering.root @ ordering.root[axis]
+
+    def place(value: float, points: FloatArray) -> Any:
+        moved = points + np.outer(value - points[:, axis], covariance / covariance[axis])
+        moved = np.where(ordering.family.holds(moved)[:, None], moved, points)
+        moved[:, axis] = value
+        # On a simplex the others may have to shrink to make room.
+        for _ in range(40):
+            if (is_inside := ordering.family.holds(moved)).all():
+                break
+            moved[~is_inside] /= 2
+            moved[:, axis] = value
+        return moved
+
+    return place
+
+
+def along_slope(ordering: Ordering, function: Any) -> Callable[[float, FloatArray], FloatArray]:
+    """To a value of any smooth function, by Newton's steps."""
+    root, family = ordering.root, ordering.family
+
+    def place(value: float, points: FloatArray) -> Any:
+        for _ in range(30):
+            gaps = value - (here := function(points))
+            slopes = np.column_stack([function(points + 1e-6 * x) - here for x in root.T]) * 1e6
+            steps = (gaps / (slopes**2).sum(axis=1))[:, None] * slopes
+            if not np.any(is_far := ~(np.linalg.norm(steps, axis=1) < 1e-8)):
+                break
+            moved = points + np.nan_to_num(steps) @ root.T
+            clipped = np.clip(moved, family.lows, family.highs)
+            points = np.where(clipped == moved, moved, (points + clipped) / 2)
+        return np.where(is_far[:, None], np.nan, points)
+
+    return place

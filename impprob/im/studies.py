@@ -1,0 +1,148 @@
+"""Studies of any inferential model by simulation."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from impprob.continuous import Estimate, Guarantee
+from impprob.continuous.evaluation import read_floats
+from impprob.continuous.simulation import Runner, read_count, read_seed
+from impprob.core.errors import InputError
+from impprob.core.frame import Frame
+from impprob.core.integers import FloatArray
+from impprob.core.numbers import level
+from impprob.models import Possibility, as_model
+
+Simulate = Callable[[Any, np.random.Generator], Any]
+
+MAX_HYPOTHESES = 2**10
+_REPEATS_PER_PIECE = 50
+
+
+class Study(NamedTuple):
+    """The coverage of a region, and its mean length if there is one parameter."""
+
+    coverage: Estimate
+    length: Estimate | None
+
+
+def _repeat(
+    measure: Any, simulate: Simulate, theta: Any, repeats: int, seed: int, runner: Runner
+) -> FloatArray:
+    def piece(numbers: range) -> list[Any]:
+        return [
+            measure(simulate(theta, np.random.default_rng([seed, number]))) for number in numbers
+        ]
+
+    numbers = range(read_count(repeats, "repeats", 10**8))
+    pieces = [numbers[at : at + _REPEATS_PER_PIECE] for at in numbers[::_REPEATS_PER_PIECE]]
+    return np.concatenate(runner.map(piece, pieces))
+
+
+def _mean(values: FloatArray) -> Estimate:
+    error = values.std() / np.sqrt(len(values)) if np.isfinite(values).all() else 0
+    return Estimate(values.mean(), Guarantee.MONTE_CARLO, error)
+
+
+def coverage_study(
+    infer: Callable[[Any], Any],
+    simulate: Simulate,
+    theta: Any,
+    alpha: Any = 0.05,
+    *,
+    repeats: int = 1000,
+    grid: Any = None,
+    rng: Any = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> Study:
+    """How often the region at ``alpha`` covers ``theta``, and how long it is.
+
+    ``simulate(theta, rng)`` gives a data set, and ``infer`` a contour that can be called. With a
+    ``grid``, lengths are measured on it, and the data sets can share their simulations.
+    """
+    cutoff, nodes = float(level(alpha)), None if grid is None else read_floats(grid, "the grid")
+
+    def measure(data: Any) -> tuple[float, float]:
+        contour, length = infer(data), np.nan
+        if nodes is not None:
+            length = np.trapezoid(1.0 * (contour(nodes) > cutoff), nodes)
+        elif np.ndim(theta) == 0 and hasattr(contour, "region"):
+            length = contour.region(alpha).length
+        return contour(theta) > cutoff, length
+
+    covered, lengths = _repeat(
+        measure, simulate, theta, repeats, read_seed(rng), Runner(workers, progress)
+    ).T
+    return Study(_mean(covered), None if np.isnan(lengths).any() else _mean(lengths))
+
+
+def simulated_checks(
+    infer: Callable[[Any], Any],
+    simulate: Simulate,
+    parameters: Sequence[Any],
+    prior: Any = None,
+    alphas: Sequence[Any] = (0.01, 0.05, 0.1, 0.25, 0.5),
+    *,
+    repeats: int = 1000,
+    rng: Any = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> dict[str, Estimate]:
+    """For each property of `check`, by how much its worst inequality fails; 0 or less if none does.
+
+    Hypotheses are sets of the listed ``parameters``, up to ten, and ``prior`` is a model with an
+    outcome for each. An excess of more than about three times its ``error`` is evidence against
+    validity. The other three properties take extremes over the simulated data only, so they may
+    show an excess that rarer data would remove.
+    """
+    points, seed = read_floats(parameters, "the parameters"), read_seed(rng)
+    frame, runner = Frame(range(len(points))), Runner(workers, progress)
+    model = Possibility(frame, [1] * len(frame)) if prior is None else as_model(prior)
+    if len(model.frame) != len(frame):
+        raise InputError(f"the prior needs one outcome for each of the {len(frame)} parameters")
+    events = list(model.frame.events(MAX_HYPOTHESES))
+    measure = partial(_contour_at, infer, points)
+    contours = np.array(
+        [_repeat(measure, simulate, x, repeats, seed + n, runner) for n, x in enumerate(parameters)]
+    )
+    cutoffs = [float(level(alpha)) for alpha in alphas]
+
+    def excess(values: FloatArray, is_true: Any) -> Estimate:
+        """``values`` has a row for each true parameter."""
+        found = []
+        for cutoff in cutoffs:
+            rates = (values <= cutoff).mean(axis=1) * is_true
+            masses = np.array(model.explain(rates, side="upper").pmf.values, dtype=float)
+            error = np.sqrt(
+                masses**2 @ np.maximum(rates * (1 - rates), cutoff * (1 - cutoff)) / repeats
+            )
+            found.append(Estimate(masses @ rates - cutoff, Guarantee.MONTE_CARLO, error))
+        return max(found, key=lambda one: one / (one.error or 1))
+
+    rates, gaps = [], []
+    for event in events[1:]:
+        uppers = contours[..., event.indicator].max(axis=-1)
+        against = contours[..., ~event.indicator].max(axis=-1, initial=0)
+        rates.append(excess(uppers, event.indicator))
+        low, high = map(float, model.bounds(event))
+        top, distinct = (
+            uppers.argmax(),
+            np.any(contours != contours.reshape(-1, len(frame))[uppers.argmax()], axis=-1),
+        )
+        others = max(1 - against.flat[top], uppers[distinct].max(initial=0))
+        gaps.append([high - uppers.max(), low - others, low - uppers.max()])
+    names = "half-coherence", "condition 20", "no sure loss"
+    return {
+        "validity": max(rates, key=lambda one: one / (one.error or 1)),
+        "strong validity": excess(np.einsum("iri->ir", contours), 1),
+    } | {
+        name: Estimate(gap, Guarantee.APPROXIMATE)
+        for name, gap in zip(names, np.max(gaps, axis=0), strict=True)
+    }
+
+
+def _contour_at(infer: Callable[[Any], Any], points: FloatArray, data: Any) -> Any:
+    return np.asarray(infer(data)(points), dtype=float)
