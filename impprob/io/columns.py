@@ -11,6 +11,8 @@ from impprob.core.display import listing
 from impprob.core.errors import InputError, naming
 from impprob.io.text import read_text
 
+_SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+
 
 def read_columns(path: str | os.PathLike[str], names: Sequence[str]) -> dict[str, list[float]]:
     """The named columns. Commas, semicolons or tabs separate the cells; none may be missing."""
@@ -32,10 +34,18 @@ def read_columns(path: str | os.PathLike[str], names: Sequence[str]) -> dict[str
         if len(rows) < 2:
             raise InputError("it needs a line of column names, and a line of numbers")
         titles = [cell.strip() for cell in rows[0]]
-        lines = [(number, row) for number, row in enumerate(rows[1:], 2) if row or len(titles) == 1]
+        lines = [
+            (number, row)
+            for number, row in enumerate(rows[1:], 2)
+            if len(titles) == 1 or row[1:] or "".join(row).strip()
+        ]
         for number, row in lines:
             if "".join(row[len(titles) :]).strip():
                 raise InputError(f"line {number} has more cells than there are column names")
+        if summaries := [cell for cell in rows[-1] if _SUMMARY.fullmatch(cell.strip())]:
+            raise InputError(
+                f"the last line holds a {summaries[0]!r}, not an observation; remove it"
+            )
         return {name: _column(titles, lines, name) for name in names}
 
 
