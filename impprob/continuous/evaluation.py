@@ -26,7 +26,10 @@ def read_floats(
 ) -> FloatArray:
     """A new array of finite numbers; ``allow`` is one infinity that may occur too."""
     try:
-        array = np.array(values, dtype=np.float64)
+        is_masked = isinstance(values, np.ma.MaskedArray)
+        array = np.array(
+            values.astype(float).filled(np.nan) if is_masked else values, dtype=np.float64
+        )
     except (TypeError, ValueError):
         raise InputTypeError(f"{what} must be numbers, in rows of equal length") from None
     array = array.T if by_columns else array

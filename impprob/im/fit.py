@@ -52,7 +52,9 @@ class Fit(Contour):
 
     def error(self, point: Any) -> float:
         """At a point: the standard error, or how far a conservative value may be too high."""
-        place = self._family.read_points(read_floats(point, "the point")).ravel()
+        place = self._family.read_points(
+            read_floats(in_order(point, self.names), "the point")
+        ).ravel()
         return self._law.error(place, float(np.ravel(self.contour(place))[0]))
 
     def marginal(self, feature: Any, method: str = "extension") -> "Marginal":
@@ -102,12 +104,13 @@ class CurveFit(Fit, Curve):
 
     def _nodes(self) -> FloatArray:
         ordering, step = self._ordering, 0.25 if self._law.is_slow else 0.02
-        centres = np.unique([ordering.estimate, ordering.peak])
+        with np.errstate(all="ignore"):
+            centres = ordering.centres
         grids = [spread_grid(x, self._scale, *self._ends, step) for x in centres]
         turns = ordering.prior.turns if ordering.prior else np.empty(0)
         extra = np.concatenate([turns, self._law.landmarks(), ordering.candidates[:, 0]])
         nodes = np.unique(np.clip(np.concatenate([*grids, extra]), *self._ends))
-        if not self._law.is_slow:
+        if not self._law.is_slow or ordering.own:
             return nodes
         with np.errstate(all="ignore"):
             heights = ordering.height(
@@ -168,7 +171,7 @@ class Marginal(Curve):
             known = Feature(lambda points: points[:, axis], search.along_axis(ordering, axis), ends)
         elif callable(feature):
             known = Feature(partial(evaluate, by_name(feature, family.names), is_partial=True))
-        elif feature in family.features():
+        elif feature in list(family.features()):
             known = family.features()[feature]
         else:
             names = listing([*family.names, *family.features()])

@@ -65,7 +65,7 @@ class Law(ABC):
 
     def landmarks(self) -> FloatArray:
         """For one parameter, values that a scan must not miss."""
-        return self.family.landmarks()
+        return self.family.landmarks() if self.is_monotone else np.empty(0)
 
 
 class Known(Law):

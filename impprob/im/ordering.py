@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from impprob.continuous.curve import peaks, spread_grid
 from impprob.core.errors import ImpossibleConditionError, InputError
 from impprob.core.integers import FloatArray
 from impprob.im.families import Custom, Family
@@ -18,7 +19,7 @@ class Ordering:
 
     def __init__(self, family: Family, prior: Prior | None) -> None:
         self.family, self.prior, self._data = family, prior, family.observed[None]
-        self._own = family.ordering if isinstance(family, Custom) else None
+        self.own = family.ordering if isinstance(family, Custom) else None
         estimate = family.estimate(self._data)
         if not np.isfinite(family.log_likelihood(self._data, estimate)).all():
             raise InputError("the fit failed: the data's greatest likelihood is not finite")
@@ -37,8 +38,8 @@ class Ordering:
         logs = self.family.log_likelihood(statistics, points)
         if self.prior is None:
             return logs
-        weights = self.prior.weight(points.reshape(-1, points.shape[-1]))
-        return logs + np.log(weights).reshape(points.shape[:-1])
+        weights = self.prior.log_weight(points.reshape(-1, points.shape[-1]))
+        return logs + weights.reshape(points.shape[:-1])
 
     def _candidates(self, statistics: FloatArray) -> list[FloatArray]:
         estimates = self.family.estimate(statistics)
@@ -57,8 +58,8 @@ class Ordering:
 
     def scores(self, statistics: FloatArray, points: FloatArray, best: Any = None) -> Any:
         """The log of the ordering. NaN stands for a failure."""
-        if isinstance(self.family, Custom) and self._own:
-            return self.family.each(self._own, statistics, points)
+        if isinstance(self.family, Custom) and self.own:
+            return self.family.each(self.own, statistics, points)
         best = self.best(statistics, points) if best is None else best
         return np.minimum(self._heights(statistics, points) - best, 0)
 
@@ -68,6 +69,28 @@ class Ordering:
         if is_inside.any():
             found[is_inside] = np.fmax(self._heights(self._data, points[is_inside]), -np.inf)
         return found
+
+    def guide(self, points: FloatArray) -> FloatArray:
+        """A cheap stand-in for the contour in searches: the height, or the user's own ordering."""
+        heights = self.height(points)
+        if self.own is None or not len(points):
+            return heights
+        return np.where(
+            heights > -np.inf, np.fmax(self.scores(self._data, points), -np.inf), -np.inf
+        )
+
+    @cached_property
+    def centres(self) -> FloatArray:
+        """For one parameter, the values around which a scan must be fine."""
+        centres, marks = np.unique([self.estimate, self.peak]), self.family.landmarks()
+        if not len(marks):
+            return centres
+        scale, low, high = self.scales[0], self.family.lows[0], self.family.highs[0]
+        grids = [spread_grid(x, scale, low, high, 0.05) for x in centres]
+        grids.append(np.add.outer(marks, scale * np.sinh(np.linspace(-4, 4, 17))).ravel())
+        nodes = np.unique(np.clip(np.concatenate(grids), low, high))
+        found = peaks(lambda values: self.guide(values[:, None]), nodes)
+        return np.append(centres, found[abs(found - centres[:, None]).min(axis=0) > 1e-3 * scale])
 
     def levels(self, points: FloatArray) -> FloatArray:
         """The observed scores, raised to take in ties. After a failure everything counts."""

@@ -32,10 +32,7 @@ class FixedData(Law):
             ends = np.clip(distribution.support(), family.lows[0], family.highs[0])
             quantiles = distribution.ppf(np.linspace(0.001, 0.999, 201))
             scale = min(ordering.scales[0], np.ptp(quantiles) / 6)
-            grids = [
-                spread_grid(x[0], scale, ends[0], ends[1], 0.02)
-                for x in (ordering.peak, ordering.estimate)
-            ]
+            grids = [spread_grid(x, scale, ends[0], ends[1], 0.02) for x in ordering.centres]
             closing = scale * np.geomspace(1e-300, 1, 600)  # the density may be unbounded at an end
             grids += [ends[0] + closing, ends[1] - closing, quantiles, family.landmarks()]
             nodes = np.unique(np.clip(np.concatenate(grids), ends[0], ends[1]))

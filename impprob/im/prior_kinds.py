@@ -32,6 +32,10 @@ class Prior(ABC):
     def weight(self, points: FloatArray) -> FloatArray:
         """The factor by which the likelihood is multiplied in the ordering."""
 
+    def log_weight(self, points: FloatArray) -> FloatArray:
+        """Its log, which does not underflow."""
+        return np.log(self.weight(points))
+
     @abstractmethod
     def candidates(self, estimates: FloatArray, height: Height) -> Iterator[FloatArray]:
         """For each estimate, points that may be the best for likelihood times weight."""
@@ -189,7 +193,10 @@ class Density(_Searched):
         self.log_ceiling = float(self.log_density(quantiles).max()) + 10
 
     def weight(self, points: FloatArray) -> FloatArray:
-        return np.asarray(np.exp(self.log_density(points).clip(max=690)))
+        return np.exp(np.where((logs := self.log_weight(points)) > -np.inf, logs.clip(-690), logs))
+
+    def log_weight(self, points: FloatArray) -> FloatArray:
+        return self.log_density(points).clip(max=690)
 
     def log_density(self, points: FloatArray) -> FloatArray:
         pairs = zip(self.distributions, points.T, strict=True)

@@ -123,6 +123,8 @@ def _tail_bound(kind: str, centre: float, width: float, power: int, name: Any) -
 
 
 def _axis(family: Family, name: Any) -> int:
+    if name is None and len(family.names) > 1:
+        raise InputError(f"say which of {family.names} it is about, with name=")
     (part,) = (Parameter(name) >= 0).parts(family.names)
     return int(part.rows.argmax())
 

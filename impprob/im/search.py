@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from impprob.continuous import geometry
 from impprob.continuous.hypotheses import Part
@@ -14,7 +15,7 @@ from impprob.im.ordering import Ordering
 # It moves points into a set, and gives NaN for those that it cannot move there.
 Place = Callable[[FloatArray], FloatArray]
 
-_HOPELESS = 30  # a fall of the log-likelihood at which nothing is simulated
+_HOPELESS = 1e-13  # a large-sample p-value below which nothing is simulated
 
 
 def highest(ordering: Ordering, place: Place) -> FloatArray | None:
@@ -26,7 +27,7 @@ def highest(ordering: Ordering, place: Place) -> FloatArray | None:
     best, height, step = None, -np.inf, 1.0
     for _ in range(400):
         points = _inside(ordering, place, tried)
-        heights = ordering.height(points)
+        heights = ordering.guide(points)
         gain = heights.max(initial=-np.inf) - height
         if gain > 0:
             best, height = points[heights.argmax()], heights.max()
@@ -43,7 +44,8 @@ def greatest(law: Law, place: Place) -> tuple[FloatArray | None, float]:
     with np.errstate(all="ignore"):
         if (best := highest(ordering, place)) is None:
             return None, 0.0
-        if law.is_slow and np.diff(ordering.height(np.array([best, ordering.peak]))) > _HOPELESS:
+        fall = np.diff(ordering.height(np.array([best, ordering.peak])))[0]
+        if law.is_slow and not ordering.own and special.chdtrc(len(best), 2 * fall) < _HOPELESS:
             return best, 0.0
         value = law.at(best[None])[0]
         # The contour is close to a function of the height, so its best point is not far away.

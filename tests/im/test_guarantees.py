@@ -117,6 +117,44 @@ def test_an_unbounded_prior_density():
     assert fit.region(0.05) == [pytest.approx((0, stats.beta(0.5, 10.5).isf(0.05)))]
 
 
+def test_a_precise_prior_far_from_the_data():
+    fit = im.InferentialModel(families.Poisson(), stats.expon()).infer([1000] * 10)
+    assert fit.region(0.05) == [
+        pytest.approx(stats.gamma(10_001, scale=1 / 11).interval(0.95), abs=0.1)
+    ]
+    fit = im.InferentialModel(families.NormalMean(0.1), stats.norm()).infer(50)
+    assert fit.region(0.05) == [pytest.approx(stats.norm.interval(0.95, 5000 / 101, 101**-0.5))]
+    fit = im.InferentialModel(families.NormalMean(0.1), stats.norm(), "fixed-parameter").infer(50)
+    assert 50 in fit.region(0.05)
+
+
+def test_peaks_that_lie_far_apart_or_far_from_the_data():
+    fit = im.InferentialModel(families.Location(stats.norm())).infer([0, 0, 0, 1000])
+    assert fit.region(0.05) == [pytest.approx(stats.norm.interval(0.95, 250, 0.5))]
+    fit = im.InferentialModel(families.CauchyLocation(), stats.norm(0, 1e5)).infer([-1e4, 1e4])
+    assert fit([-10_005, 10_005]) == pytest.approx([2 * stats.cauchy.sf(5)] * 2, abs=1e-3)
+    family = families.Distribution(stats.cauchy, loc=(-np.inf, np.inf))
+    region = im.InferentialModel(family, rng=0, draws=200).infer([-21, -20, 20, 21]).region(0.05)
+    assert (-20 in region, 0 in region, 20 in region) == (True, False, True)
+
+
+def test_a_users_ordering_guides_the_search():
+    family = families.Custom(
+        lambda data, mean: -((data - mean) ** 2) / 2,
+        lambda mean, data, rng: rng.normal(mean, 1, len(data)),
+        ordering=lambda data, mean: -abs(np.median(data) - mean),
+        pivot=True,
+    )
+    fit = im.InferentialModel(family, rng=0, draws=200).infer([-1, 0, 0.4, 1, 90])
+    assert (fit.upper((-1, 1)), 0.4 in fit.region(0.05)) == (1, True)
+
+
+def test_many_parameters():
+    fit = im.InferentialModel(families.Multinomial(60), rng=0, draws=200).infer([30] * 60)
+    point = np.append(0.052, np.full(59, 0.948 / 59))
+    assert fit.marginal("p1")(0.052) == pytest.approx(fit(point), abs=0.15)
+
+
 def test_a_precise_prior_by_the_joint_method():
     grid, prior = (np.arange(400) + 0.5) / 400, stats.beta(2, 2)
     joint = stats.binom.pmf(np.arange(9)[:, None], 8, grid) * prior.pdf(grid)
@@ -321,6 +359,14 @@ def test_simulated_checks_find_the_wald_interval_invalid():
         (families.Binomial(8), 9, None, "outside the support"),
         (families.Gamma(), [1, -2], None, "observation 2"),
         (families.Poisson(), [1, np.nan], None, "nan in row 2"),
+        (families.Poisson(), np.ma.array([1, 999], mask=[0, 1]), None, "nan in row 2"),
+        (
+            families.Distribution(stats.norm, loc=(-9, 9), scale=(0, np.inf)),
+            [0, 0],
+            None,
+            "without bound",
+        ),
+        (families.Custom(log_density, lambda *_: [np.nan], POSITIVE), [1], None, "nothing but NaN"),
         (families.Normal(), [1], None, "2 observations"),
         (families.Normal(), [1, 1], None, "no spread"),
         (families.LinkedUniform(), [2, 9], None, "outside the support"),

@@ -82,7 +82,7 @@ class Family(ABC):
         return None
 
     def landmarks(self) -> FloatArray:
-        """For one parameter, further values that a scan must not miss."""
+        """For one parameter, values near which the likelihood may have further peaks."""
         return np.empty(0)
 
     def features(self) -> Mapping[Any, Feature]:

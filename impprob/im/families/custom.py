@@ -15,6 +15,7 @@ from impprob.im.families.base import Family
 from impprob.im.families.samples import read_sample
 
 _MOST_TRIES_PER_DRAW = 500
+_RUNAWAY = 300  # the log of a distance from an end that no real estimate has
 _FAILURES = (ArithmeticError, RuntimeError, ValueError)
 
 
@@ -81,6 +82,14 @@ class Custom(Family):
                     "the fit failed: no value that was tried gives the data a finite"
                     " log-likelihood; check the support and the ends, or give maximiser="
                 )
+            if (
+                np.any(abs(self._free(self._centre))[0, np.isfinite(self.lows)] > _RUNAWAY)
+                and not self._maximiser
+            ):
+                raise InputError("the fit failed: the likelihood grows without bound")
+            if np.isnan(self.simulate(self._centre[0], 20, np.random.default_rng(0))).all():
+                self._simulate(self._theta(self._centre[0]), self._data, np.random.default_rng(0))
+                raise InputError("simulate gives nothing but NaN, even at the estimate")
             self._is_batched = self._works_in_batches(rows)
         return statistic
 
@@ -196,6 +205,9 @@ class Custom(Family):
             "the observed value of the ancillary is too rare; simulate given it instead"
         )
 
+    def landmarks(self) -> FloatArray:
+        return np.quantile(self.observed, np.linspace(0, 1, min(len(self.observed) + 1, 25)))
+
     def representative(self, points: FloatArray) -> FloatArray:
         return np.tile(self._centre, (len(points), 1)) if self._pivot is True else points
 
@@ -222,10 +234,11 @@ class Distribution(Custom):
                 "give a SciPy family such as stats.gamma, and (low, high) for a keyword"
             )
         needed = {name.strip() for name in (family.shapes or "").split(",")} - {""}
-        if wrong := (needed ^ keywords.keys()) - {"loc", "scale"}:
+        if wrong := (needed ^ keywords.keys()) - set(
+            shifts := ["loc", "scale"][: 1 + hasattr(family, "pdf")]
+        ):
             raise InputError(
-                f"{family.name} has the parameters {sorted(needed)}, loc and scale;"
-                f" check {sorted(wrong)}"
+                f"{family.name} has the parameters {sorted(needed) + shifts}; check {sorted(wrong)}"
             )
         self._family, self._keywords = family, keywords
         density = family.logpmf if hasattr(family, "logpmf") else family.logpdf

@@ -27,7 +27,7 @@ class Gamma(Family):
         self.design = self._size = len(sample)
         statistic = _summarise(np.log(sample)[None])
         if statistic[0, 1] < 1e-12:
-            raise InputError("the data have no spread, so the likelihood is unbounded")
+            raise InputError("the data have no spread, or less than a millionth of their size")
         return statistic
 
     def log_likelihood(self, statistics: FloatArray, points: FloatArray) -> Any:

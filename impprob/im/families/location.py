@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import special, stats
 
-from impprob.continuous.curve import spread_grid
+from impprob.continuous.curve import peaks, spread_grid
 from impprob.continuous.distributions import Univariate
 from impprob.continuous.quadrature import Tabulated
 from impprob.core.errors import InputError, InputTypeError
@@ -87,9 +87,10 @@ class Location(_Shifted):
         guesses = np.quantile(sample, np.linspace(0, 1, min(len(sample), _FEW))) - middle
         around = np.add.outer(guesses, width * np.sinh(np.linspace(-5, 5, 41))).ravel()
         nodes = np.unique(np.clip(np.append(around, np.median(sample) - middle), low, high))
-        centre = nodes[np.nan_to_num(self._log_density(nodes), nan=-np.inf).argmax()]
         scale = min(width / np.sqrt(len(sample)), high - low)
-        self._tabulate(np.union1d(nodes, spread_grid(centre, scale, low, high, 0.03)))
+        centres = peaks(self._log_density, nodes)
+        grids = [spread_grid(centre, scale, low, high, 0.03) for centre in centres]
+        self._tabulate(np.unique(np.concatenate([nodes, *grids])))
         return 0
 
     def _log_density(self, locations: FloatArray) -> FloatArray:
