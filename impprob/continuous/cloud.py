@@ -13,10 +13,11 @@ from impprob.continuous.guarantee import Estimate, Guarantee, weakest
 from impprob.continuous.hypotheses import Part, as_hypothesis
 from impprob.continuous.regions import Intervals
 from impprob.core.errors import InputError, InputTypeError
-from impprob.core.integers import BoolArray, FloatArray
+from impprob.core.integers import BoolArray, FloatArray, Indices
 
 TIE = 1e-10  # log densities this close count as equal
 _MARGIN = 1e-9
+_SCANNED = 200_000
 _STARTS = 64
 _MOMENT_POINTS = 20_000
 
@@ -111,8 +112,8 @@ class Cloud(Posterior):
 
     def at_points(self) -> FloatArray:
         """The e-value of each of ``points``, for the cost of one sort."""
-        order = np.argsort(self._heights)
-        rising, values = self._heights.take(order), np.empty(len(order))
+        order, rising = _sorted(self._heights)
+        values = np.empty(len(order))
         if self._weights is None:
             shares = np.arange(2.0, len(order) + 2)
             shares /= len(order) + 1
@@ -145,7 +146,10 @@ class Cloud(Posterior):
     def _supremum(self, part: Part) -> Estimate:
         if part.holds(self.points[[self._top]])[0]:
             return Estimate(1, self.guarantee)
-        inside = np.flatnonzero(part.holds(self.points))
+        # Where a search follows, some of the draws are enough to start it.
+        is_searched = self._between and self._weights is None and not part.predicates
+        step = 1 + len(self.points) // _SCANNED if is_searched else 1
+        inside = step * np.flatnonzero(part.holds(self.points[::step]))
         best = inside[self._heights[inside].argmax()][None] if len(inside) else inside
         height, guarantee = float(self._heights[best].max(initial=self._unseen)), self.guarantee
         if self._between is not None:
@@ -217,6 +221,22 @@ class Cloud(Posterior):
         return self._share(inside, Guarantee.MONTE_CARLO if is_drawn else self.guarantee, added=0)
 
 
+def _sorted(heights: FloatArray) -> tuple[Indices, FloatArray]:
+    """An argsort and the sorted values. Sorting keys that end in their position is faster."""
+    low_bits = (1 << len(heights).bit_length()) - 1
+    keys = (heights.clip(-1e300, 1e300).view(np.int64) & ~low_bits) | np.arange(len(heights))
+    keys.view(np.float64).sort()
+    order = np.bitwise_and(keys, low_bits, out=keys)
+    rising = heights.take(order)
+    if np.any(rising[1:] < rising[:-1]):  # values that differed only in the bits that were dropped
+        cut = rising.view(np.int64) & ~low_bits
+        is_close = cut[1:] == cut[:-1]
+        places = np.flatnonzero(np.append(is_close, False) | np.append(False, is_close))
+        moved = places[np.argsort(rising[places])]
+        order[places], rising[places] = order[moved], rising[moved]
+    return order, rising
+
+
 def standardiser(
     points: FloatArray, weights: FloatArray | None = None
 ) -> tuple[FloatArray, FloatArray]:
@@ -267,7 +287,7 @@ def _maximise(
             jac=True,
             method="SLSQP",
             constraints=sides,
-            options={"ftol": 1e-9, "maxiter": 40},
+            options={"ftol": 1e-6, "maxiter": 40},
         ).x
         for start in starts[np.argsort(-heights)[:2]]
     ]

@@ -234,10 +234,16 @@ class _Interpolant:
         from scipy.spatial import KDTree
 
         # Repeated draws would crowd out the neighbours that give a slope.
-        points, first = np.unique(self._points, axis=0, return_index=True)
         centre, root = standardiser(self._points)
-        standard = standardised(points, centre, root)
-        return centre, root, KDTree(standard), self._values[first] + (standard**2).sum(axis=1) / 2
+        standard = standardised(self._points, centre, root)
+        first = np.unique(standard @ np.sqrt(np.arange(2, len(centre) + 2)), return_index=True)[1]
+        standard = standard[first]
+        return (
+            centre,
+            root,
+            KDTree(standard, balanced_tree=False),
+            self._values[first] + (standard**2).sum(axis=1) / 2,
+        )
 
     def __call__(self, points: FloatArray) -> FloatArray:
         centre, root, tree, residuals = self._fitted

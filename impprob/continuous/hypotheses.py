@@ -49,7 +49,8 @@ class Part(NamedTuple):
     def holds(self, points: FloatArray) -> BoolArray:
         inside = np.ones(len(points), dtype=bool)
         for row, bound, is_strict in zip(self.rows, *(x.tolist() for x in self[1:3]), strict=True):
-            values = points[:, 0] * row[0] if len(row) == 1 else points @ row
+            (axes,) = row.nonzero()
+            values = points[:, axes[0]] * row[axes[0]] if len(axes) == 1 else points @ row
             inside &= values > bound if is_strict else values >= bound
         for function, wanted in self.predicates:
             answers = evaluate(function, points)

@@ -234,3 +234,11 @@ def test_draws_that_crowd_against_zero_end_there():
 def test_a_constant_loss_on_real_parameters():
     decide = threeway.bayes_test(stats.norm(), threeway.ConstantLoss.from_thresholds(0.1, 0.9))
     assert [decide(Parameter() > cut) for cut in (-1.3, 1.2, 1.3)] == list(Decision)
+
+
+def test_densities_that_differ_in_their_last_bits_keep_their_order():
+    generator = np.random.default_rng(0)
+    ranks = generator.permutation(5000)
+    for offset in (-1e6, 1e6):
+        posterior = continuous.from_draws(generator.normal(size=5000), offset + ranks * 1e-9)
+        assert posterior.at_points() == pytest.approx((ranks + 2) / 5001)
