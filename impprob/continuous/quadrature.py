@@ -1,21 +1,54 @@
-"""A distribution of one parameter, from a log density that is known up to a constant."""
+"""Integrals in one dimension, by Gauss's rule on cells."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 
 _ROOTS, _WEIGHTS = np.polynomial.legendre.leggauss(8)
 _NEGLIGIBLE = -60  # a log share of the mass
+FAR = 8.5  # standard deviations, beyond which lies a chance of 1e-17
+
+
+def gamma_from_normal(shape: Any, normals: FloatArray) -> Any:
+    """Standard gamma values with the same tail chances as these standard normal ones."""
+    tails = special.ndtr(-abs(normals))
+    return np.where(
+        normals < 0, special.gammaincinv(shape, tails), special.gammainccinv(shape, tails)
+    )
+
+
+def normal_mean(function: Callable[[FloatArray], Any], tolerance: float = 1e-10) -> float:
+    """The mean of a bounded function of a standard normal number, which may have kinks.
+
+    All cells that need it are split in the same round, since a call costs more than its points.
+    """
+
+    def integrals(starts: FloatArray, width: float) -> Any:
+        points = starts[..., None] + width * (1 + _ROOTS) / 2
+        values = function(points.ravel()).reshape(points.shape) * np.exp(-(points**2) / 2)
+        return values @ _WEIGHTS * width / np.sqrt(8 * np.pi)
+
+    starts, width = np.linspace(-FAR, FAR, 34, endpoint=False, retstep=True)
+    total, wholes = 0.0, integrals(starts, float(width))
+    while 0 < len(starts) < 1000 and width > 1e-8:
+        width /= 5
+        starts = starts[:, None] + width * np.arange(5)
+        parts = integrals(starts, float(width))
+        is_open = abs(parts.sum(axis=1) - wholes) > tolerance
+        total += parts[~is_open].sum()
+        starts, wholes = starts[is_open].ravel(), parts[is_open].ravel()
+    return float(total + wholes.sum())
 
 
 class Tabulated:
-    """It has the methods of a SciPy distribution, by Gauss's rule on the cells of a grid.
+    """A distribution, from a log density that is known up to a constant.
 
-    The quantiles are interpolated, and serve to place points.
+    It has the methods of SciPy's. The quantiles are interpolated, and serve to place points.
     """
 
     def __init__(self, log_density: Callable[[FloatArray], FloatArray], nodes: FloatArray) -> None:

@@ -16,6 +16,7 @@ from impprob.im.ordering import Ordering
 from impprob.im.posterior import FixedData
 from impprob.im.prior_kinds import Density, Partial, parameter_space
 from impprob.im.priors import read_prior, sure_of
+from impprob.im.slices import Sliced
 
 MAX_DRAWS = 10**7
 
@@ -25,7 +26,8 @@ class FamilyInference:
 
     Where simulation is needed it takes ``draws`` data sets at each parameter, seeded by ``rng``,
     on ``workers`` processes. ``importance=True`` reweights one simulation instead, which is
-    approximate. ``progress`` forces the progress bar on or off.
+    approximate. ``exact=True`` sums or integrates instead, which is slower, and refuses a family
+    that cannot. ``progress`` forces the progress bar on or off.
     """
 
     def __init__(
@@ -39,6 +41,7 @@ class FamilyInference:
         workers: int | None = None,
         progress: bool | None = None,
         importance: bool = False,
+        exact: bool = False,
     ) -> None:
         self.family, self._prior, self._importance = family, read_prior(prior, family), importance
         is_precise = isinstance(self._prior, Density)
@@ -50,6 +53,9 @@ class FamilyInference:
             )
         if importance and self.method != "fixed-parameter" and is_precise:
             raise InputError("importance sampling does not apply to this method")
+        if exact and (importance or (is_precise and self.method == "joint")):
+            raise InputError("this method always simulates, so it cannot be exact")
+        self._exact = exact
         is_free = not self._prior or (
             self.method == "fixed-parameter" and not self._prior.rules_out
         )
@@ -95,6 +101,8 @@ class FamilyInference:
             return two_tails.TwoTails(ordering)
         if outcomes := family.outcomes():
             return laws.Enumerated(ordering, *outcomes)
+        if self._exact:
+            return Sliced(ordering)
         return laws.Simulated(ordering, self._simulation)
 
     def __repr__(self) -> str:

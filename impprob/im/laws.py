@@ -11,20 +11,21 @@ from impprob.continuous.simulation import Runner
 from impprob.core.integers import FloatArray
 from impprob.im.ordering import Ordering
 from impprob.im.prior_kinds import Density, Partial
+from impprob.im.ranking import Tails
 
 _BLOCK = 2**18
 _DRAWS_PER_PIECE = 100_000
-_MOST_REMEMBERED = 10**7
+_MOST_REMEMBERED = 5 * 10**6
 
 
 @dataclass(frozen=True)
 class Simulation:
-    """The settings of a model's simulations, and the sorted scores that it has kept."""
+    """The settings of a model's simulations, and the ranked draws that it has kept."""
 
     draws: int
     seed: int
     runner: Runner
-    remembered: dict[Any, FloatArray] = field(default_factory=dict)
+    remembered: dict[Any, Tails] = field(default_factory=dict)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Simulation, (self.draws, self.seed, self.runner)
@@ -95,9 +96,9 @@ class Enumerated(Law):
                 scores = logs - self._best
             else:
                 scores = self.ordering.scores(self._statistics, block[:, None], self._best)
-            is_above = scores > self.ordering.levels(block)[:, None]
-            counted = np.where(is_above, 0, np.exp(logs + self._log_ways)).sum(axis=1)
-            return np.where(is_above.any(axis=1), counted, 1)
+            levels = self.ordering.levels(block)
+            counted = Tails(scores, np.exp(logs + self._log_ways)).at(levels)
+            return np.where(np.fmax.reduce(scores, axis=1) > levels, counted, 1)
 
         count = min(len(points), 1 + len(points) * len(self._statistics) // _BLOCK)
         return np.concatenate(list(map(piece, np.array_split(points, count))))
@@ -134,13 +135,13 @@ class Simulated(_Drawn):
         sample = self.family.sampler(simulation.draws, simulation.seed)
         for point, levels in jobs:
             key = self.family.design, self.ordering.prior is None, point.tobytes()
-            if (scores := simulation.remembered.get(key)) is None:
+            if (tails := simulation.remembered.get(key)) is None:
                 with np.errstate(all="ignore"):
-                    scores = _rising(self.ordering.scores(sample(point), point[None]))
-                has_room = (len(simulation.remembered) + 1) * len(scores) <= _MOST_REMEMBERED
+                    tails = Tails.of_draws(self.ordering.scores(sample(point), point[None]))
+                has_room = (len(simulation.remembered) + 1) * simulation.draws <= _MOST_REMEMBERED
                 if self.family.design is not None and has_room:
-                    simulation.remembered[key] = scores
-            found.append(_share(scores, levels))
+                    simulation.remembered[key] = tails
+            found.append(tails.shares(levels))
         return np.concatenate(found)
 
 
@@ -155,10 +156,10 @@ class PriorSimulated(_Drawn):
         points = prior.sample(simulation.draws, rng)
         is_inside = self.family.holds(points)
         statistics = np.vstack([self.family.simulate(x, 1, rng) for x in points[is_inside]])
-        self._scores = _rising(ordering.scores(statistics, points[is_inside]))
+        self._tails = Tails.of_draws(ordering.scores(statistics, points[is_inside]))
 
     def _at(self, points: FloatArray) -> Any:
-        return _share(self._scores, self.ordering.levels(points))
+        return self._tails.shares(self.ordering.levels(points))
 
 
 class Reweighted(_Drawn):
@@ -173,24 +174,24 @@ class Reweighted(_Drawn):
         self._logs = self.family.log_likelihood(self._statistics, source)
         self._best = ordering.best(self._statistics, source)
 
-    def _terms(self, point: FloatArray) -> tuple[Any, Any]:
+    def _ranked(self, point: FloatArray) -> tuple[Any, Any, Any]:
+        """One row of scores, one of weights, and the observed level."""
         logs = np.fmax(
             self.family.log_likelihood(self._statistics, point[None]) - self._logs, -1e300
         )
-        weights = np.exp(logs - logs.max())
         scores = self.ordering.scores(self._statistics, point[None], self._best)
-        return weights / weights.sum(), ~(scores > self.ordering.levels(point[None]))
+        return scores[None], np.exp(logs - logs.max())[None], self.ordering.levels(point[None])
 
     def _at(self, points: FloatArray) -> Any:
         return [
-            1 if counted.all() else weights @ counted
-            for weights, counted in map(self._terms, points)
+            Tails(scores, weights).at(level)[0] / weights.sum()
+            for scores, weights, level in map(self._ranked, points)
         ]
 
     def error(self, point: FloatArray, value: float) -> float:
         with np.errstate(all="ignore"):
-            weights, is_counted = self._terms(point)
-        return float(np.linalg.norm(weights * (is_counted - value)))
+            scores, weights, level = self._ranked(point)
+        return float(np.linalg.norm(weights * (~(scores > level) - value)) / weights.sum())
 
 
 class WeightedPValue(Law):
@@ -222,12 +223,3 @@ class WeightedPValue(Law):
         plain = self._plain.at(point[None])[0]
         moved = (plain + self._plain.error(point, plain)) * self._prior.weight(point[None])
         return max(0.0, float(self._calibrated(moved)[0] - value))
-
-
-def _rising(scores: FloatArray) -> FloatArray:
-    """A failed simulation ranks lowest, so it always counts."""
-    return np.sort(np.fmax(scores, -np.inf))
-
-
-def _share(rising: FloatArray, levels: FloatArray) -> FloatArray:
-    return (1 + np.searchsorted(rising, levels, side="right")) / (1 + len(rising))

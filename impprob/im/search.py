@@ -16,6 +16,7 @@ from impprob.im.ordering import Ordering
 Place = Callable[[FloatArray], FloatArray]
 
 _HOPELESS = 1e-13  # a large-sample p-value below which nothing is simulated
+_STEPS, _LEADERS = (1, 0.4, 0.1, 0.02, 3e-3, 3e-4), 12
 
 
 def highest(ordering: Ordering, place: Place) -> FloatArray | None:
@@ -49,11 +50,18 @@ def greatest(law: Law, place: Place) -> tuple[FloatArray | None, float]:
             return best, 0.0
         value = law.at(best[None])[0]
         # The contour is close to a function of the height, so its best point is not far away.
-        for step in () if law.is_pivotal else (0.5,) if law.is_slow else (1, 0.3, 0.05):
-            offsets = step * rng.standard_normal((2 * len(best) if law.is_slow else 200, len(best)))
-            points = _inside(ordering, place, best + offsets @ ordering.root.T)
-            if value < 1 and (values := law.at(points)).max(initial=0) > value:
-                best, value = points[values.argmax()], values.max()
+        # It may have many teeth, so each round looks around several of the best points so far.
+        leaders, values = best[None], np.array([value])
+        count = 2 * len(best) if law.is_slow else 300
+        for step in () if law.is_pivotal else (0.5,) if law.is_slow else _STEPS:
+            if values[0] >= 1:
+                break
+            offsets = step * rng.standard_normal((count, len(best))) @ ordering.root.T
+            points = _inside(ordering, place, np.resize(leaders, offsets.shape) + offsets)
+            values = np.append(values, law.at(points))
+            order = np.argsort(-values, kind="stable")[:_LEADERS]
+            leaders, values = np.vstack([leaders, points])[order], values[order]
+        best, value = leaders[0], values[0]
     return best, float(value)
 
 

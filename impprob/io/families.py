@@ -15,7 +15,18 @@ from impprob.core.errors import InputError, naming
 from impprob.io.columns import read_columns
 from impprob.io.entries import check_keys, each, expect, plain_keys, read_alpha, read_title
 
-_KEYS = ("title", "model", "prior", "data", "hypotheses", "alpha", "method", "draws", "seed")
+_KEYS = (
+    "title",
+    "model",
+    "prior",
+    "data",
+    "hypotheses",
+    "alpha",
+    "method",
+    "draws",
+    "seed",
+    "exact",
+)
 _NUMBER = int | Decimal | str
 _NEED_CODE = ("Custom", "Distribution", "Family", "Location")
 _DISTRIBUTIONS = {"beta": ("a", "b"), "gamma": ("shape", "scale"), "normal": ("mean", "sd")}
@@ -57,6 +68,7 @@ def read_family_problem(content: dict[str, Any], folder: Path) -> FamilyProblem:
         content.get("method"),
         draws=content.get("draws", 2000),
         rng=expect(content.get("seed", 0), int, "a whole number as the seed"),
+        exact=read_flag(content.get("exact", False), "exact"),
     )
     names = [*family.names, *family.features()]
     hypotheses = each(content, "hypotheses", lambda text: read_hypothesis(text, names))
@@ -64,6 +76,13 @@ def read_family_problem(content: dict[str, Any], folder: Path) -> FamilyProblem:
         if len(used) > 1 and not used <= set(family.names):
             raise InputError(f"the hypothesis {text} may name several parameters, or one feature")
     return FamilyProblem(read_title(content), engine, data, hypotheses, read_alpha(content))
+
+
+def read_flag(value: Any, name: str) -> bool:
+    """True or false, without quotes."""
+    if not isinstance(value, bool):
+        raise InputError(f"expected true or false for {name}, not {value!s:.60}")
+    return value
 
 
 def _family(model: dict[str, Any], folder: Path) -> Any:
@@ -81,8 +100,7 @@ def _family(model: dict[str, Any], folder: Path) -> Any:
     for key, value in model.items():
         with naming(key):
             if isinstance(arguments[key].default, bool):
-                if not isinstance(value, bool):
-                    raise InputError(f"expected true or false, not {value!s:.60}")
+                read_flag(value, key)
             elif key == "categories":
                 model[key] = (
                     value

@@ -1,8 +1,8 @@
 """Martin's twelve examples, against values that were computed by other methods.
 
-Simulated contours must lie within four standard errors, and conservative ones above by a stated
-bound. Example 5 has the law school data of Efron (1982, cited second-hand); the data of Examples 8,
-10 and 12 are synthetic.
+Conservative contours must lie above by a stated bound. Where simulation is the default, it is
+also held to four standard errors. Example 5 has the law school data of Efron (1982, cited
+second-hand); the data of Examples 8, 10 and 12 are synthetic.
 """
 
 import json
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import optimize, special, stats
 
 import impprob as ip
 from impprob import im
@@ -48,6 +48,12 @@ def assert_above(found, expected, bound, rounding=1e-7):
 def assert_simulated(found, expected, draws=DRAWS):
     errors = np.sqrt(np.multiply(expected, np.subtract(1, expected)) / draws)
     assert np.all(abs(found - expected) <= 4 * errors + 2 / draws)
+
+
+def assert_crosses(contour, alpha, ends, tolerance):
+    inwards = np.array([tolerance, -tolerance])
+    assert np.all(contour(ends + inwards) > alpha)
+    assert np.all(contour(ends - inwards) <= alpha)
 
 
 def texts(model):
@@ -149,7 +155,7 @@ def test_example_2(name):
         found = fit(family, given["y"], *arguments)
         assert_above(found(given["theta"]), expected[key], bound, min(bound, 3e-4))
         regions = {"0.05": expected["region_by_alpha"][key]["0.05"]}
-        assert_regions(found, regions, max(2 * bound, 1e-3))
+        assert_regions(found, regions, max(2 * bound, 1e-3), is_outer=True)
 
 
 @pytest.mark.parametrize("name", named("ex3_"))
@@ -184,27 +190,65 @@ def test_example_5():
     given, expected = case("ex5_law_school")
     family = families.Correlation(standardise=False)
     found = fit(family, stats.zscore(given["data"], ddof=1), draws=DRAWS)
-    assert found.estimate["theta"] == pytest.approx(expected["mle"], abs=1e-7)
+    assert found.estimate["theta"] == pytest.approx(expected["mle"], abs=1e-9)
     assert fit(family, stats.zscore(given["data"])).estimate["theta"] == pytest.approx(
-        expected["mle_if_divisor_n"], abs=1e-7
+        expected["mle_if_divisor_n"], abs=1e-9
     )
     assert_simulated(found(given["theta"]), expected["contour"])
     assert_regions(found, expected["region_by_alpha"], 0.007)
+    found = fit(family, stats.zscore(given["data"], ddof=1), exact=True)
+    assert found.guarantee == "exact"
+    assert found(given["theta"]) == pytest.approx(expected["contour"], abs=2e-5)
+    assert_regions(found, expected["region_by_alpha"], 1e-4, is_outer=True)
+
+
+def pairs_with(squares, rho, size):
+    """Data whose two chi-square statistics under rho have these values."""
+    rows = np.sqrt(np.multiply(squares, [1 + rho, 1 - rho]) / 2)[:, None] * [[1, 1], [1, -1]]
+    return np.pad(rows, [(0, size - 2), (0, 0)])
 
 
 @pytest.mark.parametrize("size", [10, 25])
 def test_table_1(size):
+    """The exact contour gives the likelihood ratio at each region's edge, which fixes lengths."""
     given, expected = case("ex5_table1_lengths")
-    engine = im.InferentialModel(families.Correlation(standardise=False), rng=0, draws=10_000)
+    engine = im.InferentialModel(families.Correlation(standardise=False), exact=True)
+    grid, nodes = np.sin(np.linspace(-1.57, 1.57, 801)), np.sin(np.linspace(0, 1.565, 11))
 
-    def simulate(rho, rng):
-        return rng.multivariate_normal([0, 0], [[1, rho], [rho, 1]], size)
+    def logs(squares, rho, at):
+        along, across = np.reshape(squares * np.array([1 + rho, 1 - rho]), (-1, 2)).T[..., None]
+        return -(size * np.log(1 - at**2) + along / (1 + at) + across / (1 - at)) / 2
 
+    def edge(rho):
+        def above(t):
+            return engine.infer(pairs_with([size, size * t], rho, size))(rho) - 0.05
+
+        squares = [size, size * optimize.brentq(above, 1.5, 6, xtol=1e-4)]
+        return logs(squares, rho, rho).item() - logs(squares, rho, np.tanh(8 * grid)).max()
+
+    edges = np.interp(abs(grid), nodes, list(map(edge, nodes)))
+    squares = stats.chi2.ppf(stats.qmc.Sobol(2, rng=0).random(4096), size)
     for rho, length in zip(given["theta"], expected["mean_length"][str(size)], strict=True):
-        grid = np.sin(np.linspace(-1.55, 1.55, 101))
-        study = im.coverage_study(engine.infer, simulate, rho, repeats=100, grid=grid, rng=size)
-        assert study.length == pytest.approx(length, abs=4 * study.length.error)
-        assert study.coverage > expected["coverage"] - 4 * np.sqrt(0.05 * 0.95 / 100)
+        heights = logs(squares, rho, grid)
+        is_inside = heights - heights.max(axis=1, keepdims=True) > edges
+        assert np.trapezoid(is_inside.mean(axis=0), grid) == pytest.approx(length, abs=0.01)
+        coverage = np.interp(rho, grid, is_inside.mean(axis=0))
+        assert coverage == pytest.approx(expected["coverage"], abs=0.01)
+
+
+def test_a_study_gives_an_entry_of_table_1():
+    engine = im.InferentialModel(families.Correlation(standardise=False), rng=0, draws=10_000)
+    study = im.coverage_study(
+        engine.infer,
+        lambda rho, rng: rng.multivariate_normal([0, 0], [[1, rho], [rho, 1]], 25),
+        0.5,
+        repeats=400,
+        grid=np.linspace(-0.99, 0.99, 100),
+        rng=0,
+    )
+    length = case("ex5_table1_lengths")[1]["mean_length"]["25"][2]
+    assert study.length == pytest.approx(length, abs=4 * study.length.error)
+    assert study.coverage == pytest.approx(0.95, abs=4 * study.coverage.error)
 
 
 @pytest.mark.parametrize("name", named("ex6_"))
@@ -215,9 +259,11 @@ def test_example_6(name):
     assert found(theta) == pytest.approx(expected["restricted_sup_conditional"], abs=1e-8)
     found = fit(families.Autoregression(sd, conditional=False), given["y"], draws=DRAWS)
     assert_simulated(found(theta), expected["restricted_sup_unconditional"])
+    found = fit(families.Autoregression(sd, conditional=False), given["y"], exact=True)
+    assert found(theta) == pytest.approx(expected["restricted_sup_unconditional"], abs=1e-4)
     # The paper's ordering lets the mean of the second value be anything.
     printed = fit(families.NormalMean(sd), second)(np.multiply(theta, first))
-    assert printed == pytest.approx(expected["paper_eta_conditional_and_unconditional"], abs=1e-10)
+    assert printed == pytest.approx(expected["paper_eta_conditional_and_unconditional"], abs=1e-12)
 
 
 @pytest.mark.parametrize("name", named("ex7_"))
@@ -227,7 +273,7 @@ def test_example_7(name, key):
     data = np.full((given["n"], 2), given["u"] / given["n"])
     found = fit(families.Nile(conditional=key == "conditional"), data)
     assert found(given["theta"]) == pytest.approx(expected[key], abs=1e-8)
-    assert_regions(found, expected["region_by_alpha"][key], 1e-6)
+    assert_regions(found, expected["region_by_alpha"][key], 1e-7)
 
 
 def test_example_8():
@@ -238,7 +284,7 @@ def test_example_8():
     assert_regions(found, expected["region_by_alpha"], 1e-5)
     family = families.Distribution(stats.cauchy, loc=(-np.inf, np.inf), pivot=True)
     assert fit(family, given["y"], draws=DRAWS)(given["theta"]) == pytest.approx(
-        expected["unconditional_mc"], abs=0.015
+        expected["unconditional_mc"], abs=0.01
     )
 
 
@@ -248,7 +294,7 @@ def test_example_9():
     assert found(given["theta"]) == pytest.approx(expected["contour"], abs=1e-7)
     for name in ("mean", "sd"):
         regions = {alpha: row[name] for alpha, row in expected["marginal_region_by_alpha"].items()}
-        assert_regions(found.marginal(name), regions, 1e-6)
+        assert_regions(found.marginal(name), regions, 1e-7)
 
 
 def test_example_10():
@@ -256,8 +302,10 @@ def test_example_10():
     found = fit(families.Gamma(), given["data"], draws=DRAWS // 2)
     assert list(found.estimate.values()) == pytest.approx(expected["mle"], abs=1e-6)
     assert_simulated(found(given["theta_shape_scale"]), expected["contour"], DRAWS // 2)
+    found = fit(families.Gamma(), given["data"], exact=True)
+    assert found(given["theta_shape_scale"]) == pytest.approx(expected["contour"], abs=1e-6)
     for alpha, ends in expected["marginal_shape_region_by_alpha"].items():
-        assert_simulated(found.marginal("shape")(ends), [float(alpha)] * 2, DRAWS // 2)
+        assert_crosses(found.marginal("shape"), float(alpha), ends, 1e-6)
 
 
 def test_example_11():
@@ -268,9 +316,9 @@ def test_example_11():
     for number in (1, 2):
         marginal = found.marginal(f"p{number}")
         assert marginal(given["marginal_at"]) == pytest.approx(
-            expected["marginal"][f"theta{number}"], abs=2e-3
+            expected["marginal"][f"theta{number}"], abs=1e-4
         )
-        assert_regions(marginal, expected["marginal_region_by_alpha"][f"theta{number}"], 2e-3)
+        assert_regions(marginal, expected["marginal_region_by_alpha"][f"theta{number}"], 1e-3)
     # With every table's own estimate on the grid, the finite model has the same ordering.
     estimates = [
         (Fraction(a, 10), Fraction(b, 10), Fraction(10 - a - b, 10))
@@ -286,11 +334,29 @@ def test_example_12():
     given, expected = case("ex12_logistic")
     dose, exposed, dead = np.transpose(given["data"])
     found = fit(families.LogisticRegression(dose, exposed), dead, draws=DRAWS)
-    assert list(found.estimate.values()) == pytest.approx(expected["mle"], abs=1e-4)
+    assert list(found.estimate.values()) == pytest.approx(expected["mle"], abs=1e-7)
     assert found(expected["mle"]) == 1
     assert_simulated(found(given["theta"]), expected["contour"])
     for alpha, ends in expected["slope_limits_along_profile_curve"].items():
         assert found.marginal("slope")(ends) == pytest.approx([float(alpha)] * 2, abs=0.008)
+
+
+def test_example_12_by_the_exact_law():
+    given, expected = case("ex12_logistic")
+    dose, exposed, dead = np.transpose(given["data"])
+    found = fit(families.LogisticRegression(dose, exposed), dead, exact=True)
+    assert found(given["theta"]) == pytest.approx(expected["contour"], abs=2e-5)
+
+    def best_intercept(slope):
+        return optimize.brentq(
+            lambda a: exposed @ special.expit(a + slope * dose) - dead.sum(), -9, 9
+        )
+
+    def along_profile(slopes):
+        return found([(best_intercept(slope), slope) for slope in slopes])
+
+    for alpha, ends in expected["slope_limits_along_profile_curve"].items():
+        assert_crosses(along_profile, float(alpha), ends, 0.02)
 
 
 def test_missing_values():

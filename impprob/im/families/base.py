@@ -21,6 +21,24 @@ class Feature(NamedTuple):
     ends: tuple[float, float] = (-np.inf, np.inf)
 
 
+class Lines(NamedTuple):
+    """Statistics ``starts + t * directions``, one line a row, along which logs are linear in t.
+
+    ``outside`` takes two cuts for each line, and gives the chance of a t up to the first or from
+    the second. The chance of a t beyond the ``ends`` is negligible.
+    """
+
+    starts: FloatArray
+    directions: FloatArray
+    ends: tuple[Any, Any]
+    outside: Callable[[FloatArray, FloatArray], Any]
+    margin: float = 0  # a step beyond an end that leaves out its own chance
+
+
+# All the lines, whose chances add up to 1; or lines as a function of standard normal numbers.
+Slices = Lines | Callable[[FloatArray], Lines]
+
+
 class Family(ABC):
     """A statistical model. `given` fixes its sample size and the ``observed`` statistic.
 
@@ -79,6 +97,10 @@ class Family(ABC):
 
     def outcomes(self) -> tuple[FloatArray, FloatArray] | None:
         """All statistics, if they are few, with the log of the factor that the likelihood omits."""
+        return None
+
+    def slices(self, point: FloatArray) -> Slices | None:
+        """The law of the statistic at a point as a mixture of laws on lines, if it is known."""
         return None
 
     def landmarks(self) -> FloatArray:

@@ -3,11 +3,13 @@
 from typing import Any
 
 import numpy as np
+from scipy import special
 
+from impprob.continuous.quadrature import FAR, gamma_from_normal
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import positive
-from impprob.im.families.base import TINY, Family
+from impprob.im.families.base import TINY, Family, Lines, Slices
 from impprob.im.families.exponential import NormalMean
 from impprob.im.families.samples import read_sample
 
@@ -62,6 +64,22 @@ class Correlation(Family):
         found = shared / np.hypot(shared, second)
         return (size - 1) * np.column_stack([1 + found, 1 - found])
 
+    def slices(self, point: FloatArray) -> Slices | None:
+        rho, half = point[0], self._size / 2
+
+        def lines(normals: FloatArray) -> Lines:
+            # The first of two chi-squares has a beta share of their total.
+            totals = 2 * gamma_from_normal(self._size, normals)
+            least = special.betaincinv(half, half, special.ndtr(-FAR))
+            return Lines(
+                np.outer(totals, [0, 1 - rho]),
+                np.outer(totals, [1 + rho, rho - 1]),
+                (max(least, 1e-13), 1 - max(least, 1e-13)),
+                lambda low, high: special.betainc(half, half, [low, 1 - high]).sum(axis=0),
+            )
+
+        return None if self._standardise else lines
+
 
 class Autoregression(Family):
     """Each value is theta times the one before, plus normal noise with a known ``sd``.
@@ -100,3 +118,15 @@ class Autoregression(Family):
             sums += last * np.array([last, value])
             last = value
         return sums.T
+
+    def slices(self, point: FloatArray) -> Slices | None:
+        def lines(normals: FloatArray) -> Lines:
+            first = np.full(len(normals), self._first) if self._conditional else normals
+            return Lines(
+                np.outer(first**2, [1, point[0]]),
+                np.outer(first, [0, 1]),
+                (-FAR, FAR),
+                lambda low, high: special.ndtr(low) + special.ndtr(-high),
+            )
+
+        return lines if self._size == 2 else None

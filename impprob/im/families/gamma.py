@@ -1,22 +1,25 @@
 """The gamma family."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy import special
+from scipy import interpolate, special
 
+from impprob.continuous.quadrature import FAR, Tabulated, gamma_from_normal
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
-from impprob.im.families.base import TINY, Family
+from impprob.im.families.base import TINY, Family, Lines, Slices
 from impprob.im.families.samples import read_sample, require
 
 _BLOCK = 2**20
+_LEAST_GAP = 1e-12
 
 
 class Gamma(Family):
     """A gamma sample, with the parameters ``shape`` and ``scale``. All scales share a simulation.
 
-    The statistic is the log of the mean, and how far that exceeds the mean of the logs.
+    The statistic is the log of the mean, and the gap by which that exceeds the mean of the logs.
     """
 
     names, lows, highs = ("shape", "scale"), (TINY, TINY), (np.inf, np.inf)
@@ -26,7 +29,7 @@ class Gamma(Family):
         require(sample > 0, sample, "positive")
         self.design = self._size = len(sample)
         statistic = _summarise(np.log(sample)[None])
-        if statistic[0, 1] < 1e-12:
+        if statistic[0, 1] < _LEAST_GAP:
             raise InputError("the data have no spread, or less than a millionth of their size")
         return statistic
 
@@ -43,7 +46,7 @@ class Gamma(Family):
     def estimate(self, statistics: FloatArray) -> FloatArray:
         shape = first = _rough_shape(statistics[:, 1])
         for _ in range(5):  # each round gains more than a digit
-            shape = shape * first / _rough_shape(np.log(shape) - special.digamma(shape))
+            shape = shape * first / _rough_shape(_gap_at(shape))
         return np.column_stack([shape, np.exp(statistics[:, 0]) / shape])
 
     def simulate(self, point: FloatArray, count: int, rng: np.random.Generator) -> FloatArray:
@@ -58,6 +61,57 @@ class Gamma(Family):
 
     def representative(self, points: FloatArray) -> FloatArray:
         return np.column_stack([points[:, 0], np.ones(len(points))])
+
+    def slices(self, point: FloatArray) -> Slices:
+        # The mean is independent of the gap, whose law is an exponential family in the shape.
+        (shape, scale), size, volume = point, self._size, _log_volume(self._size)
+        centre = np.log(_gap_at(shape) * (size - 1) / size)
+        reach = np.linspace(-1, 0.4, 141) * (FAR * np.sqrt(2 / size) + 2 * FAR**2 / size)
+        gap = Tabulated(lambda logs: volume(logs) - size * shape * np.exp(logs), centre + reach)
+        ends = np.exp(np.maximum(gap.support(), np.log(_LEAST_GAP)))
+
+        def lines(normals: FloatArray) -> Lines:
+            means = np.maximum(gamma_from_normal(size * shape, normals) / size, TINY)
+            return Lines(
+                np.outer(np.log(means) + np.log(scale), [1, 0]),
+                np.array([0.0, 1.0]),
+                tuple(ends),
+                lambda low, high: gap.cdf(np.log(low)) + gap.sf(np.log(high)),
+            )
+
+        return lines
+
+
+@lru_cache(maxsize=8)
+def _log_volume(size: int) -> Any:
+    """The log density of the log of the gap, less the terms with the shape, as a function.
+
+    It inverts a Laplace transform on Talbot's path, which here is near that of steepest descent.
+    """
+    logs = np.linspace(-11, 11, 441)
+    gaps, count = np.exp(logs)[:, None], 96
+    angles = (np.arange(count) + 0.5) / count * min(np.pi, 16 / np.sqrt(size))
+    saddles = _rough_shape(gaps * size / (size - 1))
+    for _ in range(8):
+        saddles *= (_gap_at(saddles) - _gap_at(size * saddles)) / gaps
+    shapes = saddles * angles * (1 / np.tan(angles) + 1j)
+    slopes = 1 / np.tan(angles) - angles / np.sin(angles) ** 2 + 1j
+    terms = size * (special.loggamma(shapes) + shapes * (np.log(size) + gaps))
+    terms -= special.loggamma(size * shapes)
+    top = terms[:, :1].real
+    sums = (np.exp(terms - top) * slopes).imag.sum(axis=1, keepdims=True)
+    values = (top + np.log(sums * saddles * gaps)).ravel()
+    spline = interpolate.make_interp_spline(logs, values, k=7)
+
+    def volume(points: FloatArray) -> Any:
+        inside = np.clip(points, logs[0], logs[-1])  # beyond, it is a power of the gap
+        return spline(inside) + (points - inside) * spline(inside, 1)
+
+    return volume
+
+
+def _gap_at(shape: Any) -> Any:
+    return np.log(shape) - special.digamma(shape)
 
 
 def _summarise(logs: FloatArray) -> FloatArray:

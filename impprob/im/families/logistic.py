@@ -1,6 +1,8 @@
 """Logistic regression."""
 
+import math
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,12 +11,14 @@ from scipy import special
 from impprob.continuous.evaluation import read_names
 from impprob.core.errors import InputError, naming
 from impprob.core.integers import FloatArray, Indices
+from impprob.core.numbers import exact
 from impprob.im.families import newton
-from impprob.im.families.base import Family
+from impprob.im.families.base import Family, Lines, Slices
 from impprob.im.families.samples import read_counts, read_design
 
 _BLOCK = 2**20
 _MOST_TABLE_WORK = 2 * 10**7
+_MOST_STATES, _MOST_TRIALS = 2 * 10**7, 1000
 _NODES_PER_ROOT = 16
 _AHEAD = 12  # rows of the table that are filled before they are needed
 # Interpolation overstates the greatest log-likelihood; this much less lets the contour reach 1.
@@ -44,8 +48,8 @@ class LogisticRegression(Family):
         total = int(self._trials.sum())
         self._nodes = int(_NODES_PER_ROOT * np.sqrt(total)) + 2
         is_small = total * self._nodes * len(self._matrix) <= _MOST_TABLE_WORK
-        self._table = None
-        if intercept and len(names) == 2 and is_small:
+        self._table, self._is_simple = None, intercept and len(names) == 2
+        if self._is_simple and is_small:
             self._table = np.full((total + 1, self._nodes + 1), np.nan)
             rising = np.repeat(self._matrix[:, 1], self._trials)
             self._least = np.append(0, np.cumsum(rising))
@@ -80,6 +84,10 @@ class LogisticRegression(Family):
             derivatives,
             np.zeros(statistics.shape),
         )
+        if len(points) == 1:  # a gain too small to see still moves the estimate that is reported
+            slopes, bends = derivatives(np.arange(1), points)
+            step_left = np.linalg.solve(bends[0], slopes[0])
+            points += step_left * (abs(step_left).max() < 1e-3)
         return points @ self._turn.T, values
 
     def estimate(self, statistics: FloatArray) -> FloatArray:
@@ -107,6 +115,46 @@ class LogisticRegression(Family):
         sums = self._least[totals, None] + self._widths[totals, None] * np.arange(self._nodes + 1)
         statistics = np.column_stack([np.repeat(totals, self._nodes + 1), sums.ravel()])
         table[totals] = self._fit(statistics)[1].reshape(sums.shape) - _SLACK
+
+    @cached_property
+    def _lattice(self) -> tuple[FloatArray, float] | None:
+        """The log number of ways to reach each total and each sum of steps, and the step."""
+        if not self._is_simple or self._trials.sum() > _MOST_TRIALS:
+            return None
+        rises = [exact(value) - exact(self._matrix[0, 1]) for value in self._matrix[:, 1]]
+        scale = math.lcm(*(rise.denominator for rise in rises))
+        unit = math.gcd(*(int(rise * scale) for rise in rises))
+        groups = [
+            (int(x * scale) // unit, int(n)) for x, n in zip(rises, self._trials, strict=True)
+        ]
+        if (self._trials.sum() + 1.0) * min(sum(x * n for x, n in groups), 1e18) > _MOST_STATES:
+            return None
+        ways = np.ones((1, 1))
+        for steps, trials in groups:
+            (rows, columns), before = ways.shape, ways
+            ways = np.zeros((rows + trials, columns + steps * trials))
+            for k in range(trials + 1):
+                ways[k : k + rows, k * steps :][:, :columns] += float(math.comb(trials, k)) * before
+        return np.log(ways, out=ways), unit / scale
+
+    def slices(self, point: FloatArray) -> Slices | None:
+        if self._lattice is None:
+            return None
+        log_ways, step = self._lattice
+        totals, sums = (np.arange(size) for size in log_ways.shape)
+        starts, is_reached = totals[:, None] * self._matrix[0], log_ways > -np.inf
+        ends = is_reached.argmax(axis=1), sums[-1] - is_reached[:, ::-1].argmax(axis=1)
+
+        def outside(lows: FloatArray, highs: FloatArray) -> Any:
+            found = self.log_likelihood(starts, point)
+            for total, first, last in zip(totals, *ends, strict=True):
+                within = sums[first : last + 1]
+                counted = within[(within <= lows[total] + 1e-6) | (within >= highs[total] - 1e-6)]
+                logs = log_ways[total, counted] + counted * (step * point[1]) + found[total]
+                found[total] = np.exp(logs).sum()
+            return found
+
+        return Lines(starts, np.array([0, step]), ends, outside, margin=0.5)
 
     def simulate(self, point: FloatArray, count: int, rng: np.random.Generator) -> FloatArray:
         chances, step = special.expit(self._matrix @ point), max(1, _BLOCK // len(self._matrix))
