@@ -1,0 +1,134 @@
+"""Associations and random sets on finite spaces, where all is exact."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from impprob.belief import from_multivalued_map
+from impprob.core.display import listing, show_label
+from impprob.core.errors import (
+    ImpossibleConditionError,
+    InputError,
+    InputTypeError,
+    LimitError,
+    TotalConflictError,
+)
+from impprob.core.event import Event
+from impprob.core.frame import Frame, as_frame
+from impprob.core.reading import in_frame_order
+from impprob.im.finite_model import MAX_CELLS
+from impprob.models import MassFunction, Pmf
+from impprob.weak.sets import DRAWS, RandomSets
+
+
+class FiniteSets(RandomSets):
+    """A set of values for each value of a finite pivot, as a function, a mapping or a list.
+
+    By default each set has the values that are at least as likely as the draw, and among equally
+    likely ones those at least as central in frame order. These are nested, so they are credible.
+    ``masses`` is their law.
+
+    >>> die = Pmf.uniform(range(1, 7))
+    >>> near = FiniteSets(die, lambda u: {v for v in die.frame if abs(u - v) <= 1})
+    >>> near.miss(1), near.credibility("1/3")
+    (Fraction(2, 3), Fraction(1, 3))
+    """
+
+    is_exact = True
+
+    def __init__(self, pivot: Pmf, sets: Any = None) -> None:
+        self.pivot, frame = _read_pivot(pivot), pivot.frame
+        sets = _nested(pivot) if sets is None else sets
+        images = map(sets, frame) if callable(sets) else in_frame_order(frame, sets)
+        self.sets = [Event.from_mask(frame, frame.key_mask(image)) for image in images]
+        for value, image in zip(frame, self.sets, strict=True):
+            if value not in image:
+                raise InputError(
+                    f"the set of the draw {show_label(value)} does not hold that draw, so it would"
+                    " not weaken the belief; add it"
+                )
+        self.masses = from_multivalued_map(pivot, self.sets, frame)
+
+    def miss(self, target: Any, *, draws: int = DRAWS, rng: Any = None) -> Fraction:
+        """``Q(u)``, the chance that the set misses one value of the pivot."""
+        return 1 - self.masses.plausibility(Event(self.pivot.frame, [target]))
+
+    def closed_credibility(self, alpha: Fraction) -> Fraction:
+        pairs = zip(self.pivot.frame, self.pivot.values, strict=True)
+        return sum((mass for value, mass in pairs if self.miss(value) >= 1 - alpha), Fraction(0))
+
+    def draw(self, count: int, rng: np.random.Generator) -> Any:
+        """Positions in the frame."""
+        return rng.choice(len(self.sets), count, p=np.array(self.pivot.values, dtype=float))
+
+    def coverage(self, targets: Any, anchors: Any) -> Any:
+        return np.array([float(1 - self.miss(value)) for value in self.pivot.frame])[targets]
+
+    def __repr__(self) -> str:
+        return f"FiniteSets(on {listing(self.pivot.frame.labels)})"
+
+
+class FiniteAssociation:
+    """``X = equation(theta, U)``, for ``theta`` in a frame and ``U`` from the `Pmf` ``pivot``.
+
+    Inference calls the equation once for each pair.
+    """
+
+    def __init__(self, equation: Callable[[Any, Any], Any], parameters: Frame, pivot: Pmf) -> None:
+        if not callable(equation):
+            raise InputTypeError(f"the equation is a function of theta and u, not {equation!r:.60}")
+        self.equation, self.parameters = equation, as_frame(parameters)
+        self.pivot = _read_pivot(pivot)
+        if len(self.parameters) * len(pivot.frame) > MAX_CELLS:
+            raise LimitError(
+                f"there are more than {MAX_CELLS:,} pairs of a parameter and a pivot; use fewer"
+            )
+
+    def infer(self, outcome: Any, sets: FiniteSets) -> MassFunction:
+        """The law of the parameters that give the outcome from some pivot in the set, if any do."""
+        solutions = {
+            value: Event(
+                self.parameters,
+                [x for x in self.parameters if self.equation(x, value) == outcome],
+            ).mask
+            for value in self.pivot.frame
+        }
+        if not any(solutions.values()):
+            raise ImpossibleConditionError(
+                f"no parameter and pivot give the outcome {outcome!r:.60}; check the data"
+            )
+        images = []
+        for image in sets.sets:
+            mask = 0
+            for value in image:
+                mask |= solutions[value]
+            images.append(Event.from_mask(self.parameters, mask))
+        masses = from_multivalued_map(sets.pivot, images, self.parameters)
+        if masses.mass(frozenset()) == 1:
+            raise TotalConflictError(
+                f"only pivots of probability zero give the outcome {outcome!r:.60}; check the data"
+            )
+        return masses.normalized()
+
+    def __repr__(self) -> str:
+        return f"FiniteAssociation(on {listing(self.parameters.labels)})"
+
+
+def _nested(pivot: Pmf) -> list[Event]:
+    masses = pivot.values
+    ranks = [
+        (mass, min(total, 1 - total + mass))
+        for mass, total in zip(masses, accumulate(masses), strict=True)
+    ]
+    places = {rank: place for place, rank in enumerate(sorted(set(ranks)))}
+    order = np.array([places[rank] for rank in ranks])
+    return [Event.from_indicator(pivot.frame, order >= place) for place in order]
+
+
+def _read_pivot(pivot: Any) -> Pmf:
+    if not isinstance(pivot, Pmf):
+        raise InputTypeError(f"a finite pivot is a Pmf, not {pivot!r:.60}")
+    return pivot

@@ -1,0 +1,194 @@
+"""Belief and plausibility for real parameters, given the data."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NoReturn
+
+import numpy as np
+
+from impprob.continuous import geometry
+from impprob.continuous.contour import Contour
+from impprob.continuous.curve import peaks, spread_grid
+from impprob.continuous.evaluation import Names, read_floats
+from impprob.continuous.guarantee import Estimate, Guarantee
+from impprob.continuous.hypotheses import Part, as_hypothesis
+from impprob.continuous.regions import Intervals
+from impprob.core.errors import InputError, InputTypeError, TotalConflictError
+from impprob.core.frame import Frame
+from impprob.core.integers import FloatArray
+from impprob.weak.sets import chance
+
+FAR = 1e100  # stands in for an infinite end of the parameter space
+# The chance that the focal interval starts at or below one value and ends at or above another.
+Reach = Callable[[Any, Any], Any]
+
+
+class WeakFit(Contour):
+    """The law of a random set of parameters.
+
+    `contour` is the plausibility of each point. The sets need not be nested, so a hypothesis can be
+    more plausible than any of its points, and this is no possibility measure.
+    """
+
+    @abstractmethod
+    def _meets(self, parts: list[Part]) -> Estimate:
+        """The chance that the set meets some of these pieces."""
+
+    def _supremum(self, part: Part) -> Estimate:
+        return self._meets([part])
+
+    def upper(self, hypothesis: Any) -> Estimate:
+        """The same as `plausibility`."""
+        return self._meets(as_hypothesis(hypothesis, self.names).parts(self.names))
+
+    def plausibility(self, hypothesis: Any) -> Estimate:
+        """The chance that the set meets a hypothesis, given as for `continuous.Contour.upper`."""
+        return self.upper(hypothesis)
+
+    def belief(self, hypothesis: Any) -> Estimate:
+        """The chance that the set lies within a hypothesis."""
+        return self.lower(hypothesis)
+
+    def to_possibility(self, frame: Frame, *, normalize: bool = False) -> NoReturn:
+        """Refused, since the contour does not determine the plausibility of sets."""
+        raise InputTypeError(
+            "a weak belief is no possibility measure: a hypothesis can be more plausible than any"
+            " of its points. To keep the contour alone, write Possibility(frame, fit.contour(...))"
+        )
+
+
+class ScalarFit(WeakFit):
+    """The law of a random interval, given that it meets the parameter space ``ends``."""
+
+    def __init__(self, reach: Reach, ends: tuple[float, float], names: Names, draws: int) -> None:
+        self._reach, self._ends, self.names = reach, ends, names
+        self.guarantee = Guarantee.MONTE_CARLO if draws else Guarantee.EXACT
+        self._total = float(reach(np.array(ends[1]), np.array(ends[0])))
+        if not self._total > 0:
+            raise TotalConflictError(
+                f"no parameter from {ends[0]:g} to {ends[1]:g} fits the data with any of the"
+                " predictive sets; check the data, or widen the parameter space"
+            )
+        self._draws = draws * self._total
+
+    def _spans(self, start: Any, end: Any) -> Any:
+        return self._reach(np.clip(start, *self._ends), np.clip(end, *self._ends)) / self._total
+
+    def _overlaps(self, low: Any, high: Any) -> Any:
+        is_outside = (high < self._ends[0]) | (low > self._ends[1])
+        return np.where(is_outside, 0, np.minimum(self._spans(high, low), 1))
+
+    def _at(self, points: FloatArray) -> Any:
+        return self._overlaps(points[:, 0], points[:, 0])
+
+    def plausibility_between(self, low: Any, high: Any) -> Any:
+        """The plausibility of ``low <= theta <= high``, for numbers or arrays of them."""
+        return self._result(self._overlaps(*_read_ends(low, high)))
+
+    def belief_between(self, low: Any, high: Any) -> Any:
+        """The belief in ``low <= theta <= high``, for numbers or arrays of them."""
+        low, high = _read_ends(low, high)
+        (first, last), before, after = self._ends, _step(low, -1), _step(high, 1)
+        # The interval fails by starting too early or by ending too late, and may do both.
+        early = np.where(low > first, self._spans(before, first), 0)
+        late = np.where(high < last, self._spans(last, after), 0)
+        both = np.where((low > first) & (high < last), self._spans(before, after), 0)
+        is_outside = (high < first) | (low > last)
+        return self._result(np.where(is_outside, 0, np.clip(1 - early - late + both, 0, 1)))
+
+    def _result(self, values: FloatArray) -> Any:
+        return values if values.ndim else chance(values, self._draws)
+
+    def lower(self, hypothesis: Any) -> Estimate:
+        """The same as `belief`."""
+        parts = as_hypothesis(hypothesis, self.names).parts(self.names)
+        if any(part.predicates for part in parts):
+            return super().lower(hypothesis)
+        # Negating a union of k intervals as a hypothesis would give 2 ** k pieces.
+        pieces = self._pieces(parts)
+        return chance(self.belief_between(*pieces.T).sum(), self._draws)
+
+    def _meets(self, parts: list[Part]) -> Estimate:
+        lows, highs = self._pieces(parts).T
+        # An interval that meets k pieces spans the k - 1 gaps between them.
+        value = self._spans(highs, lows).sum() - self._spans(highs[:-1], lows[1:]).sum()
+        is_scanned = value < 1 and any(part.predicates for part in parts)
+        return chance(value, self._draws, Guarantee.APPROXIMATE if is_scanned else None)
+
+    def _pieces(self, parts: list[Part]) -> FloatArray:
+        """Rows of the ends of intervals within the parameter space, rising and apart."""
+        merged: list[list[float]] = []
+        for start, end in sorted(piece for part in parts for piece in self._intervals(part)):
+            low, high = max(start, self._ends[0]), min(end, self._ends[1])
+            if low > high:
+                continue
+            if merged and low <= _step(merged[-1][1], 1):
+                merged[-1][1] = max(merged[-1][1], high)
+            else:
+                merged.append([low, high])
+        return np.array(merged).reshape(-1, 2)
+
+    def _intervals(self, part: Part) -> list[tuple[float, float]]:
+        if not part.predicates:
+            return [part.interval()]
+        nodes = np.append(self._nodes, np.clip(part.interval(), *self._nodes[[0, -1]]))
+        nodes = np.unique(nodes)
+        dense = np.append(np.linspace(nodes[:-1], nodes[1:], 17)[:-1].T, nodes[-1])
+        pieces = self._where(lambda values: part.holds(values[:, None]), dense)
+        if not pieces:  # either it lies outside the parameter space, or it is too thin to find
+            geometry.find_inside(lambda offsets: part.holds(np.median(nodes) + offsets), 1)
+        return pieces
+
+    def _where(self, holds: Any, grid: FloatArray) -> list[tuple[float, float]]:
+        first, last = self._ends
+        return [
+            (first if low <= grid[0] else low, last if high >= grid[-1] else high)
+            for low, high in geometry.pieces_where(holds, grid)
+        ]
+
+    @cached_property
+    def _nodes(self) -> FloatArray:
+        """A grid that is dense where the ends of the interval fall, and reaches far beyond."""
+        first, last = np.clip(self._ends, -FAR, FAR)
+
+        def passed(values: Any) -> Any:
+            return self._spans(values, first) - self._spans(last, values)
+
+        levels = np.linspace(passed(first), passed(last), 257)[1:-1]
+        ends = np.full_like(levels, first), np.full_like(levels, last)
+        inner = geometry.bisect(lambda values: passed(values) < levels, *ends)
+        inner = inner[abs(inner) < FAR / 2]
+        low, centre, high = np.quantile(inner, [0.25, 0.5, 0.75]) if len(inner) else (0, 0, 0)
+        grid = spread_grid(np.clip(centre, first, last), high - low or 1, *self._ends, 0.05)
+        return np.unique(np.append(grid, inner))
+
+    def _region(self, alpha: float) -> Intervals:
+        def contour(values: FloatArray) -> Any:
+            return self._overlaps(values, values)
+
+        extra = np.append(peaks(contour, self._nodes), np.clip(self._ends, -FAR, FAR))
+        # The contour can be flat at alpha, where rounding must not break it into pieces.
+        pieces = self._where(
+            lambda values: contour(values) > alpha * (1 + 1e-12), np.union1d(self._nodes, extra)
+        )
+        return Intervals(pieces, self.guarantee, *self.names)
+
+
+def _step(values: Any, sign: int) -> Any:
+    with np.errstate(all="ignore"):
+        return np.nextafter(values, sign * np.inf)
+
+
+def _read_ends(low: Any, high: Any) -> tuple[FloatArray, FloatArray]:
+    lows = read_floats(low, "the lower ends", allow=-np.inf)
+    highs = read_floats(high, "the upper ends", allow=np.inf)
+    try:
+        is_backwards = np.any(lows > highs)
+    except ValueError:
+        raise InputError(
+            f"the ends have shapes {lows.shape} and {highs.shape}; give one of each per interval"
+        ) from None
+    if is_backwards:
+        raise InputError("an interval is empty; put the smaller number first")
+    return lows, highs

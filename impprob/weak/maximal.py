@@ -1,0 +1,177 @@
+"""The maximal belief: the most efficient member of a family of sets that is still credible."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from impprob.continuous.evaluation import real
+from impprob.continuous.guarantee import Estimate, Guarantee
+from impprob.continuous.simulation import read_count
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.numbers import read_rng
+from impprob.weak.boxes import Boxes
+from impprob.weak.sets import (
+    DRAWS,
+    RandomSets,
+    chance,
+    effective_draws,
+    fixed_draws,
+    read_level,
+    read_sets,
+)
+from impprob.weak.shapes import KullbackLeiblerBalls, OrderedBoxes
+
+Family = Callable[[float], RandomSets]
+
+_HALVINGS = 40
+_FARTHEST = 1e6  # stands in for an omega without bound
+_PILOT = 500
+
+
+class MaximalBelief(NamedTuple):
+    """The index that was found, with its guarantee, and the sets that it gives."""
+
+    omega: Estimate
+    sets: RandomSets
+
+
+def maximal_belief(
+    family: Family,
+    alpha: Any = 0.05,
+    *,
+    within: tuple[Any, Any] | None = None,
+    method: str = "root",
+    draws: int = DRAWS,
+    steps: int = 400,
+    rng: Any = None,
+) -> MaximalBelief:
+    """The ``omega`` at which the credibility of ``family(omega)`` reaches ``alpha``.
+
+    The sets must grow, or shrink, as ``omega`` runs through ``within``: by default the range of a
+    built-in family, and 0 to 1 for any other. ``"root"`` bisects, on the closed form or else on
+    ``draws`` fixed pivots, and ends on the credible side. ``"stochastic"`` takes ``steps``
+    Robbins–Monro steps on fresh batches and averages the second half; it may end on either side.
+
+    >>> from impprob.weak import Intervals
+    >>> maximal_belief(Intervals).omega
+    0.5 (exact)
+    """
+    if method not in ("root", "stochastic"):
+        raise InputError(f"method is 'root' or 'stochastic', not {method!r:.40}")
+    if not callable(family) or family in (Boxes, KullbackLeiblerBalls, OrderedBoxes):
+        raise InputTypeError(
+            "the family is a function from omega to random sets, such as weak.Intervals or"
+            f" lambda omega: weak.Boxes(omega, 3), not {family!r:.60}"
+        )
+    cut, generator = read_level(alpha), read_rng(rng)
+    search = Search(family, cut, within, draws, generator)
+    if method == "root":
+        omega = search.root()
+    else:
+        omega = search.stochastic(read_count(steps, "steps", 10**7), generator)
+    return MaximalBelief(omega, family(float(omega)))
+
+
+class Search:
+    """A family on a scale from 0, its boldest member, to 1, its safest; with fixed draws."""
+
+    def __init__(self, family: Family, alpha: Fraction, within: Any, draws: int, rng: Any) -> None:
+        self._family, self._alpha = family, alpha
+        self._low, self._high = _read_range(family, within)
+        self._is_reversed = False
+        first = self._member(0.5)
+        self._is_closed = first.closed_credibility(alpha) is not None
+        drawn: Any = ((), None) if self._is_closed else fixed_draws(first, alpha, draws, rng)
+        self._targets, self.anchors = drawn
+        # With one fewer than its share, a fresh pivot is missed with chance at most alpha.
+        self._allowed = math.floor(alpha * (len(self._targets) + 1)) - 1
+        self._is_reversed = self._rate(0, _PILOT) < self._rate(1, _PILOT)
+
+    def _omega(self, place: float) -> float:
+        share = 1 - place if self._is_reversed else place
+        if np.isfinite(self._high):
+            return (1 - share) * self._low + share * self._high
+        return self._low + share / max(1 - share, 1 / _FARTHEST)
+
+    def _member(self, place: float) -> RandomSets:
+        return read_sets(self._family(self._omega(place)))
+
+    def _missed(self, place: float, targets: Any, anchors: Any) -> Any:
+        return self._member(place).coverage(targets, anchors) <= float(self._alpha)
+
+    def _rate(self, place: float, most: int | None = None) -> Any:
+        if self._is_closed:
+            return self._member(place).closed_credibility(self._alpha)
+        missed = self._missed(place, self._targets[:most], self.anchors)
+        return Fraction(int(missed.sum()), len(missed))
+
+    def _require_credible_end(self) -> None:
+        if (rate := self._rate(1)) > self._alpha:
+            raise InputError(
+                f"no member of the family is credible at alpha = {float(self._alpha):g}: even at"
+                f" omega = {self._omega(1):g} the sets are too small, and miss badly with chance"
+                f" {float(rate):.3g}; widen the sets, or the range within=(low, high)"
+            )
+
+    def _bisect(self, halvings: int, allowed: int) -> float:
+        if self._rate(0, _PILOT) <= 2 * self._alpha and self._rate(0) <= self._alpha:
+            return 0.0
+        bold, safe, open_targets = 0.0, 1.0, self._targets
+        for _ in range(halvings):
+            middle = (bold + safe) / 2
+            if self._is_closed:
+                is_credible = self._rate(middle) <= self._alpha
+            else:
+                # A pivot missed by safer sets, or caught by bolder ones, need not be tried again.
+                missed = self._missed(middle, open_targets, self.anchors)
+                is_credible = missed.sum() <= allowed
+                allowed -= missed.sum() if is_credible else 0
+                open_targets = open_targets[missed != is_credible]
+            bold, safe = (bold, middle) if is_credible else (middle, safe)
+        if safe == 1:
+            self._require_credible_end()
+        return safe
+
+    def root(self) -> Estimate:
+        """The boldest credible index. Its error is from the ranks one standard error away."""
+        omega = self._omega(self._bisect(_HALVINGS, self._allowed))
+        if self._is_closed:
+            return Estimate(omega)
+        draws = effective_draws(self._member(1), self._targets, self.anchors)
+        spread = math.ceil(len(self._targets) * chance(self._alpha, draws).error)
+        bolder = self._omega(self._bisect(_HALVINGS // 2, self._allowed + spread))
+        return Estimate(omega, Guarantee.MONTE_CARLO, abs(omega - bolder))
+
+    def least(self) -> float:
+        """The same index, without the work for its error."""
+        return self._omega(self._bisect(_HALVINGS, self._allowed))
+
+    def stochastic(self, steps: int, rng: np.random.Generator) -> Estimate:
+        """The mean of the later iterates. Gains fall as ``t ** -0.6``; as ``1 / t`` they stall."""
+        self._require_credible_end()
+        alpha, place, path = float(self._alpha), 0.9, []
+        batch, sets = math.ceil(10 / alpha), self._member(place)
+        # Without a bound on omega, steps are on its logarithm, so that its scale does not matter.
+        is_unbounded = np.isinf(self._high)
+        for step in range(steps):
+            anchors = None if sets.is_exact else sets.anchors(5 * batch, rng)
+            excess = self._missed(place, sets.draw(batch, rng), anchors).mean() / alpha - 1
+            move = excess * (step + 10) ** -0.6
+            if is_unbounded:
+                place /= place + (1 - place) * math.exp(-min(2 * move, 2))
+                place = min(max(place, 1e-12), 1 - 1e-12)
+            else:
+                place = min(max(place + move / 2, 0), 1)
+            path.append(self._omega(place))
+        return Estimate(np.mean(path[steps // 2 :]), Guarantee.APPROXIMATE)
+
+
+def _read_range(family: Family, within: Any) -> tuple[float, float]:
+    if within is None:
+        return read_sets(family(0.5)).omega_range
+    if np.shape(within) != (2,) or not -np.inf < real(within[0]) < real(within[1]):
+        raise InputError(f"within is (low, high), with a finite low below high, not {within!r:.60}")
+    return real(within[0]), real(within[1])

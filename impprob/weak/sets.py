@@ -1,0 +1,205 @@
+"""What predictive random sets provide: the chance of a miss, credibility and efficiency."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous.evaluation import read_floats
+from impprob.continuous.guarantee import Estimate, Guarantee
+from impprob.continuous.simulation import read_count, read_seed
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.integers import FloatArray
+from impprob.core.numbers import level, read_rng
+from impprob.core.verdict import Evidence, Verdict
+
+DRAWS = 10_000
+MAX_DRAWS = 10**7
+_BLOCK = 2**16  # pairs of a target and a set that stay in the cache
+_LEAST_IN_TAIL = 10
+_STANDARD_ERRORS = 3
+
+
+class RandomSets:
+    """A set ``S(U)`` around each draw of the pivot ``U``, meant to catch the unobserved one.
+
+    The pivot has ``size`` coordinates. Unless a subclass says otherwise they are independent and
+    uniform from 0 to 1. A subclass gives `hits`, and whatever closed forms it has.
+    """
+
+    size = 1
+    omega_range = (0.0, 1.0)  # where the index of the family that these sets belong to may lie
+    is_exact = False  # whether `coverage` needs no draws
+
+    def draw(self, count: int, rng: np.random.Generator) -> Any:
+        """Rows of pivots."""
+        return rng.random((count, self.size))
+
+    def anchors(self, count: int, rng: np.random.Generator) -> Any:
+        """Rows that each fix one set, whatever the index of the family."""
+        return self.draw(count, rng)
+
+    def hits(self, targets: FloatArray, anchors: FloatArray) -> Any:
+        """For each target and each anchor, whether, or with what chance, the set holds it."""
+        raise NotImplementedError
+
+    def coverage(self, targets: Any, anchors: Any) -> Any:
+        """``1 - Q`` for each row of targets."""
+        return in_blocks(lambda rows: self.hits(rows, anchors), targets, len(anchors))
+
+    def bounds(self, anchors: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """The lower and upper corners of a box around each set."""
+        raise InputError(
+            f"{self!r} does not say how far its sets reach, which this needs; use Intervals, Boxes,"
+            " NestedBoxes or CustomSets(bounds=...)"
+        )
+
+    def reach(self, below: Any, above: Any, anchors: FloatArray) -> Any:
+        """The chance that an interval reaches down to ``below`` and up to ``1 - above``."""
+        lows, highs = (ends[:, 0] for ends in self.bounds(anchors))
+        pairs = np.stack(np.broadcast_arrays(below, above), axis=-1)
+        return in_blocks(
+            lambda rows: (lows <= rows[:, :1]) & (1 - highs <= rows[:, 1:]),
+            pairs.reshape(-1, 2),
+            len(anchors),
+        ).reshape(pairs.shape[:-1])
+
+    def closed_credibility(self, alpha: Fraction) -> Fraction | Estimate | None:
+        """`credibility`, if it needs no draws."""
+        return None
+
+    def check(self, targets: FloatArray) -> None:
+        """Refuse rows that are no values of the pivot."""
+        if np.any((targets < 0) | (targets > 1)):
+            raise InputError("a value of the pivot lies outside 0 to 1; give it on that scale")
+
+    def miss(self, target: Any, *, draws: int = DRAWS, rng: Any = None) -> Any:
+        """``Q(u)``, the chance that the set misses a value of the pivot, or each of an array."""
+        array = read_floats(target, "the values of the pivot")
+        if self.size > 1 and array.shape[-1:] != (self.size,):
+            raise InputError(f"the pivot has {self.size} coordinates, not shape {array.shape}")
+        rows, draws = array.reshape(-1, self.size), read_draws(draws)
+        self.check(rows)
+        values = 1 - self.coverage(rows, self.anchors(draws, read_rng(rng)))
+        values = values.reshape(array.shape[:-1] if self.size > 1 else array.shape)
+        return values if values.ndim else chance(values, 0 if self.is_exact else draws)
+
+    def credibility(
+        self, alpha: Any = 0.05, *, draws: int = DRAWS, rng: Any = None
+    ) -> Fraction | Estimate:
+        """The chance of a pivot that the set misses with probability ``1 - alpha`` or more.
+
+        With no closed form, ``draws`` pivots are each tried on a fifth as many sets.
+        """
+        cut = read_level(alpha)
+        if (known := self.closed_credibility(cut)) is not None:
+            return known
+        targets, anchors = fixed_draws(self, cut, draws, rng)
+        share = np.mean(self.coverage(targets, anchors) <= float(cut))
+        return chance(share, effective_draws(self, targets, anchors))
+
+    def is_credible(self, alpha: Any = 0.05, *, draws: int = DRAWS, rng: Any = None) -> Verdict:
+        """Whether `credibility` is at most ``alpha``; if simulated, to three standard errors."""
+        found = self.credibility(alpha, draws=draws, rng=rng)
+        return _at_most(found, read_level(alpha), f"The chance of a bad miss by {self!r}", "alpha")
+
+
+def is_at_least_as_efficient(
+    first: RandomSets, second: RandomSets, alpha: Any = 0.05, *, draws: int = DRAWS, rng: Any = None
+) -> Verdict:
+    """Whether the first's `~RandomSets.credibility` is at least the second's.
+
+    Among sets that are credible at this level, the more efficient give the stronger beliefs.
+    """
+    seed = read_seed(rng)
+    mine, theirs = (read_sets(x).credibility(alpha, draws=draws, rng=seed) for x in (first, second))
+    return _at_most(theirs, mine, f"The chance of a bad miss by {second!r}", f"that by {first!r}")
+
+
+@dataclass(frozen=True)
+class _AtMost(Evidence):
+    """Two numbers, and the excess that simulation or rounding could explain."""
+
+    value: Any
+    bound: Any
+    slack: float
+    names: tuple[str, str]
+    supports = True
+
+    def verify(self) -> bool:
+        return bool(self.value - self.bound <= self.slack) == self.supports
+
+    def __str__(self) -> str:
+        relation = "at most" if self.value <= self.bound else "above"
+        excuse = ", but within the error" if self.supports and relation == "above" else ""
+        value, bound = (repr(x) if isinstance(x, float) else x for x in (self.value, self.bound))
+        return f"{self.names[0]} is {value}: {relation} {self.names[1]}, {bound}{excuse}."
+
+
+class _Above(_AtMost):
+    supports = False
+
+
+def _at_most(value: Any, bound: Any, *names: Any) -> Verdict:
+    floats = [x for x in (value, bound) if isinstance(x, Estimate)]
+    slack = _STANDARD_ERRORS * math.hypot(*(x.error for x in floats)) + 1e-12 * sum(floats)
+    kind = _AtMost if value - bound <= slack else _Above
+    return Verdict.of(kind(value, bound, slack, names))
+
+
+def chance(value: Any, draws: float, guarantee: Guarantee | None = None) -> Estimate:
+    """A share of so many draws, with its standard error; with none, an exact value."""
+    value = min(max(float(value), 0.0), 1.0)
+    if not draws:
+        return Estimate(value, guarantee or Guarantee.EXACT)
+    error = math.sqrt(value * (1 - value) / draws)
+    return Estimate(value, guarantee or Guarantee.MONTE_CARLO, error)
+
+
+def in_blocks(table: Callable[[FloatArray], Any], rows: FloatArray, width: int) -> FloatArray:
+    """The mean of each row of a table that is too large to hold at once."""
+    step, means = max(1, _BLOCK // max(width, 1)), np.empty(len(rows))
+    for first in range(0, len(rows), step):
+        block = table(rows[first : first + step])
+        totals = block.sum(axis=1, dtype=np.int32 if block.dtype == bool else None)
+        means[first : first + step] = totals / block.shape[1]
+    return means
+
+
+def fixed_draws(sets: RandomSets, alpha: Fraction, draws: int, rng: Any) -> tuple[Any, Any]:
+    """Pivots, and the anchors of the sets to try them on."""
+    if read_draws(draws) < (least := math.ceil(_LEAST_IN_TAIL / alpha)):
+        raise InputError(
+            f"{draws:,} draws are too few for alpha = {float(alpha):g}; give draws={least} or more"
+        )
+    generator = read_rng(rng)
+    return sets.draw(draws, generator), sets.anchors(max(draws // 5, least), generator)
+
+
+def effective_draws(sets: RandomSets, targets: Any, anchors: Any) -> float:
+    """A count for the standard error of a share of pivots, to which drawn sets add about theirs."""
+    return len(targets) if sets.is_exact else 1 / (1 / len(targets) + 1 / len(anchors))
+
+
+def read_draws(draws: Any) -> int:
+    """A number of draws."""
+    return read_count(draws, "draws", MAX_DRAWS)
+
+
+def read_level(alpha: Any) -> Fraction:
+    """A level of credibility."""
+    if not (cut := level(alpha)):
+        raise InputError("alpha must be above 0 for credibility; the usual level is 0.05")
+    return cut
+
+
+def read_sets(sets: Any) -> RandomSets:
+    """The same object, if it is random sets."""
+    if not isinstance(sets, RandomSets):
+        raise InputTypeError(
+            f"expected predictive random sets such as weak.Intervals(omega=0.5), not {sets!r:.60}"
+        )
+    return sets

@@ -1,0 +1,165 @@
+"""Associations of several parameters with as many pivots, by simulated focal sets."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous import geometry
+from impprob.continuous.evaluation import read_names
+from impprob.continuous.guarantee import Estimate, Guarantee
+from impprob.continuous.hypotheses import Part
+from impprob.core.errors import InputError, InputTypeError, LimitError
+from impprob.core.integers import FloatArray
+from impprob.weak.fits import WeakFit
+from impprob.weak.sets import RandomSets, chance
+
+MAX_CORNER_SIZE = 10
+_EDGE = 2.0**-53  # keeps quantile functions finite on the sides of the cube
+_INNER_POINTS = 16
+_LIKELY_POINTS = 256
+_BLOCK = 2**17
+
+
+class VectorAssociation:
+    """An association that is one to one for given data, with a pivot uniform on the unit cube.
+
+    ``solve(data, pivots)`` gives the parameters for each row of pivots, and ``pivots(data,
+    parameters)`` is its inverse. A weighted sum of the parameters must be monotone in each
+    coordinate of the pivot, so that over a box its extremes are at corners.
+    """
+
+    def __init__(
+        self, solve: Callable[..., Any], pivots: Callable[..., Any], names: Sequence[Any]
+    ) -> None:
+        if not (callable(solve) and callable(pivots)):
+            raise InputTypeError(
+                "give two functions: solve(data, pivots), pivots(data, parameters)"
+            )
+        if isinstance(names, str) or not hasattr(names, "__len__") or len(names) < 2:
+            raise InputError("names must list two parameters or more; for one use Association")
+        self.solve, self.pivots = solve, pivots
+        self.size, self.names = len(names), read_names(names, len(names))
+
+    def __repr__(self) -> str:
+        return f"VectorAssociation(on {', '.join(map(str, self.names))})"
+
+
+class VectorFit(WeakFit):
+    """The images of the predictive sets.
+
+    Points are tried on the sets themselves, and each linear relation on the corners of their
+    bounds. An intersection of relations counts as met when each one is, which errs towards
+    plausibility. A predicate is tried on a sample of points, and may err the other way.
+    """
+
+    def __init__(
+        self, association: VectorAssociation, data: Any, sets: RandomSets, anchors: FloatArray
+    ) -> None:
+        self._association, self._data, self._sets, self._anchors = association, data, sets, anchors
+        self.names = association.names
+        self.guarantee = Guarantee.EXACT if sets.is_exact else Guarantee.MONTE_CARLO
+        tried = np.random.default_rng(0).uniform(0.01, 0.99, (64, association.size))
+        if not np.allclose(self._pivots(self._solve(tried)), tried, atol=1e-6):
+            raise InputError(
+                "pivots(data, solve(data, u)) is not u; the two functions must be inverses, with"
+                " the pivot on the scale from 0 to 1"
+            )
+
+    @property
+    def search_guarantee(self) -> Guarantee:
+        return Guarantee.MONTE_CARLO
+
+    def _call(self, name: str, rows: FloatArray) -> FloatArray:
+        with np.errstate(all="ignore"):
+            found = np.asarray(getattr(self._association, name)(self._data, rows), dtype=float)
+        if found.shape != rows.shape:
+            raise InputError(
+                f"{name} must give one row for each row, of shape {rows.shape}, not {found.shape}"
+            )
+        return found
+
+    def _solve(self, pivots: FloatArray) -> FloatArray:
+        found = self._call("solve", np.clip(pivots, _EDGE, 1 - _EDGE))
+        if not np.isfinite(found).all():
+            raise InputError("solve gave a value that is not finite; check it and the data")
+        return found
+
+    def _pivots(self, points: FloatArray) -> FloatArray:
+        return self._call("pivots", points)
+
+    def _at(self, points: FloatArray) -> FloatArray:
+        pivots, values = self._pivots(points), np.zeros(len(points))
+        is_inside = np.all((pivots >= 0) & (pivots <= 1), axis=1)
+        values[is_inside] = self._sets.coverage(pivots[is_inside], self._anchors)
+        return values
+
+    def _meets(self, parts: list[Part]) -> Estimate:
+        pinned = [_single_point(part) for part in parts]
+        points = np.array([x for x in pinned if x is not None]).reshape(-1, len(self.names))
+        others = [part for part, point in zip(parts, pinned, strict=True) if point is None]
+        if not others and len(points) <= 1:
+            return chance(self._at(points).sum(), 0 if self._sets.is_exact else len(self._anchors))
+        scanned = [part for part in others if part.predicates]
+        points = np.vstack([points, *map(self._likely_points, scanned)])
+        is_met = self._sets.hits(self._pivots(points), self._anchors).any(axis=0)
+        if others:
+            is_met |= self._boxes_meet(others)
+        guarantee = Guarantee.APPROXIMATE if scanned and not is_met.all() else None
+        return chance(is_met.mean(), len(is_met), guarantee)
+
+    def _likely_points(self, part: Part) -> FloatArray:
+        """The most plausible points of a part that a search finds. It refuses one of no volume."""
+        cloud = self._solve(self._anchors)
+        if not len(found := cloud[part.holds(cloud)]):
+            centre, spread = np.median(cloud, axis=0), cloud.std(axis=0)
+            offsets = geometry.find_inside(lambda x: part.holds(centre + spread * x), len(centre))
+            found = centre + spread * offsets
+        return found[np.argsort(-self._at(found))[:_LIKELY_POINTS]]
+
+    def _boxes_meet(self, parts: list[Part]) -> Any:
+        size = len(self.names)
+        if size > MAX_CORNER_SIZE:
+            raise LimitError(
+                f"a box of {size} pivots has too many corners (the limit is {MAX_CORNER_SIZE}"
+                " pivots); ask about single points, or use fewer parameters"
+            )
+        corners = np.array(list(itertools.product((0.0, 1.0), repeat=size)))
+        inner = np.random.default_rng(0).random((_INNER_POINTS, size))
+        shares = np.vstack([corners, inner])[:, None]
+        lows, highs = self._sets.bounds(self._anchors)
+        step, found = max(1, _BLOCK // len(shares)), []
+        for first in range(0, len(lows), step):
+            pivots = (1 - shares) * lows[first : first + step] + shares * highs[first:][:step]
+            images = self._solve(pivots.reshape(-1, size)).reshape(pivots.shape)
+            found.append(np.any([_meet(images, len(corners), part) for part in parts], axis=0))
+        return np.concatenate(found)
+
+
+def _meet(images: FloatArray, corners: int, part: Part) -> Any:
+    """For images of the corners and then of inner points, by box, whether each meets the part."""
+    if part.predicates:
+        return part.holds(images.reshape(-1, images.shape[2])).reshape(images.shape[:2]).any(axis=0)
+    sums = images @ part.rows.T
+    tops = sums[:corners].max(axis=0)
+    if np.any(sums[corners:] > tops + 1e-9 * (abs(images).max(axis=0) @ abs(part.rows.T))):
+        raise InputError(
+            "the hypothesis is not monotone in each coordinate of the pivot, so corners do not"
+            " decide it; state it as a predicate, which is approximate"
+        )
+    return np.where(part.is_strict, tops > part.bounds, tops >= part.bounds).all(axis=1)
+
+
+def _single_point(part: Part) -> FloatArray | None:
+    """The point, if the part fixes each parameter at a value."""
+    if part.predicates:
+        return None
+    is_plain, ends = np.count_nonzero(part.rows, axis=1) == 1, []
+    for column in part.rows.T:
+        kept = is_plain & (column != 0)
+        ends.append(
+            Part(column[kept, None], part.bounds[kept], part.is_strict[kept], ()).interval()
+        )
+    lows, highs = np.array(ends).T
+    return lows if np.all(lows == highs) else None
