@@ -29,6 +29,7 @@ Family = Callable[[float], RandomSets]
 _HALVINGS = 40
 _FARTHEST = 1e6  # stands in for an omega without bound
 _PILOT = 500
+_NEED_A_SIZE: tuple[Any, ...] = (Boxes, KullbackLeiblerBalls, OrderedBoxes)
 
 
 class MaximalBelief(NamedTuple):
@@ -61,7 +62,7 @@ def maximal_belief(
     """
     if method not in ("root", "stochastic"):
         raise InputError(f"method is 'root' or 'stochastic', not {method!r:.40}")
-    if not callable(family) or family in (Boxes, KullbackLeiblerBalls, OrderedBoxes):
+    if not callable(family) or family in _NEED_A_SIZE:
         raise InputTypeError(
             "the family is a function from omega to random sets, such as weak.Intervals or"
             f" lambda omega: weak.Boxes(omega, 3), not {family!r:.60}"
