@@ -1,6 +1,7 @@
 from . import (
     belief as belief,
     capacities as capacities,
+    confidence as confidence,
     continuous as continuous,
     decision as decision,
     generate as generate,
@@ -8,6 +9,7 @@ from . import (
     possibility as possibility,
     testing as testing,
     threeway as threeway,
+    weak as weak,
 )
 from .algebra.approximation import (
     outer_belief as outer_belief,

@@ -1,6 +1,7 @@
 """The base of possibility contours on real parameters."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -37,12 +38,15 @@ class Contour(ABC):
 
     def contour(self, points: Any) -> Any:
         """The contour at a point or an array of them. Parameters run along the last axis."""
+        return self._over(self._at, points)
+
+    def _over(self, function: Callable[[FloatArray], FloatArray], points: Any) -> Any:
         array, size = read_floats(in_order(points, self.names), "the points"), len(self.names)
         if size > 1 and array.shape[-1:] != (size,):
             raise InputError(
                 f"each point needs a value for {listing(self.names)}, not shape {array.shape}"
             )
-        values = self._at(array.reshape(-1, size)).reshape(
+        values = function(array.reshape(-1, size)).reshape(
             array.shape[:-1] if size > 1 else array.shape
         )
         return values if values.ndim else float(values)

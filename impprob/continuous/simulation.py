@@ -17,6 +17,10 @@ class Runner:
     workers: int | None = None
     progress: bool | None = None
 
+    def __post_init__(self) -> None:
+        if self.workers is not None and not (hasattr(self.workers, "__index__") and self.workers):
+            raise InputError(f"workers is a whole number, or -1 for all; not {self.workers!r:.40}")
+
     def map(self, function: Callable[[Any], Any], pieces: Sequence[Any]) -> list[Any]:
         """The result for each piece, in order. Ctrl-C stops the workers and passes on."""
         if len(pieces) == 1:

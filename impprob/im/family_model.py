@@ -53,6 +53,8 @@ class FamilyInference:
             )
         if importance and self.method != "fixed-parameter" and is_precise:
             raise InputError("importance sampling does not apply to this method")
+        if not {exact, importance} <= {True, False}:
+            raise InputError("exact and importance are True or False")
         if exact and (importance or (is_precise and self.method == "joint")):
             raise InputError("this method always simulates, so it cannot be exact")
         self._exact = exact

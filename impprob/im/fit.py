@@ -143,7 +143,8 @@ class SurfaceFit(Fit):
         if part.holds(ordering.peak[None])[0] and self._at(ordering.peak[None])[0] >= 1:
             return Estimate(1, self.guarantee)
         with np.errstate(all="ignore"):
-            point, value = search.greatest(self._law, search.into_part(ordering, part))
+            starts = search.starts_within(ordering, part)
+            point, value = search.greatest(self._law, search.into_part(ordering, part), starts)
             if point is None and part.predicates:
                 bare = Hypothesis.where(part.predicates[0].function)
                 bare = bare if part.predicates[0].wanted else ~bare

@@ -8,6 +8,7 @@ import numpy as np
 
 from impprob.continuous.guarantee import Guarantee, weakest
 from impprob.continuous.simulation import Runner
+from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 from impprob.im.ordering import Ordering
 from impprob.im.prior_kinds import Density, Partial
@@ -173,6 +174,23 @@ class Reweighted(_Drawn):
         self._statistics = self.family.sampler(simulation.draws, simulation.seed)(source[0])
         self._logs = self.family.log_likelihood(self._statistics, source)
         self._best = ordering.best(self._statistics, source)
+        if fault := self._fault():
+            raise InputError(f"importance sampling does not apply, since {fault}; leave it out")
+
+    def _fault(self) -> str | None:
+        if not self.family.has_density:
+            return "the likelihood is not the density of the statistic"
+        if np.isnan(self._logs + self._best).any():
+            return "a simulated data set failed, and its weight is unknown"
+        steps = np.diag(np.maximum(self.ordering.scales / 2, self.family.is_integer))
+        steps = np.rint(steps) if self.family.is_integer else steps
+        for point in self.ordering.estimate + np.vstack([steps, -steps]):
+            if self.family.holds(point):
+                logs = self.family.log_likelihood(self._statistics, point[None]) - self._logs
+                weights = np.exp(logs)
+                if weights.mean() + 6 * weights.std() / np.sqrt(len(weights)) < 0.97:
+                    return "data from the estimate miss outcomes that other parameters give"
+        return None
 
     def _ranked(self, point: FloatArray) -> tuple[Any, Any, Any]:
         """One row of scores, one of weights, and the observed level."""

@@ -24,7 +24,7 @@ class Ordering:
         if not np.isfinite(family.log_likelihood(self._data, estimate)).all():
             raise InputError("the fit failed: the data's greatest likelihood is not finite")
         self.estimate = estimate[0]
-        self.candidates = np.vstack(self._candidates(self._data))
+        self.candidates = estimate if prior is None else np.vstack(self._candidates(self._data))
         heights = self.height(self.candidates)
         if heights.max() == -np.inf:
             raise ImpossibleConditionError(

@@ -16,15 +16,16 @@ from impprob.im.ordering import Ordering
 Place = Callable[[FloatArray], FloatArray]
 
 _HOPELESS = 1e-13  # a large-sample p-value below which nothing is simulated
+_PROBES = 20_000
 _STEPS, _LEADERS = (1, 0.4, 0.1, 0.02, 3e-3, 3e-4), 12
 
 
-def highest(ordering: Ordering, place: Place) -> FloatArray | None:
+def highest(ordering: Ordering, place: Place, starts: Any = ()) -> FloatArray | None:
     """The point of a set with the greatest likelihood times weight; None if none was found."""
     rng, root = np.random.default_rng(0), ordering.root
     count = 12 * len(root)
     spread = np.geomspace(0.3, 30, count)[:, None] * rng.standard_normal((count, len(root)))
-    tried = np.vstack([ordering.candidates, ordering.peak + spread @ root.T])
+    tried = np.vstack([ordering.candidates, ordering.peak + spread @ root.T, *starts])
     best, height, step = None, -np.inf, 1.0
     for _ in range(400):
         points = _inside(ordering, place, tried)
@@ -39,11 +40,11 @@ def highest(ordering: Ordering, place: Place) -> FloatArray | None:
     return best
 
 
-def greatest(law: Law, place: Place) -> tuple[FloatArray | None, float]:
+def greatest(law: Law, place: Place, starts: Any = ()) -> tuple[FloatArray | None, float]:
     """The best point that is found in a set, and the contour there."""
     ordering, rng = law.ordering, np.random.default_rng(0)
     with np.errstate(all="ignore"):
-        if (best := highest(ordering, place)) is None:
+        if (best := highest(ordering, place, starts)) is None:
             return None, 0.0
         fall = np.diff(ordering.height(np.array([best, ordering.peak])))[0]
         if law.is_slow and not ordering.own and special.chdtrc(len(best), 2 * fall) < _HOPELESS:
@@ -71,18 +72,32 @@ def _inside(ordering: Ordering, place: Place, points: FloatArray) -> FloatArray:
     return points[family.holds(points)]
 
 
+def starts_within(ordering: Ordering, part: Part) -> FloatArray:
+    """The best points of a wide cloud that satisfy the predicates, whose set may be small."""
+    if not part.predicates:
+        return ordering.candidates
+    offsets = np.random.default_rng(0).standard_normal((_PROBES, len(ordering.root)))
+    points = ordering.peak + np.geomspace(1, 20, _PROBES)[:, None] * offsets @ ordering.root.T
+    points = points[ordering.family.holds(points)]
+    points = points[_only_predicates(part).holds(points)][:500]
+    return np.asarray(points[np.argsort(-ordering.guide(points))[:_LEADERS]])
+
+
+def _only_predicates(part: Part) -> Part:
+    return Part(part.rows[:0], part.bounds[:0], part.is_strict[:0], part.predicates)
+
+
 def into_part(ordering: Ordering, part: Part) -> Place:
     """To the nearest point that meets the linear relations; predicates only filter."""
     centre, root, family = ordering.peak, ordering.root, ordering.family
     rows, bounds = part.rows @ root, part.bounds - part.rows @ centre
     bounds += 1e-9 * part.is_strict * np.linalg.norm(rows, axis=1)
-    only_predicates = Part(part.rows[:0], part.bounds[:0], part.is_strict[:0], part.predicates)
 
     def place(points: FloatArray) -> Any:
         standard = np.linalg.solve(root, (points - centre).T).T
         moved = centre + np.array([geometry.nearest(rows, bounds, x) for x in standard]) @ root.T
         moved = np.clip(moved, family.lows, family.highs)
-        return np.where(only_predicates.holds(moved)[:, None], moved, np.nan)
+        return np.where(_only_predicates(part).holds(moved)[:, None], moved, np.nan)
 
     return place
 

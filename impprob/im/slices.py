@@ -29,7 +29,8 @@ class Sliced(Law):
             raise InputError("exact=True takes a partial prior by the joint method only")
         if self.family.slices(ordering.estimate) is None:
             raise InputError(
-                f"no exact route is known for {self.family!r} with these data; leave out"
+                f"no exact route is known for {self.family!r} with this design (a logistic one"
+                " takes up to 1,000 trials, and a predictor with few digits); leave out"
                 " exact=True, and raise draws= for a smaller error"
             )
         self._top = ordering.height(ordering.peak[None])[0]

@@ -13,7 +13,7 @@ from impprob.core.errors import InputError
 from impprob.core.frame import Frame
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import level
-from impprob.models import Possibility, as_model
+from impprob.models import Model, Possibility, as_model
 
 Simulate = Callable[[Any, np.random.Generator], Any]
 
@@ -60,23 +60,28 @@ def coverage_study(
 ) -> Study:
     """How often the region at ``alpha`` covers ``theta``, and how long it is.
 
-    ``simulate(theta, rng)`` gives a data set, and ``infer`` a contour that can be called. With a
-    ``grid``, lengths are measured on it, and the data sets can share their simulations.
+    ``simulate(theta, rng)`` gives a data set, and ``infer`` a contour or a finite model. With a
+    ``grid``, lengths are measured on it, and the data sets can share their simulations; a length is
+    labelled approximate if a region runs off the grid.
     """
-    cutoff, nodes = float(level(alpha)), None if grid is None else read_floats(grid, "the grid")
+    cutoff = float(level(alpha))
+    nodes = None if grid is None else np.unique(read_floats(grid, "the grid"))
 
-    def measure(data: Any) -> tuple[float, float]:
-        contour, length = infer(data), np.nan
+    def measure(data: Any) -> tuple[float, float, bool]:
+        contour, length, is_cut = infer(data), np.nan, False
         if nodes is not None:
-            length = np.trapezoid(1.0 * (contour(nodes) > cutoff), nodes)
-        elif np.ndim(theta) == 0 and hasattr(contour, "region"):
+            is_inside = _values(contour, nodes) > cutoff
+            length, is_cut = np.trapezoid(1.0 * is_inside, nodes), bool(is_inside[[0, -1]].any())
+        elif np.ndim(theta) == 0 and callable(contour) and hasattr(contour, "region"):
             length = contour.region(alpha).length
-        return contour(theta) > cutoff, length
+        return _values(contour, np.array([theta]))[0] > cutoff, length, is_cut
 
-    covered, lengths = _repeat(
+    covered, lengths, are_cut = _repeat(
         measure, simulate, theta, repeats, read_seed(rng), Runner(workers, progress)
     ).T
-    return Study(_mean(covered), None if np.isnan(lengths).any() else _mean(lengths))
+    length = _mean(lengths)
+    length.guarantee = Guarantee.APPROXIMATE if are_cut.any() else length.guarantee
+    return Study(_mean(covered), None if np.isnan(length) else length)
 
 
 def simulated_checks(
@@ -145,4 +150,11 @@ def simulated_checks(
 
 
 def _contour_at(infer: Callable[[Any], Any], points: FloatArray, data: Any) -> Any:
-    return np.asarray(infer(data)(points), dtype=float)
+    return _values(infer(data), points)
+
+
+def _values(contour: Any, points: Any) -> Any:
+    if isinstance(contour, Model):
+        labels = (tuple(x) if np.ndim(x) else x for x in points.tolist())
+        return np.array([contour.upper({label}) for label in labels], dtype=float)
+    return read_floats(contour(points), "the contour").reshape(len(points))

@@ -154,7 +154,7 @@ def test_example_2(name):
     for key, (arguments, bound) in settings.items():
         found = fit(family, given["y"], *arguments)
         assert_above(found(given["theta"]), expected[key], bound, min(bound, 3e-4))
-        regions = {"0.05": expected["region_by_alpha"][key]["0.05"]}
+        regions = expected["region_by_alpha"][key]
         assert_regions(found, regions, max(2 * bound, 1e-3), is_outer=True)
 
 

@@ -79,3 +79,71 @@ def test_a_marginal_of_counts_reaches_the_top_of_a_dense_slice():
         rest = np.linspace(0, 1 - value, 20_001)
         dense = fit(np.column_stack([np.full(len(rest), value), rest])).max()
         assert fit.marginal("p1")(value) == pytest.approx(dense, abs=1e-4)
+
+
+def waiting(fails=lambda data: False):
+    def log_likelihood(data, mean):
+        if fails(data):
+            raise ValueError
+        return -np.log(mean) - data / mean
+
+    return families.Custom(
+        log_likelihood, lambda mean, data, rng: rng.exponential(mean, 3), {"m": (0, np.inf)}
+    )
+
+
+@pytest.mark.parametrize(
+    ("family", "data", "cause"),
+    [
+        (waiting(lambda data: np.any(data > 9)), [2, 0.5, 1.1], "failed"),
+        (families.Correlation(), RNG.normal(size=(12, 2)), "not the density"),
+        (families.Binomial(8), 0, "miss outcomes"),
+        (families.Poisson(), 0, "miss outcomes"),
+        (families.DiscreteUniform(3), 20, "miss outcomes"),
+        (families.Multinomial(3), [4, 0, 3], "miss outcomes"),
+        (families.LogisticRegression([0, 1, 2], 3), [0, 0, 3], "miss outcomes"),
+    ],
+)
+def test_importance_sampling_refuses_weights_that_would_mislead(family, data, cause):
+    with pytest.raises(ip.InputError, match=cause):
+        im.InferentialModel(family, importance=True, rng=0).infer(data)
+
+
+def test_a_vectorised_likelihood_that_fails_or_runs_away():
+    plain, failing = (
+        im.InferentialModel(family, rng=0, draws=200).infer([2, 0.5, 1.1])(9)
+        for family in (waiting(), waiting(lambda data: np.any(data > 25)))
+    )
+    assert failing > plain
+    with pytest.raises(ip.InputError, match="without bound"):
+        im.InferentialModel(waiting()).infer([-2, -0.5, -1.1])
+
+
+def test_studies_take_finite_models_and_refuse_nan():
+    table = families.Binomial(3).on_grid([0.2, 0.5, 0.8])
+
+    def simulate(theta, rng):
+        return rng.binomial(3, theta)
+
+    infer = im.InferentialModel(table).infer
+    study = im.coverage_study(infer, simulate, 0.5, 0.3, repeats=400, rng=0)
+    assert study.coverage == pytest.approx(3 / 4, abs=4 * study.coverage.error)
+    for method in (infer, im.generalised_bayes(table)):
+        found = im.simulated_checks(method, simulate, [0.2, 0.5], repeats=50, rng=0)["validity"]
+        assert found <= 3 * found.error
+    with pytest.raises(ip.InputError, match="nan"):
+        im.simulated_checks(lambda data: lambda t: t * np.nan, simulate, [0.2, 0.5], repeats=2)
+    with pytest.raises(ip.InputError, match="precise rows"):
+        im.with_missing(im.with_missing(table, 1), 2)
+
+
+def test_a_grid_in_any_order_and_one_that_is_too_short():
+    infer = im.InferentialModel(families.NormalMean()).infer
+    wide, short = (
+        im.coverage_study(
+            infer, lambda t, rng: rng.normal(t), 0, repeats=9, grid=grid, rng=0
+        ).length
+        for grid in (np.linspace(9, -9, 1801), [-1, 0, 1])
+    )
+    assert wide == pytest.approx(3.92, abs=0.01)
+    assert (wide.guarantee, short.guarantee) == ("monte-carlo", "approximate")

@@ -9,6 +9,7 @@ from impprob.im.families.gamma import Gamma
 from impprob.im.families.linear import LinearRegression, Normal
 from impprob.im.families.location import CauchyLocation, Location, Nile
 from impprob.im.families.logistic import LogisticRegression
+from impprob.im.families.regression import GammaRegression
 from impprob.im.families.uniform import DiscreteUniform, LinkedUniform
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Distribution",
     "Family",
     "Gamma",
+    "GammaRegression",
     "GammaScale",
     "LinearRegression",
     "LinkedUniform",

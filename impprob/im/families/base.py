@@ -56,6 +56,10 @@ class Family(ABC):
     # For one parameter: whether that contour is monotone between the estimate and the `landmarks`.
     is_monotone = False
     is_integer = False
+    # Whether the likelihood is the density of the statistic.
+    has_density = True
+    # Whether it is known how the statistic moves with the parameters.
+    has_drifts = True
 
     def given(self, data: Any) -> "Family":
         """The experiment that gave these data."""

@@ -1,12 +1,13 @@
 """Users' own families."""
 
+import contextlib
 import itertools
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from scipy import special
 
+from impprob.continuous.coordinates import Ends
 from impprob.continuous.evaluation import read_floats, real
 from impprob.core.errors import InputError, InputTypeError, LimitError
 from impprob.core.integers import FloatArray, Indices
@@ -38,6 +39,8 @@ class Custom(Family):
     A simulated data set on which a function fails counts in favour of ``theta``.
     """
 
+    has_drifts = False
+
     def __init__(
         self,
         log_likelihood: Callable[[Any, Any], Any],
@@ -65,7 +68,7 @@ class Custom(Family):
             raise InputError("with an ordering of your own, pivot can only be True")
         self._function, self._simulate, self._maximiser = log_likelihood, simulate, maximiser
         self._statistic, self._ancillary = statistic or (lambda data: data), ancillary
-        self._pivot, self.ordering = pivot, ordering
+        self._pivot, self.ordering, self._axes = pivot, ordering, Ends(self.lows, self.highs)
 
     def _read(self, data: Any) -> Any:
         self._data = np.atleast_1d(read_floats(data, "the data"))
@@ -82,10 +85,9 @@ class Custom(Family):
                     "the fit failed: no value that was tried gives the data a finite"
                     " log-likelihood; check the support and the ends, or give maximiser="
                 )
-            if (
-                np.any(abs(self._free(self._centre))[0, np.isfinite(self.lows)] > _RUNAWAY)
-                and not self._maximiser
-            ):
+            is_far = abs(self._axes.free(self._centre))[0, np.isfinite(self.lows)] > _RUNAWAY
+            gain = self.best(rows, self._centre) - self.log_likelihood(rows, self._centre)
+            if (is_far.any() or not gain[0] < 1) and not self._maximiser:
                 raise InputError("the fit failed: the likelihood grows without bound")
             if np.isnan(self.simulate(self._centre[0], 20, np.random.default_rng(0))).all():
                 self._simulate(self._theta(self._centre[0]), self._data, np.random.default_rng(0))
@@ -98,7 +100,7 @@ class Custom(Family):
 
     def _works_in_batches(self, rows: FloatArray) -> bool:
         rows = np.vstack([rows, self.simulate(self._centre[0], 2, np.random.default_rng(0))])
-        points = self._bounded(self._free(self._centre) + np.array([[0], [0.01], [0.02]]))
+        points = self._axes.bounded(self._axes.free(self._centre) + np.array([[0], [0.01], [0.02]]))
         try:
             together = self._in_a_batch(rows, points)
         except (*_FAILURES, IndexError, TypeError):
@@ -117,7 +119,8 @@ class Custom(Family):
             for x in (statistics, points)
         )
         if function is self._function and self._is_batched and len(rows):
-            return self._in_a_batch(rows, places).reshape(shape)
+            with contextlib.suppress(*_FAILURES):  # then the rows that fail are found one by one
+                return self._in_a_batch(rows, places).reshape(shape)
         found = [
             np.sum(_attempt(function, row.reshape(self._shape), self._theta(point)))
             for row, point in zip(rows, places, strict=True)
@@ -127,40 +130,21 @@ class Custom(Family):
     def log_likelihood(self, statistics: FloatArray, points: FloatArray) -> Any:
         return self.each(self._function, statistics, points)
 
-    def _free(self, points: FloatArray) -> Any:
-        """Coordinates without ends."""
-        has_low, has_high = np.isfinite(self.lows), np.isfinite(self.highs)
-        above = np.where(has_low, np.log(np.maximum(points - self.lows, 1e-300)), 0)
-        below = np.where(has_high, np.log(np.maximum(self.highs - points, 1e-300)), 0)
-        return np.where(has_low | has_high, above - below, points)
-
-    def _bounded(self, free: FloatArray) -> Any:
-        has_low, has_high = np.isfinite(self.lows), np.isfinite(self.highs)
-        return np.select(
-            [has_low & has_high, has_low, has_high],
-            [
-                self.lows + (self.highs - self.lows) * special.expit(free),
-                self.lows + np.exp(free),
-                self.highs - np.exp(-free),
-            ],
-            free,
-        )
-
     def _climb(self, statistics: FloatArray, starts: FloatArray) -> tuple[Any, Any]:
         def objective(rows: Indices, free: FloatArray) -> Any:
-            return self.log_likelihood(statistics[rows], self._bounded(free))
+            return self.log_likelihood(statistics[rows], self._axes.bounded(free))
 
         free, values = newton.maximise(
-            objective, newton.by_differences(objective, starts.shape), self._free(starts)
+            objective, newton.by_differences(objective, starts.shape), self._axes.free(starts)
         )
-        return self._bounded(free), values
+        return self._axes.bounded(free), values
 
     def estimate(self, statistics: FloatArray) -> FloatArray:
         if self._maximiser:
             found = (_attempt(self._maximiser, row.reshape(self._shape)) for row in statistics)
             return np.array([np.broadcast_to(x, len(self.names)) for x in found], dtype=float)
         # Each row starts from the best of a few guesses that are made from its own values.
-        plain = np.tile(self._bounded(np.zeros(len(self.names))), (len(statistics), 1))
+        plain = np.tile(self._axes.bounded(np.zeros(len(self.names))), (len(statistics), 1))
         spread = statistics.std(axis=1)
         summaries = [np.median(statistics, axis=1), spread, 1 / spread]
         summaries += [statistics.min(axis=1) - spread / 9, statistics.max(axis=1) + spread / 9]
@@ -240,7 +224,7 @@ class Distribution(Custom):
             raise InputError(
                 f"{family.name} has the parameters {sorted(needed) + shifts}; check {sorted(wrong)}"
             )
-        self._family, self._keywords = family, keywords
+        self._family, self._keywords, self.has_drifts = family, keywords, hasattr(family, "pdf")
         density = family.logpmf if hasattr(family, "logpmf") else family.logpdf
         super().__init__(
             lambda data, theta: density(data, **self._filled(theta)),
@@ -249,6 +233,10 @@ class Distribution(Custom):
             maximiser=maximiser,
             pivot=pivot,
         )
+
+    def law(self, point: FloatArray) -> Any:
+        """The distribution of one observation."""
+        return self._family(**self._filled(self._theta(point)))
 
     def _filled(self, theta: Any) -> dict[str, Any]:
         values = [theta] if len(self.names) == 1 else theta

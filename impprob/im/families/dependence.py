@@ -26,7 +26,7 @@ class Correlation(Family):
     lows, highs = (-_EDGE,), (_EDGE,)
 
     def __init__(self, *, standardise: bool = True) -> None:
-        self._standardise = standardise
+        self._standardise, self.has_density = standardise, not standardise
 
     def _read(self, data: Any) -> Any:
         pairs = read_sample(data, least=3 if self._standardise else 1, columns=2)

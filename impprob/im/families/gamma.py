@@ -14,6 +14,7 @@ from impprob.im.families.samples import read_sample, require
 
 _BLOCK = 2**20
 _LEAST_GAP = 1e-12
+LARGE_SHAPE = 1e4  # from here on, two terms of a series beat a difference that cancels
 
 
 class Gamma(Family):
@@ -44,19 +45,13 @@ class Gamma(Family):
         return self._size * each
 
     def estimate(self, statistics: FloatArray) -> FloatArray:
-        shape = first = _rough_shape(statistics[:, 1])
-        for _ in range(5):  # each round gains more than a digit
-            shape = shape * first / _rough_shape(_gap_at(shape))
+        shape = shape_at(statistics[:, 1])
         return np.column_stack([shape, np.exp(statistics[:, 0]) / shape])
 
     def simulate(self, point: FloatArray, count: int, rng: np.random.Generator) -> FloatArray:
         (shape, scale), step, blocks = point, max(1, _BLOCK // self._size), []
         for start in range(0, count, step):
-            size = min(step, count - start), self._size
-            logs = np.log(rng.standard_gamma(shape + (shape < 1), size))
-            if shape < 1:  # drawn directly, such values underflow
-                logs -= rng.standard_exponential(size) / shape
-            blocks.append(_summarise(logs))
+            blocks.append(_summarise(draw_logs(shape, (min(step, count - start), self._size), rng)))
         return np.vstack(blocks) + np.array([np.log(scale), 0])
 
     def representative(self, points: FloatArray) -> FloatArray:
@@ -65,7 +60,7 @@ class Gamma(Family):
     def slices(self, point: FloatArray) -> Slices:
         # The mean is independent of the gap, whose law is an exponential family in the shape.
         (shape, scale), size, volume = point, self._size, _log_volume(self._size)
-        centre = np.log(_gap_at(shape) * (size - 1) / size)
+        centre = np.log(gap_at(shape) * (size - 1) / size)
         reach = np.linspace(-1, 0.4, 141) * (FAR * np.sqrt(2 / size) + 2 * FAR**2 / size)
         gap = Tabulated(lambda logs: volume(logs) - size * shape * np.exp(logs), centre + reach)
         ends = np.exp(np.maximum(gap.support(), np.log(_LEAST_GAP)))
@@ -93,7 +88,7 @@ def _log_volume(size: int) -> Any:
     angles = (np.arange(count) + 0.5) / count * min(np.pi, 16 / np.sqrt(size))
     saddles = _rough_shape(gaps * size / (size - 1))
     for _ in range(8):
-        saddles *= (_gap_at(saddles) - _gap_at(size * saddles)) / gaps
+        saddles *= (gap_at(saddles) - gap_at(size * saddles)) / gaps
     shapes = saddles * angles * (1 / np.tan(angles) + 1j)
     slopes = 1 / np.tan(angles) - angles / np.sin(angles) ** 2 + 1j
     terms = size * (special.loggamma(shapes) + shapes * (np.log(size) + gaps))
@@ -110,8 +105,24 @@ def _log_volume(size: int) -> Any:
     return volume
 
 
-def _gap_at(shape: Any) -> Any:
-    return np.log(shape) - special.digamma(shape)
+def gap_at(shape: Any) -> Any:
+    """By how much the log of the mean exceeds the mean of the log."""
+    series = (0.5 + 1 / (12 * shape)) / shape
+    return np.where(shape > LARGE_SHAPE, series, np.log(shape) - special.digamma(shape))
+
+
+def shape_at(gap: Any) -> Any:
+    """The inverse of that."""
+    shape = first = _rough_shape(gap)
+    for _ in range(5):  # each round gains more than a digit
+        shape = shape * first / _rough_shape(gap_at(shape))
+    return shape
+
+
+def draw_logs(shape: float, size: tuple[int, int], rng: np.random.Generator) -> Any:
+    """The logs of standard gamma values, which for a small shape would underflow themselves."""
+    logs = np.log(rng.standard_gamma(shape + (shape < 1), size))
+    return logs - rng.standard_exponential(size) / shape if shape < 1 else logs
 
 
 def _summarise(logs: FloatArray) -> FloatArray:
@@ -123,4 +134,5 @@ def _summarise(logs: FloatArray) -> FloatArray:
 
 def _rough_shape(gap: Any) -> Any:
     """Within 1.5% of the shape at which its log exceeds its digamma by this gap."""
-    return (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
+    root = np.hypot(gap - 3, np.sqrt(24 * gap))
+    return np.where(gap < 3, (3 - gap + root) / (12 * gap), 2 / (root + gap - 3))

@@ -10,7 +10,7 @@ from impprob.continuous.evaluation import read_names
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 from impprob.im.families.base import TINY, Family
-from impprob.im.families.samples import read_design, read_sample
+from impprob.im.families.samples import read_design, read_responses, read_sample
 
 _ROOTS, _WEIGHTS = np.polynomial.legendre.leggauss(128)
 _BLOCK = 4096
@@ -25,7 +25,7 @@ class LinearRegression(Family):
     is_pivotal = True
 
     def __init__(self, predictors: Any, *, intercept: bool = True) -> None:
-        self._matrix, names = read_design(predictors, intercept=intercept)
+        self.matrix, names = read_design(predictors, intercept=intercept)
         self._name(*names)
 
     def _name(self, *coefficients: Any) -> None:
@@ -34,13 +34,11 @@ class LinearRegression(Family):
         self.highs = np.full(len(self.names), np.inf)
 
     def _read(self, data: Any) -> Any:
-        responses = read_sample(data, least=len(self.names))
-        if len(responses) != len(self._matrix):
-            raise InputError(f"there are {len(responses)} responses for {len(self._matrix)} rows")
-        basis, self._root = np.linalg.qr(self._matrix)
+        responses = read_responses(data, self.matrix)
+        basis, self._root = np.linalg.qr(self.matrix)
         self._size, self._dof = len(responses), len(responses) - len(self._root)
         coefficients = np.linalg.solve(self._root, basis.T @ responses)
-        sd = np.sqrt(np.mean((responses - self._matrix @ coefficients) ** 2))
+        sd = np.sqrt(np.mean((responses - self.matrix @ coefficients) ** 2))
         if sd <= 1e-14 * np.abs(responses).max():
             raise InputError(
                 "the data have no spread about the fit, so the likelihood is unbounded"
@@ -114,5 +112,5 @@ class Normal(LinearRegression):
         self._name("mean")
 
     def _read(self, data: Any) -> Any:
-        self._matrix = np.ones((len(read_sample(data)), 1))
+        self.matrix = np.ones((len(read_sample(data)), 1))
         return super()._read(data)

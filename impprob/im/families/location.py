@@ -19,7 +19,7 @@ _BLOCK = 2**20
 _FEW = 50
 
 
-class _Shifted(Family):
+class Shifted(Family):
     """Given the ancillary, data differ from the observed ones by a shift, which is the statistic.
 
     The law of the shift is the normalised likelihood, so the contour needs no simulation.
@@ -64,11 +64,19 @@ class _Shifted(Family):
     def p_values(self, points: FloatArray) -> FloatArray | None:
         return np.asarray(self._contour.contour(self._located(points[:, 0])))
 
+    def at_most(self, shift: Any, theta: Any) -> Any:
+        """The chance of a statistic up to a value."""
+        return self._law.sf(self._located(theta) - shift)
+
+    def at_least(self, shift: Any, theta: Any) -> Any:
+        """The chance of a statistic from a value."""
+        return self._law.cdf(self._located(theta) - shift)
+
     def landmarks(self) -> FloatArray:
         return np.asarray(self._unlocated(self._turns))
 
 
-class Location(_Shifted):
+class Location(Shifted):
     """A sample of theta plus errors from a SciPy distribution, given its configuration."""
 
     def __init__(self, errors: Any) -> None:
@@ -115,7 +123,7 @@ class CauchyLocation(Location):
         return -np.log(1 + (errors / self._scale) ** 2)
 
 
-class Nile(_Shifted):
+class Nile(Shifted):
     """Pairs of exponential values, with the means 1/theta and theta.
 
     The product of the two sums is ancillary, and is held fixed unless ``conditional=False``.

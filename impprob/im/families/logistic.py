@@ -84,10 +84,9 @@ class LogisticRegression(Family):
             derivatives,
             np.zeros(statistics.shape),
         )
-        if len(points) == 1:  # a gain too small to see still moves the estimate that is reported
-            slopes, bends = derivatives(np.arange(1), points)
-            step_left = np.linalg.solve(bends[0], slopes[0])
-            points += step_left * (abs(step_left).max() < 1e-3)
+        if len(points) == 1:  # the estimate that is reported; a separated sample has no peak
+            polished = newton.polish(derivatives, np.arange(1), points)
+            points = np.where(np.isnan(polished), points, polished)
         return points @ self._turn.T, values
 
     def estimate(self, statistics: FloatArray) -> FloatArray:

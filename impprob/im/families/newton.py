@@ -43,6 +43,16 @@ def maximise(
     return points, values
 
 
+def polish(derivatives: Derivatives, rows: Indices, points: FloatArray) -> FloatArray:
+    """Take the last step, whose gain is too small to see. A row that is at no peak becomes NaN."""
+    slopes, curvatures = derivatives(rows, points)
+    is_peak = np.isfinite(slopes).all(axis=1) & (np.linalg.slogdet(curvatures)[0] > 0)
+    usable = np.where(is_peak[:, None, None], curvatures, np.eye(points.shape[1]))
+    steps = np.linalg.solve(usable, slopes[..., None])[..., 0]
+    is_peak &= (abs((steps * slopes).sum(axis=1)) < 1e-6) & (abs(steps).max(axis=1) < 0.05)
+    return np.where(is_peak[:, None], points + steps, np.nan)
+
+
 def by_differences(objective: Objective, shape: tuple[int, ...]) -> Derivatives:
     """Numerical derivatives, with steps that follow each row's own curvature."""
     size, known = shape[1], np.full(shape, np.nan)

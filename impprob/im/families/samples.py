@@ -25,6 +25,14 @@ def read_sample(data: Any, least: int = 1, columns: int | None = None) -> FloatA
     return sample
 
 
+def read_responses(data: Any, matrix: FloatArray) -> FloatArray:
+    """One for each row of a design, which must leave some over for the spread."""
+    responses = read_sample(data)
+    if len(responses) != len(matrix):
+        raise InputError(f"there are {len(responses)} responses for {len(matrix)} rows")
+    return read_sample(responses, least=matrix.shape[1] + 1)
+
+
 def read_counts(data: Any, most: Any = np.inf, least: int = 0) -> FloatArray:
     """Whole numbers within limits."""
     counts = read_sample(data)
@@ -49,8 +57,7 @@ def require(is_good: Any, sample: FloatArray, wanted: str) -> None:
 
 def read_design(predictors: Any, *, intercept: bool) -> tuple[FloatArray, Names]:
     """A matrix of full rank, and the name of each column's coefficient."""
-    matrix = np.atleast_1d(read_floats(_as_rows(predictors), "the predictors"))
-    matrix = matrix.reshape(len(matrix), -1)
+    matrix = _read_matrix(predictors)
     if getattr(predictors, "ndim", 2) == 2 and hasattr(predictors, "keys"):
         names = tuple(predictors.keys())
     elif matrix.shape[1] == 1:
@@ -60,11 +67,31 @@ def read_design(predictors: Any, *, intercept: bool) -> tuple[FloatArray, Names]
     if intercept:
         matrix, names = np.column_stack([np.ones(len(matrix)), matrix]), ("intercept", *names)
     lengths = np.linalg.norm(matrix, axis=0)
+    if len(matrix) < len(names):
+        raise InputError(
+            f"there are too few observations: {len(matrix)}, for {len(names)} coefficients"
+        )
     if not lengths.all() or np.linalg.matrix_rank(matrix / lengths) < len(names):
         raise InputError(
-            "there are too few observations, or a predictor is constant or fixed by the others"
+            "the design is rank-deficient: a predictor is constant or fixed by the others; drop it"
         )
     return matrix, names
+
+
+def has_constant(predictors: Any) -> bool:
+    """Whether some combination of the predictors is constant, so that they hold an intercept."""
+    matrix = _read_matrix(predictors)
+    if np.any(np.all(matrix == matrix[0], axis=0) & (matrix[0] != 0)):
+        return True
+    basis = np.linalg.qr(matrix)[0]
+    return bool(abs(basis @ basis.sum(axis=0) - 1).max(initial=0) < 1e-10)
+
+
+def _read_matrix(predictors: Any) -> FloatArray:
+    matrix = np.atleast_1d(read_floats(_as_rows(predictors), "the predictors"))
+    if not len(matrix):
+        raise InputError("the predictors have no rows")
+    return matrix.reshape(len(matrix), -1)
 
 
 def _as_rows(data: Any) -> Any:

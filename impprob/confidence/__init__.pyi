@@ -1,0 +1,11 @@
+from .conjunction import Conjunction as Conjunction
+from .distribution import ConfidenceDistribution as ConfidenceDistribution
+from .fits import ConfidenceFit as ConfidenceFit
+from .pivots import Pivot as Pivot, from_estimate as from_estimate, from_interval as from_interval
+from .regression import (
+    RegressionFit as RegressionFit,
+    gamma_regression as gamma_regression,
+    infer as infer,
+    normal_regression as normal_regression,
+)
+from .statistics import Statistics as Statistics

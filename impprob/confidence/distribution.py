@@ -1,0 +1,237 @@
+"""The confidence distribution of one real parameter."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import special
+from scipy.optimize import elementwise
+
+from impprob.continuous import Estimate, Guarantee, Intervals, geometry
+from impprob.continuous.coordinates import Ends, slope
+from impprob.continuous.curve import Curve
+from impprob.continuous.evaluation import read_floats, real
+from impprob.continuous.hypotheses import as_hypothesis
+from impprob.core.errors import InputError
+from impprob.core.integers import FloatArray
+from impprob.core.numbers import level as read_level
+
+# The normal quantile of a distribution function, which keeps both tails accurate.
+Probit = Callable[[FloatArray], FloatArray]
+
+_FARTHEST = 1e200
+
+
+def probit_of(below: Any, above: Any) -> Any:
+    """The normal quantile, from the smaller of two tails."""
+    return np.where(below < above, special.ndtri(below), -special.ndtri(above))
+
+
+class ConfidenceDistribution(Curve):
+    """``cdf(theta)`` is the confidence that the parameter is at most ``theta``.
+
+    It is no probability of the parameter: it gives error rates for intervals only. As a contour it
+    is the two-sided p-value, so `region`, `upper` and `threeway.from_contour` take it as it is.
+
+    ``probit`` rises, on a ``scale`` around a ``centre`` within the ``ends``. For counts it counts
+    the observed value, and ``strict`` does not; intervals then use the safer one at each end.
+    """
+
+    def __init__(
+        self,
+        probit: Probit,
+        centre: float,
+        scale: float,
+        ends: tuple[float, float] = (-np.inf, np.inf),
+        *,
+        name: Any = "theta",
+        method: str = "exact",
+        guarantee: Guarantee = Guarantee.EXACT,
+        strict: Probit | None = None,
+    ) -> None:
+        self.names, self.method, self.guarantee = (name,), method, guarantee
+        self._probits, self._ends, self._axis = (probit, strict or probit), ends, Ends(*ends)
+        with np.errstate(all="ignore"):
+            self._centre = float(self._axis.free(np.float64(centre)))
+            self._scale = float(scale * self._axis.stretch(np.float64(centre)))
+        self._scale = min(self._scale, 1) if np.isfinite(ends).any() else self._scale
+
+    def _probit(self, values: FloatArray, side: int) -> FloatArray:
+        found = np.where(values < self._ends[0], -np.inf, np.inf)
+        is_inside = (self._ends[0] <= values) & (values <= self._ends[1]) & np.isfinite(values)
+        found[values == -np.inf] = -np.inf
+        if is_inside.any():
+            with np.errstate(all="ignore"):
+                found[is_inside] = self._probits[side](values[is_inside])
+        return found
+
+    def _both(self, values: FloatArray) -> FloatArray:
+        first = self._probit(values, 0)
+        is_continuous = self._probits[0] is self._probits[1]
+        return np.array([first, first if is_continuous else self._probit(values, 1)])
+
+    def _tails(self, values: FloatArray) -> tuple[Any, Any]:
+        """The p-values of "at least" and "at most" each value. Each takes in an atom there."""
+        (first, second), (low, high) = self._both(values), self._ends
+        below = np.where(values >= high, 1, special.ndtr(first))
+        return np.where(values <= low, 1, special.ndtr(-second)), below
+
+    def _at(self, points: FloatArray) -> FloatArray:
+        return np.asarray(np.minimum(2 * np.minimum(*self._tails(points[:, 0])), 1))
+
+    def cdf(self, values: Any) -> Any:
+        """The confidence of "at most". For counts, half of the observed count's chance is in it."""
+
+        def below(flat: FloatArray) -> Any:
+            return np.where(flat >= self._ends[1], 1, special.ndtr(self._both(flat)).mean(axis=0))
+
+        return _on(below, values)
+
+    def density(self, values: Any) -> Any:
+        """The slope of `cdf`, which leaves out the `atoms`."""
+
+        def at(flat: FloatArray) -> Any:
+            with np.errstate(all="ignore"):
+                free, step, here = self._axis.free(flat), self._scale / 200, self._both(flat)
+                rises = slope(lambda x: self._both(self._axis.bounded(x)), free, step) / step
+                found = rises * self._axis.stretch(flat) * np.exp(-(here**2) / 2)
+            return np.where(np.isfinite(found), found, 0).mean(axis=0) / np.sqrt(2 * np.pi)
+
+        return _on(at, values)
+
+    @property
+    def atoms(self) -> dict[float, float]:
+        """The confidence that sits on each end of the parameter's range, where there is any."""
+        masses = special.ndtr(self._both(np.array(self._ends)) * [1, -1]).mean(axis=0)
+        return {end: x for end, x in zip(self._ends, masses.tolist(), strict=True) if x > 1e-200}
+
+    def curve(self, values: Any) -> Any:
+        """The confidence curve: the level of the equal-tailed interval that ends at each value."""
+        return 1 - self.contour(values)
+
+    def p_value(self, values: Any, alternative: str = "two-sided") -> Any:
+        """The p-value of each value, against ``"two-sided"``, ``"less"`` or ``"greater"``."""
+        if alternative not in (sides := ("less", "greater", "two-sided")):
+            raise InputError(f"alternative is one of {', '.join(sides)}, not {alternative!r:.40}")
+        if alternative == "two-sided":
+            return self.contour(values)
+        return _on(lambda flat: self._tails(flat)[sides.index(alternative)], values)
+
+    def confidence(self, hypothesis: Any) -> Estimate:
+        """The confidence of a set. Only for a one-sided set is a small value a valid p-value."""
+        stated = as_hypothesis(hypothesis, self.names)
+        parts, guarantee = stated.parts(self.names), self.guarantee
+        pieces = [part.interval() for part in parts if not part.predicates]
+        for part in (part for part in parts if part.predicates):
+            dense = np.linspace(self._nodes()[:-1], self._nodes()[1:], 65).T.ravel()
+            pieces += geometry.pieces_where(lambda x, part=part: part.holds(x[:, None]), dense)  # type: ignore[misc]
+            guarantee = Guarantee.APPROXIMATE
+        cuts = np.reshape(sorted(pieces), (-1, 2))
+        cuts[:, 0] = np.nextafter(cuts[:, 0], -np.inf)
+        total = reached = 0.0
+        for start, stop in self.cdf(cuts.clip(-_FARTHEST, _FARTHEST)):
+            total, reached = total + max(stop - max(start, reached), 0), max(reached, stop)
+        is_safe = guarantee is not Guarantee.CONSERVATIVE  # which side is safe depends on the use
+        return Estimate(total, guarantee if is_safe else Guarantee.APPROXIMATE)
+
+    def _solve(self, probit: Probit, targets: FloatArray) -> FloatArray:
+        """The least value at which a probit reaches each target."""
+
+        def at(offsets: FloatArray) -> FloatArray:
+            return probit(self._axis.bounded(self._centre + self._scale * offsets)).clip(-40, 40)
+
+        with np.errstate(all="ignore"):
+            offsets = np.arange(-3.0, 4)
+            heights = at(offsets)
+            for side, sign in enumerate((-1, 1)):
+                while sign * heights[-side] <= (sign * targets).max():
+                    more = offsets[-side] * max(1.6, abs(offsets[-side]) ** 0.25)
+                    if abs(more) > _FARTHEST or self._is_at_end(offsets[-side], side):
+                        break
+                    offsets = np.insert(offsets, side * len(offsets), more)
+                    heights = np.insert(heights, side * len(heights), at(np.array([more])))
+            after = np.searchsorted(np.maximum.accumulate(heights), targets)
+            found = np.where(after == 0, *self._ends).astype(float)
+            if (is_within := (after > 0) & (after < len(offsets))).any():
+                roots = elementwise.find_root(
+                    lambda x, target: at(x) - target,
+                    (offsets[after[is_within] - 1], offsets[after[is_within]]),
+                    args=(targets[is_within],),
+                    tolerances={"xatol": 1e-12, "fatol": 1e-11},
+                ).x
+                found[is_within] = self._axis.bounded(self._centre + self._scale * roots)
+        return found
+
+    def _is_at_end(self, offset: float, side: int) -> bool:
+        value = self._axis.bounded(np.float64(self._centre + self._scale * offset))
+        return bool(value == self._ends[side] or not np.isfinite(value))
+
+    def quantile(self, shares: Any) -> Any:
+        """The least value at which `cdf` reaches each share."""
+
+        def probit(values: FloatArray) -> Any:
+            both = self._both(values)
+            return probit_of(special.ndtr(both).mean(axis=0), special.ndtr(-both).mean(axis=0))
+
+        def at(flat: FloatArray) -> Any:
+            if np.any((flat <= 0) | (flat >= 1)):
+                raise InputError("a quantile needs a share between 0 and 1")
+            return self._solve(probit, special.ndtri(flat))
+
+        return _on(at, shares)
+
+    @cached_property
+    def median(self) -> float:
+        """The estimate that is as often too high as too low."""
+        return float(self.quantile(0.5))
+
+    def counternull(self, null: Any) -> float:
+        """The value on the other side of the median with the same p-value as ``null``."""
+        return float(self.quantile(np.clip(1 - self.cdf(real(null)), 1e-300, 1 - 1e-16)))
+
+    def interval(self, level: Any = 0.95) -> tuple[float, float]:
+        """The equal-tailed interval with this confidence."""
+        return self._region(float(1 - read_level(level, "level")))[0]
+
+    def _region(self, alpha: float) -> Intervals:
+        targets = special.ndtri(max(alpha / 2, 1e-300)) * np.array([1, -1])
+        if not alpha:
+            ends: Any = self._ends
+        elif self._probits[0] is self._probits[1]:
+            ends = self._solve(lambda x: self._probit(x, 0), targets)
+        else:
+            ends = [
+                self._solve(lambda x, side=side: self._probit(x, side), targets[[side]])[0]  # type: ignore[misc]
+                for side in (0, 1)
+            ]
+        return Intervals([sorted(ends)], self.guarantee, *self.names)
+
+    def _nodes(self) -> FloatArray:
+        with np.errstate(all="ignore"):
+            offsets = np.sinh(np.linspace(-6, 6, 97))
+            nodes = np.append(self._axis.bounded(self._centre + self._scale * offsets), self._ends)
+        return np.unique(nodes[np.isfinite(nodes)])
+
+    @cached_property
+    def _scan(self) -> tuple[FloatArray, FloatArray]:
+        nodes = self._nodes()  # only predicates are scanned, and they need no contour for it
+        return nodes, -abs(nodes - self.median)
+
+    def _greatest(self, low: float, high: float) -> Estimate:
+        low, high = max(low, self._ends[0]), min(high, self._ends[1])
+        if low > high:
+            return Estimate(0)
+        is_top = low <= self.median <= high
+        return Estimate(
+            1 if is_top else self.contour(np.clip(self.median, low, high)), self.guarantee
+        )
+
+    def __repr__(self) -> str:
+        return f"ConfidenceDistribution({self.names[0]}; {self.method} method, {self.guarantee})"
+
+
+def _on(function: Callable[[FloatArray], Any], values: Any) -> Any:
+    array = read_floats(values, "the values")
+    found = np.reshape(function(array.ravel()), array.shape)
+    return found if found.ndim else float(found)

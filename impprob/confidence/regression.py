@@ -1,0 +1,164 @@
+"""Confidence in normal and gamma regression, which need no simulation."""
+
+from typing import Any
+
+import numpy as np
+from scipy import linalg, stats
+
+from impprob.confidence.closed_form import RegressionFocus
+from impprob.confidence.distribution import ConfidenceDistribution
+from impprob.confidence.fits import ConfidenceFit
+from impprob.confidence.pivots import Pivot, from_estimate
+from impprob.confidence.statistics import Focus
+from impprob.continuous import Guarantee
+from impprob.continuous.evaluation import read_floats
+from impprob.core.errors import InputError
+from impprob.core.integers import FloatArray
+from impprob.im.families import Family, GammaRegression, LinearRegression
+from impprob.im.families.regression import NormalErrors
+from impprob.im.families.samples import has_constant, read_sample
+
+# Each measure of spread as a power of the precision.
+_NORMAL_POWERS = {"sd": -0.5, "variance": -1.0, "precision": 1.0}
+_GAMMA_POWERS = {"precision": 1.0, "dispersion": -1.0}
+
+
+class _Contrast(tuple[float, ...]):
+    """A weight for each coefficient."""
+
+
+class RegressionFit(ConfidenceFit):
+    """A `ConfidenceFit` in closed form. A normal regression has exact t, chi-squared and F pivots.
+
+    Beside the parameters, an interest may be ``variance`` or ``precision`` in a normal regression,
+    and ``dispersion``, which is 1 over the precision, in a gamma regression.
+    """
+
+    family: LinearRegression | GammaRegression
+
+    def __init__(self, family: Family, data: Any, **options: Any) -> None:
+        super().__init__(family, data, **options)
+        self._is_normal = isinstance(family, LinearRegression)
+        self._powers = _NORMAL_POWERS if self._is_normal else _GAMMA_POWERS
+        self._responses = read_sample(data) if self._is_normal else self.family.observed
+        self._size, self._count = self.family.matrix.shape
+
+    def coefficient(self, which: Any, method: str | None = None) -> ConfidenceDistribution:
+        """One coefficient, by name or by its position from 0, with the intercept first."""
+        if isinstance(which, int | np.integer):
+            if not -self._count <= which < self._count:
+                raise InputError(f"the coefficients have the positions 0 to {self._count - 1}")
+            which = self.names[:-1][which]
+        return self.marginal(which, method)
+
+    def contrast(self, weights: Any, method: str | None = None) -> ConfidenceDistribution:
+        """A weighted sum of the coefficients, such as the linear predictor at a new row."""
+        found = read_floats(weights, "the weights")
+        if found.shape != (self._count,) or not found.any():
+            raise InputError(f"give a weight for each of {self.names[:-1]}, not all of them 0")
+        return self.marginal([_Contrast(found.tolist())], method)
+
+    def coefficients(self, method: str | None = None) -> Pivot:
+        """The regions of all coefficients together."""
+        return self.joint(self.names[:-1], method)
+
+    def precision(self, method: str | None = None) -> ConfidenceDistribution:
+        """The gamma shape, or 1 over the normal variance."""
+        return self.marginal("precision", method)
+
+    def variance(self, method: str | None = None) -> ConfidenceDistribution:
+        """The variance of normal errors."""
+        return self.marginal("variance", method)
+
+    @property
+    def log_likelihood(self) -> float:
+        """At the estimate, with every constant."""
+        with np.errstate(all="ignore"):
+            top = float(self._fitted(self.names).top[0])
+        return top if self._is_normal else top - float(self._responses.sum())
+
+    def _parts(self, interests: tuple[Any, ...]) -> tuple[FloatArray, float | None] | None:
+        """The contrasts and the power of the precision, if the interests are those, in order."""
+        coefficients, rows = self.names[:-1], list(interests)
+        power = None if rows[-1] in coefficients else self._powers.get(rows[-1])
+        rows = rows if power is None else rows[:-1]
+        if not all(isinstance(row, _Contrast) or row in coefficients for row in rows):
+            return None
+        rows = [
+            x if isinstance(x, _Contrast) else [x == name for name in coefficients] for x in rows
+        ]
+        return np.array(rows, dtype=float).reshape(len(rows), self._count), power
+
+    def _focus(self, interests: tuple[Any, ...]) -> Focus:
+        if (parts := self._parts(interests)) is None:
+            return super()._focus(interests)
+        errors = NormalErrors() if self._is_normal else GammaRegression.errors
+        own_power = self._powers[self.names[-1]]
+        return RegressionFocus(errors, self.family.matrix, self._responses, *parts, own_power)
+
+    @property
+    def residual_variance(self) -> float:
+        """In a normal regression, the unbiased estimate of the variance."""
+        if not self._is_normal:
+            raise InputError("this is for a normal regression")
+        return float(self.estimate["sd"] ** 2 * self._size / (self._size - self._count))
+
+    def variance_pivot(self, name: str = "variance") -> Pivot:
+        """The residual sum of squares over the variance (equation 14)."""
+        dof, power = self._size - self._count, self._powers.get(name, 1)
+        squares, centre = dof * self.residual_variance, self.residual_variance**-power
+        scale = centre * abs(power) * np.sqrt(2 / dof)
+        return Pivot(lambda x: squares * x ** (1 / power), stats.chi2(dof), centre, [name], scale)
+
+    def residual_variance_density(self, variance: Any) -> Any:
+        """The density of `residual_variance` at its observed value, for each true variance."""
+        rise = (self._size - self._count) / read_floats(variance, "the variance")
+        return self.variance_pivot().extended_likelihood(variance) * rise
+
+    def _exact(self, interests: tuple[Any, ...], *, is_joint: bool) -> Any:
+        if not self._is_normal or (parts := self._parts(interests)) is None:
+            return None
+        (contrasts, power), dof = parts, self._size - self._count
+        if power is not None:
+            is_alone = not is_joint and not len(contrasts)
+            return self.variance_pivot(interests[0]).distribution((0, np.inf)) if is_alone else None
+        centre = contrasts @ self._ordering.estimate[:-1]
+        turned = linalg.solve_triangular(
+            np.linalg.qr(self.family.matrix, "r"), contrasts.T, trans=1
+        )
+        root = np.linalg.qr(turned).R.T * np.sqrt(self.residual_variance)
+        if not is_joint:
+            name = interests[0] if isinstance(interests[0], str) else "theta"
+            found = from_estimate(centre[0], abs(root[0, 0]), dof, name=name)
+            found.method, found.guarantee = "exact", Guarantee.EXACT
+            return found
+
+        def ratio(points: FloatArray) -> Any:
+            gaps = np.reshape(points, (-1, len(centre))) - centre
+            return (linalg.solve_triangular(root, gaps.T, lower=True) ** 2).mean(axis=0)
+
+        return Pivot(ratio, stats.f(len(centre), dof), centre, interests, root, is_quadratic=True)
+
+
+def infer(family: Family, data: Any, *, draws: int = 2000, rng: Any = 0) -> ConfidenceFit:
+    """Confidence for one of `im.families`. The default seed makes the result repeatable.
+
+    >>> from impprob.im import families
+    >>> mean = infer(families.GammaScale(shape=1), [0.5, 1, 1.5]).marginal()
+    >>> [round(end, 3) for end in mean.interval(0.95)], mean.guarantee == "exact"
+    ([0.415, 4.849], True)
+    """
+    is_regression = isinstance(family, LinearRegression | GammaRegression)
+    return (RegressionFit if is_regression else ConfidenceFit)(family, data, draws=draws, rng=rng)
+
+
+def normal_regression(predictors: Any, responses: Any, *, intercept: bool = True) -> RegressionFit:
+    """A linear model. It adds an intercept unless the ``predictors`` already give one."""
+    family = LinearRegression(predictors, intercept=intercept and not has_constant(predictors))
+    return RegressionFit(family, responses)
+
+
+def gamma_regression(predictors: Any, responses: Any, *, intercept: bool = True) -> RegressionFit:
+    """Gamma responses with a log link, and an intercept as in `normal_regression`."""
+    family = GammaRegression(predictors, intercept=intercept and not has_constant(predictors))
+    return RegressionFit(family, responses)
