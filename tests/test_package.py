@@ -38,6 +38,8 @@ def test_no_public_name_would_be_collected_as_a_test():
         ip.capacities,
         ip.decision,
         ip.im,
+        ip.weak,
+        ip.confidence,
         ip.threeway,
         ip.testing,
         ip.generate,

@@ -7,26 +7,19 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-from impprob import im
+from impprob import confidence, im, weak
 from impprob.core.errors import InputError, naming
+from impprob.im.inferential_model import METHODS
 from impprob.io.columns import read_columns
 from impprob.io.entries import check_keys, each, expect, plain_keys, read_alpha, read_title
 
-_KEYS = (
-    "title",
-    "model",
-    "prior",
-    "data",
-    "hypotheses",
-    "alpha",
-    "method",
-    "draws",
-    "seed",
-    "exact",
-)
+_KEYS = ("title", "model", "data", "hypotheses", "alpha", "method", "draws", "seed")
+_OWN_KEYS = {"confidence": ("pivot",), "weak-belief": ("omega",)}
 _NUMBER = int | Decimal | str
 _NEED_CODE = ("Custom", "Distribution", "Family", "Location")
 _DISTRIBUTIONS = {"beta": ("a", "b"), "gamma": ("shape", "scale"), "normal": ("mean", "sd")}
@@ -35,13 +28,18 @@ _BOUNDS = {"markov": ("bound", "centre", "name"), "chebyshev": ("mean", "sd", "n
 
 @dataclass(frozen=True, eq=False)
 class FamilyProblem:
-    """An inferential model, data, and hypotheses, each with its text and the names that it uses."""
+    """An engine with ``infer``, data, and hypotheses, each with its text and the names that it uses.
+
+    ``pivot`` is the method of a confidence fit.
+    """
 
     title: str | None
-    engine: im.FamilyInference
+    family: Any
+    engine: Any
     data: Any
     hypotheses: list[tuple[str, tuple[Any, set[str]]]]
     alpha: Fraction
+    pivot: str | None = None
 
 
 def names_a_family(content: dict[str, Any]) -> bool:
@@ -59,23 +57,43 @@ def read_family_problem(content: dict[str, Any], folder: Path) -> FamilyProblem:
 
     with naming("[model]"):
         family = _family(plain_keys(content["model"]), folder)
-    check_keys(content, _KEYS, required=["data"])
+    method = content.get("method")
+    method = re.sub("[ _]", "-", method.strip().lower()) if isinstance(method, str) else method
+    with naming("method"):
+        if expect(method, str | None, "text") not in (None, *METHODS, *_OWN_KEYS):
+            raise InputError(f"use one of {', '.join([*METHODS, *_OWN_KEYS])}, not {method!r:.40}")
+    if method in _OWN_KEYS and "prior" in content:
+        raise InputError(f"the {method} method takes no prior; remove one of the two")
+    check_keys(
+        content, (*_KEYS, *_OWN_KEYS.get(method or "", ("prior", "exact"))), required=["data"]
+    )
     with naming("data"):
         data = _numbers(content["data"], folder)
-    engine = im.FamilyInference(
-        family,
-        _prior(content, family),
-        content.get("method"),
-        draws=content.get("draws", 2000),
-        rng=expect(content.get("seed", 0), int, "a whole number as the seed"),
-        exact=read_flag(content.get("exact", False), "exact"),
-    )
+    engine = _engine(family, method, content)
     names = [*family.names, *family.features()]
     hypotheses = each(content, "hypotheses", lambda text: read_hypothesis(text, names))
     for text, (_, used) in hypotheses:
         if len(used) > 1 and not used <= set(family.names):
             raise InputError(f"the hypothesis {text} may name several parameters, or one feature")
-    return FamilyProblem(read_title(content), engine, data, hypotheses, read_alpha(content))
+    with naming("pivot"):
+        if (pivot := content.get("pivot")) is not None:
+            pivot = re.sub("[ _]", "-", expect(pivot, str, "text").lower())
+    alpha = read_alpha(content)
+    return FamilyProblem(read_title(content), family, engine, data, hypotheses, alpha, pivot)
+
+
+def _engine(family: Any, method: str | None, content: dict[str, Any]) -> Any:
+    simulation: dict[str, Any] = {
+        "draws": content.get("draws", 2000),
+        "rng": expect(content.get("seed", 0), int, "a whole number as the seed"),
+    }
+    if method == "confidence":
+        return SimpleNamespace(infer=partial(confidence.infer, family, **simulation))
+    if method == "weak-belief":
+        sets = [weak.Intervals(omega=content["omega"])] if "omega" in content else []
+        return weak.WeakBelief(family, *sets, **simulation)
+    exact = read_flag(content.get("exact", False), "exact")
+    return im.FamilyInference(family, _prior(content, family), method, exact=exact, **simulation)
 
 
 def read_flag(value: Any, name: str) -> bool:

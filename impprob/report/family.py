@@ -1,35 +1,61 @@
 """The report on an inference about real parameters."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from impprob import threeway
+from impprob.continuous import Contour
+from impprob.continuous.guarantee import weakest
 from impprob.core.display import Table, show_label
 from impprob.core.errors import naming
 from impprob.io import FamilyProblem
 from impprob.report.report import Report
 
 
-def report_family(problem: FamilyProblem) -> Report:
-    """A region for each parameter and feature, and a verdict on each hypothesis."""
-    family, alpha = problem.engine.family, problem.alpha
-    with naming("data"):
-        fit = problem.engine.infer(problem.data)
-    report = Report(problem.title, data={"kind": "family"})
+def _contours(problem: FamilyProblem, fit: Any) -> tuple[dict[Any, Any], Callable[..., Any]]:
+    """A contour for each parameter and feature, and a function that gives one for several."""
+    names = [*fit.names, *problem.family.features()]
+    if hasattr(fit, "joint"):
+        return (
+            {name: fit.marginal(name, problem.pivot) for name in names},
+            lambda used: fit.joint([name for name in names if name in used], problem.pivot),
+        )
+    is_whole = len(names) == 1
+    return {name: fit if is_whole else fit.marginal(name) for name in names}, lambda used: fit
+
+
+def _add_model(report: Report, problem: FamilyProblem, fit: Any, contours: dict[Any, Any]) -> None:
+    if hasattr(engine := problem.engine, "is_credible"):
+        is_credible = engine.is_credible(problem.alpha)
+        verdict = "credible" if is_credible else "NOT credible, so errors may exceed alpha"
+        method, guarantee, scope = "weak-belief", fit.guarantee, f"{engine.sets!r} is {verdict}"
+    elif isinstance(fit, Contour):
+        method, guarantee, scope = (getattr(fit, key) for key in ("method", "guarantee", "scope"))
+    else:
+        method, scope = "confidence", ", ".join(dict.fromkeys(x.method for x in contours.values()))
+        guarantee, scope = weakest(*(x.guarantee for x in contours.values())), f"{scope} pivot"
+    estimate = getattr(fit, "estimate", {})
+    best = ", ".join(f"{name} = {x:.6g}" for name, x in estimate.items())
     report.add(
         "Model",
-        f"{family!r}: {fit.method} method, {fit.guarantee}, {fit.scope}",
-        "most plausible: " + ", ".join(f"{name} = {x:.6g}" for name, x in fit.estimate.items()),
-        family=repr(family),
-        method=fit.method,
-        guarantee=fit.guarantee,
-        scope=fit.scope,
-        estimate=fit.estimate,
+        f"{problem.family!r}: {method} method, {guarantee}, {scope}",
+        *([f"most plausible: {best}"] if best else []),
+        family=repr(problem.family),
+        method=method,
+        guarantee=guarantee,
+        scope=scope,
+        estimate=estimate,
     )
-    contours: dict[Any, Any] = {name: fit.marginal(name) for name in family.features()}
-    contours = {
-        name: fit if len(fit.names) == 1 else fit.marginal(name) for name in fit.names
-    } | contours
+
+
+def report_family(problem: FamilyProblem) -> Report:
+    """A region for each parameter and feature, and a verdict on each hypothesis."""
+    with naming("data"):
+        fit = problem.engine.infer(problem.data)
+    report, alpha = Report(problem.title, data={"kind": "family"}), problem.alpha
+    contours, joint = _contours(problem, fit)
+    _add_model(report, problem, fit, contours)
     regions = {name: contour.region(alpha) for name, contour in contours.items()}
     rows = [
         (name, ", ".join(f"{low:.6g} to {high:.6g}" for low, high in pieces), pieces.guarantee)
@@ -49,7 +75,7 @@ def report_family(problem: FamilyProblem) -> Report:
     )
     tests = []
     for text, (hypothesis, used) in problem.hypotheses:
-        contour = contours[next(iter(used))] if len(used) == 1 else fit
+        contour = contours[next(iter(used))] if len(used) == 1 else joint(used)
         lower, upper = contour.lower(hypothesis), contour.upper(hypothesis)
         decide = threeway.from_contour(contour, alpha)
         tests.append(

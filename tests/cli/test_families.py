@@ -93,3 +93,27 @@ def test_a_precise_prior():
 def test_bad_files(text, message):
     with pytest.raises(ip.InputError, match=message):
         answer(text)
+
+
+def test_a_weak_belief():
+    text = "data = 1.2\nhypotheses = ['-1 <= theta <= 3']\nmodel = {family = 'normal-mean'}\n"
+    found = answer(text + "method = 'Weak belief'")
+    assert found["hypotheses"][0]["lower"] == pytest.approx(0.9003324667471513)
+    assert found["scope"].endswith("is credible")
+    found = answer(text + "method = 'weak-belief'\nomega = 0.25")
+    assert found["hypotheses"][0]["lower"] == pytest.approx(0.9335549778314342)
+    assert "NOT credible" in found["scope"]
+    with pytest.raises(ip.InputError, match="no prior"):
+        answer(text + "method = 'weak-belief'\nprior = ['P(theta > 0) >= 0.9']")
+
+
+def test_confidence():
+    text = (
+        "method = 'confidence'\ndata = [118, 58, 42, 35, 27, 25, 21, 19, 18]\n"
+        "hypotheses = ['slope > 0 and precision > 2']\nmodel.family = 'gamma-regression'\n"
+        f"model.predictors = {np.log([5, 10, 15, 20, 30, 40, 60, 80, 100]).tolist()}\n"
+    )
+    for extra, ends in (("", [11.01827, 99.99118]), ("pivot = 'deviance'", [18.75733, 123.4743])):
+        found = answer(text + extra)
+        assert found["regions"]["precision"]["pieces"] == [pytest.approx(ends, rel=1e-5)]
+        assert found["hypotheses"][0]["decision"] == "reject"
