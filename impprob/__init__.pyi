@@ -1,14 +1,17 @@
 from . import (
     belief as belief,
     capacities as capacities,
+    committee as committee,
     confidence as confidence,
     continuous as continuous,
     decision as decision,
+    gallery as gallery,
     generate as generate,
     im as im,
     possibility as possibility,
     testing as testing,
     threeway as threeway,
+    verify as verify,
     weak as weak,
 )
 from .algebra.approximation import (
@@ -69,6 +72,7 @@ from .algebra.variables import (
     vacuous_extension as vacuous_extension,
 )
 from .belief import combine as combine
+from .committee.committee import Committee as Committee
 from .core.errors import (
     FrameMismatchError as FrameMismatchError,
     ImpossibleConditionError as ImpossibleConditionError,
@@ -87,7 +91,7 @@ from .core.frame import Frame as Frame
 from .core.gamble import Gamble as Gamble
 from .core.judgement import E as E, Judgement as Judgement, P as P
 from .core.numbers import exact as exact
-from .core.verdict import Verdict as Verdict
+from .core.verdict import Unknown as Unknown, Verdict as Verdict
 from .models import (
     Assessment as Assessment,
     Capacity as Capacity,

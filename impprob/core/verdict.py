@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
+from impprob.core.errors import InputTypeError
 from impprob.core.frozen import Frozen
 
 
@@ -66,3 +67,21 @@ class Verdict(Frozen):
 
     def __repr__(self) -> str:
         return f"Verdict({self.holds})"
+
+
+class Unknown(Frozen):
+    """Stands for an answer that no exact method reached. It has no truth value."""
+
+    status = "unknown"
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+    def __bool__(self) -> NoReturn:
+        raise InputTypeError(f"the answer is {self}; check for ip.Unknown first")
+
+    def __str__(self) -> str:
+        return f"unknown, since {self.reason}"
+
+    def __repr__(self) -> str:
+        return f"Unknown({self.reason!r})"

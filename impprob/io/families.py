@@ -28,7 +28,7 @@ _BOUNDS = {"markov": ("bound", "centre", "name"), "chebyshev": ("mean", "sd", "n
 
 @dataclass(frozen=True, eq=False)
 class FamilyProblem:
-    """An engine with ``infer``, data, and hypotheses, each with its text and the names that it uses.
+    """An engine with ``infer``, data, and hypotheses with their texts and the names in them.
 
     ``pivot`` is the method of a confidence fit.
     """

@@ -8,7 +8,7 @@ from impprob.polyhedra.certificates import Infeasibility, Optimum
 from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays, facets
 from impprob.polyhedra.points import Minima, Points
 from impprob.polyhedra.polytope import Polytope
-from impprob.polyhedra.program import LinearProgram
+from impprob.polyhedra.program import LinearProgram, strict_program
 from impprob.polyhedra.redundancy import extreme_points, irredundant_rows
 
 __all__ = [
@@ -23,4 +23,5 @@ __all__ = [
     "extreme_rays",
     "facets",
     "irredundant_rows",
+    "strict_program",
 ]

@@ -1,9 +1,11 @@
 """One shape of linear program, solved exactly."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from impprob.core import integers
 from impprob.core.errors import InputError
 from impprob.core.integers import IntArray
 from impprob.polyhedra.certificates import Basis, Infeasibility, Optimum
@@ -63,3 +65,12 @@ class LinearProgram:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return LinearProgram, (self.rows, self.weights)
+
+
+def strict_program(weak: Sequence[Sequence[int]], strict: Sequence[Sequence[int]]) -> LinearProgram:
+    """It has a point if some ``y >= 0`` has ``weak @ y >= 0`` and ``strict @ y > 0``.
+
+    The scale is free, so each strict gap may be asked to be at least a last variable, which is 1.
+    """
+    rows = integers.pack([*([*row, 0] for row in weak), *([*row, -1] for row in strict)])
+    return LinearProgram(rows, (np.arange(rows.shape[1]) == rows.shape[1] - 1).astype(np.int64))

@@ -1,0 +1,130 @@
+"""Beliefs about a coin's unknown bias: precise Beta priors, and committees of them."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from impprob.committee.committee import Committee
+from impprob.core.display import listing
+from impprob.core.errors import InputError, LimitError
+from impprob.core.frame import Frame
+from impprob.core.frozen import Frozen
+from impprob.core.numbers import exact, positive, proportion
+
+MAX_TRIALS = 20_000
+
+
+def _counts(successes: Any, trials: Any) -> tuple[int, int]:
+    count, size = exact(successes), exact(trials)
+    if count.denominator != 1 or size.denominator != 1 or not 0 <= count <= size:
+        raise InputError(
+            f"{successes} successes in {trials} trials: give whole numbers, the smaller first"
+        )
+    return int(count), int(size - count)
+
+
+def _rising(start: Fraction, count: int) -> Fraction:
+    if count > MAX_TRIALS:
+        raise LimitError(f"exact Beta weights take up to {MAX_TRIALS:,} trials")
+    top, bottom = start.as_integer_ratio()
+    return Fraction(math.prod(range(top, top + count * bottom, bottom)), bottom**count)
+
+
+class BetaMixture(Frozen):
+    """A density for the bias, with a ``(weight, a, b)`` for each Beta part; by default uniform.
+
+    The uniform one gives Laplace's rule of succession:
+
+    >>> BetaMixture().update(successes=1, trials=1).mean
+    Fraction(2, 3)
+    """
+
+    def __init__(self, parts: Iterable[Any] = ((1, 1, 1),)) -> None:
+        listed = list(parts)
+        if not listed or any(not hasattr(part, "__len__") or len(part) != 3 for part in listed):
+            raise InputError("give a (weight, a, b) for each part, as in [(1, 2, 6)]")
+        self.parts = tuple(tuple(map(positive, part, ("a weight", "a", "b"))) for part in listed)
+        if (total := sum(part[0] for part in self.parts)) != 1:
+            raise InputError(f"the weights add up to {total}, not 1")
+
+    @property
+    def mean(self) -> Fraction:
+        """The probability of a success at the next toss."""
+        return sum((weight * a / (a + b) for weight, a, b in self.parts), Fraction(0))
+
+    def density(self, bias: Any) -> Any:
+        """As a formula in a SymPy symbol."""
+        if not isinstance(bias, sympy.Basic):
+            bias = sympy.Rational(proportion(bias, "the bias"))
+        parts = (map(sympy.Rational, part) for part in self.parts)
+        return sum(
+            weight
+            * bias ** (a - 1)
+            * (1 - bias) ** (b - 1)
+            * sympy.gamma(a + b)
+            / sympy.gamma(a)
+            / sympy.gamma(b)
+            for weight, a, b in parts
+        )
+
+    def _weights(self, count: int, rest: int) -> list[Fraction]:
+        return [
+            weight * _rising(a, count) * _rising(b, rest) / _rising(a + b, count + rest)
+            for weight, a, b in self.parts
+        ]
+
+    def probability(self, successes: Any, trials: Any) -> Fraction:
+        """Of this many successes, or of any count in a range or a set."""
+        wanted = set(successes) if isinstance(successes, Iterable) else {successes}
+        pairs = (_counts(count, trials) for count in wanted)
+        return Fraction(sum(math.comb(sum(x), x[0]) * sum(self._weights(*x)) for x in pairs))
+
+    def update(self, successes: Any, trials: Any) -> "BetaMixture":
+        """The posterior."""
+        count, rest = _counts(successes, trials)
+        weights = self._weights(count, rest) if len(self.parts) > 1 else [Fraction(1)]
+        return BetaMixture(
+            (weight / sum(weights), a + count, b + rest)
+            for weight, (_, a, b) in zip(weights, self.parts, strict=True)
+        )
+
+    def before(self, successes: Any, trials: Any) -> "BetaMixture":
+        """The prior that these data would turn into this density, if there is one."""
+        count, rest = _counts(successes, trials)
+        if any(a <= count or b <= rest for _, a, b in self.parts):
+            raise InputError("no prior has this posterior: its density would not be integrable")
+        earlier = BetaMixture((weight, a - count, b - rest) for weight, a, b in self.parts)
+        shares = [
+            x[0] ** 2 / y for x, y in zip(self.parts, earlier._weights(count, rest), strict=True)
+        ]
+        return BetaMixture(
+            (x / sum(shares), *y[1:]) for x, y in zip(shares, earlier.parts, strict=True)
+        )
+
+    def __repr__(self) -> str:
+        return f"BetaMixture({listing(self.parts)})"
+
+
+def beta_committee(
+    successes: Any = 0, trials: Any = 0, *, strength: Any = None, mean: Any = (0, 1)
+) -> Committee:
+    """Beliefs about the next toss, after the data, from all Beta(a, b) priors of some kind.
+
+    Their ``mean`` is strictly between two ends, and ``a + b`` is at most the ``strength``. With no
+    bound on that, no data move the range away from those ends: this is belief inertia.
+
+    >>> beta_committee(500, 1000, strength=2).range("success")
+    Interval.open(250/501, 251/501)
+    """
+    (count, rest), (a, b) = _counts(successes, trials), sympy.symbols("a b")
+    if not hasattr(mean, "__len__") or len(mean) != 2:
+        raise InputError("mean is a pair, (low, high)")
+    low, high = (proportion(end, "the mean") for end in mean)
+    where = [a > 0, b > 0, a > low * (a + b), a < high * (a + b)]
+    where += [] if strength is None else [a + b <= positive(strength, "strength")]
+    return Committee.from_family(
+        Frame(["success", "failure"]), [a + count, b + rest], where, normalize=True
+    )

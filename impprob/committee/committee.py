@@ -1,0 +1,287 @@
+"""Committees: any set of pmfs that polynomial relations describe."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import sympy
+
+from impprob.committee import building, hulls, polynomials, translation
+from impprob.committee.evidence import Dissent, Unanimity, Vote, finding
+from impprob.committee.members import Member, as_expression
+from impprob.committee.pieces import Piece
+from impprob.committee.polynomials import Clock, Condition, UndecidedError, rational
+from impprob.core.display import counted, listing
+from impprob.core.errors import ImpossibleConditionError, InputError, LimitError, naming
+from impprob.core.frame import Frame, as_frame
+from impprob.core.frozen import Frozen
+from impprob.core.judgement import Expression, Judgement, P
+from impprob.core.numbers import positive
+from impprob.core.reading import read_gamble
+from impprob.core.verdict import Unknown, Verdict
+from impprob.models import Pmf
+from impprob.models.constraints import flatten
+
+TIME_LIMIT = 10
+
+
+def or_unknown(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Return `Unknown` where no exact method gave the answer."""
+
+    @functools.wraps(function)
+    def guarded(*arguments: Any, **options: Any) -> Any:
+        try:
+            return function(*arguments, **options)
+        except UndecidedError as error:
+            return Unknown(str(error))
+
+    return guarded
+
+
+@contextmanager
+def _checking() -> Iterator[None]:
+    try:
+        yield
+    except UndecidedError as error:
+        raise LimitError(f"whether this is a committee is unknown, since {error}") from None
+
+
+class Committee(Frozen):
+    """The pmfs that agree with some judgements, which may be strict and may multiply probabilities.
+
+    A conditional judgement binds only members that give its condition some probability. Each
+    question may take ``time_limit`` seconds, after which its answer is `Unknown`.
+
+    >>> from impprob import P
+    >>> Committee(["a", "b", "c"], [P("a") > P("b"), P("b") >= P("c")]).range("a")
+    Interval.Lopen(1/3, 1)
+
+    See Joyce, *A defense of imprecise credences in inference and decision making*.
+    """
+
+    frame: Frame
+    pieces: tuple[Piece, ...]
+    time_limit: float
+
+    def __init__(
+        self, frame: Frame, judgements: Iterable[Any] = (), *, time_limit: Any = TIME_LIMIT
+    ) -> None:
+        frame = as_frame(frame)
+        whole = self._of(frame, [building.simplex(frame)], time_limit)
+        self.__dict__.update(whole.restrict(judgements).__dict__)
+
+    @classmethod
+    def _of(cls, frame: Frame, pieces: Iterable[Piece], time_limit: Any) -> Committee:
+        made, seconds = cls.__new__(cls), float(positive(time_limit, "time_limit"))
+        made.__dict__.update(frame=frame, pieces=tuple(pieces), time_limit=seconds)
+        if not made.pieces:
+            raise InputError("the committee is empty: no pmf meets all of its conditions")
+        return made
+
+    @classmethod
+    def from_members(cls, frame: Frame, rows: Any, *, normalize: bool = False) -> Committee:
+        """Just these pmfs, one per row, and none of their mixtures."""
+        frame = as_frame(frame)
+        return cls._of(frame, building.listed(frame, rows, normalize=normalize), TIME_LIMIT)
+
+    @classmethod
+    def from_family(
+        cls,
+        frame: Frame,
+        masses: Any,
+        where: Any = (),
+        *,
+        normalize: bool = False,
+        time_limit: Any = TIME_LIMIT,
+    ) -> Committee:
+        """Masses that are ratios of polynomials in SymPy symbols, under SymPy constraints.
+
+        A family that is no pmf at some allowed value is refused, with that value as the witness.
+
+        >>> b = sympy.Symbol("b")
+        >>> Committee.from_family(["x", "y"], [b, 1 - b], where=[b > 0, b < 1]).range("x")
+        Interval.open(0, 1)
+        """
+        frame, clock = as_frame(frame), Clock(float(positive(time_limit, "time_limit")))
+        with _checking():
+            pieces = building.family(frame, masses, where, clock, normalize=normalize)
+        return cls._of(frame, pieces, time_limit)
+
+    def clock(self) -> Clock:
+        return Clock(self.time_limit)
+
+    def derived(self, pieces: Iterable[Piece], frame: Frame | None = None) -> Committee:
+        """A committee of those of the pieces that have members."""
+        clock = self.clock()
+        with _checking():
+            kept = [piece for piece in pieces if piece.find([], clock) is not None]
+        return self._of(self.frame if frame is None else frame, kept, self.time_limit)
+
+    def restrict(self, judgements: Any) -> Committee:
+        """The members that also agree with these judgements."""
+        listed = flatten(judgements)
+
+        def conditions(piece: Piece) -> Iterator[Condition]:
+            for judgement in listed:
+                with naming(f"the judgement {judgement}"):
+                    yield translation.required(self.frame, piece, judgement)
+
+        return self.derived(piece.where(list(conditions(piece))) for piece in self.pieces)
+
+    def update(self, likelihood: Any) -> Committee:
+        """Bayes's rule on each member that allows the data, which are an event or a likelihood."""
+        factors = list(map(rational, read_gamble(self.frame, likelihood).fractions()))
+        if min(factors) < 0:
+            raise InputError("a likelihood cannot be negative")
+        pieces = [
+            piece.weighted([x * y for x, y in zip(piece.weights, factors, strict=True)])
+            for piece in self.pieces
+        ]
+        try:
+            return self.derived(pieces)
+        except InputError:
+            raise ImpossibleConditionError("no member gives the data any probability") from None
+
+    def condition(self, event: Any) -> Committee:
+        """`update` on an event."""
+        return self.update(self.frame.event(event))
+
+    def discard_doubters(self, event: Any) -> Committee:
+        """The rival rule, which Joyce rejects: keep only the members that were sure of it."""
+        with naming("no member was sure of the event"):
+            return self.restrict(P(self.frame.event(event)) == 1)
+
+    def _asked(self, expression: Expression, clock: Clock) -> list[tuple[Piece, translation.Ratio]]:
+        """The parts of the pieces on which an expression is defined, and its ratio there."""
+        found = []
+        for piece in self.pieces:
+            ratio = translation.ratio(self.frame, piece, expression)
+            part = piece.where(guards=ratio.guards)
+            if part.guards == piece.guards or part.find([], clock) is not None:
+                found.append((part, ratio))
+        if not found:
+            raise ImpossibleConditionError(
+                f"no member gives the conditions in {expression} any probability"
+            )
+        return found
+
+    def values(self, expression: Expression, clock: Clock) -> Any:
+        """`range`, on a clock that is running."""
+        parts = [
+            part
+            for piece, ratio in self._asked(expression, clock)
+            for part in piece.image(ratio.top, ratio.bottom, ratio.bound, clock)
+        ]
+        points = sympy.FiniteSet(*(x for part in parts if part.is_FiniteSet for x in part))
+        return sympy.Union(points, *(part for part in parts if not part.is_FiniteSet))
+
+    @or_unknown
+    def range(self, subject: Any, given: Any = None) -> Any:
+        """All values of an event, a gamble or an expression in `P` and `E`, as a SymPy set.
+
+        Members that give a condition no probability have no value.
+        """
+        return self.values(as_expression(self.frame, subject, given), self.clock())
+
+    @or_unknown
+    def lower(self, subject: Any, given: Any = None) -> Any:
+        """The infimum of the `range`: a Fraction, or SymPy's number if it is irrational."""
+        least = self.values(as_expression(self.frame, subject, given), self.clock()).inf
+        return polynomials.fraction(least) if least.is_Rational else least
+
+    @or_unknown
+    def upper(self, subject: Any, given: Any = None) -> Any:
+        """The supremum."""
+        least = self.lower(-as_expression(self.frame, subject, given))
+        return least if isinstance(least, Unknown) else -least
+
+    @or_unknown
+    def formula(self, subject: Any, given: Any = None) -> Any:
+        """Each member's value in the parameters, which for judgements are masses, like ``p_a``."""
+        found = set()
+        for piece, ratio in self._asked(as_expression(self.frame, subject, given), self.clock()):
+            common = ratio.top.gcd(ratio.bottom)
+            top, bottom = (_factored(x / common, piece.symbols) for x in ratio[:2])
+            found.add(top / bottom)
+        if len(found) > 1:
+            raise InputError("the members share no formula; ask for the range")
+        return found.pop()
+
+    def _members(
+        self, judgements: Sequence[Judgement], side: bool, clock: Clock, proofs: Any = None
+    ) -> Iterator[Member]:
+        """Members that have a view on every judgement, and agree with all or deny one."""
+        for piece in self.pieces:
+            stated = [translation.stated(self.frame, piece, one) for one in judgements]
+            part = piece.where(guards=[guard for _, guards in stated for guard in guards])
+            held = [condition for condition, _ in stated]
+            for case in [held] if side else [case for one in held for case in one.denials()]:
+                if (point := part.find(case, clock, proofs)) is not None:
+                    yield Member(self.frame, part, point)
+
+    def member(self, judgements: Any = (), clock: Clock | None = None) -> Any:
+        """Some member that agrees with the judgements, or None."""
+        members = self._members(flatten(judgements), True, clock or self.clock())
+        return next(members, None) if clock else or_unknown(next)(members, None)
+
+    def dissenter(
+        self, judgements: Sequence[Judgement], clock: Clock, proofs: Any = None
+    ) -> Member | None:
+        """Some member that denies one of the judgements, on a clock that is running."""
+        found = next(self._members(judgements, False, clock, proofs), None)
+        if found is None:
+            self._asked(sum((x.left - x.right for x in judgements), Expression()), clock)
+        return found
+
+    @or_unknown
+    def vote(self, judgements: Any) -> Any:
+        """A `Vote`. Members that give a condition no probability abstain."""
+        listed, clock = flatten(judgements), self.clock()
+        against = self.dissenter(listed, clock)
+        return Vote(listed, self.member(listed, clock), against)
+
+    @or_unknown
+    def agrees(self, judgements: Any) -> Any:
+        """The `Verdict` on whether the vote is unanimous. If not, the witness has a ``member``."""
+        listed, proofs = flatten(judgements), list[Any]()
+        if (member := self.dissenter(listed, self.clock(), proofs)) is not None:
+            return Verdict.of(Dissent(listed, member))
+        return Verdict.of(Unanimity(listed, proofs, lambda: self.dissenter(listed, self.clock())))
+
+    @or_unknown
+    def contains(self, pmf: Any) -> Any:
+        """The `Verdict` on whether a pmf is a member. If so, the witness has it as a ``member``."""
+        wanted = Pmf(self.frame, pmf.pmf if isinstance(pmf, Member) else pmf)
+        same = [P({label}) == mass for label, mass in wanted.items()]
+        if (found := self.member(same, self.clock())) is None:
+            return finding(False, f"No member is ({wanted}).", lambda: self.member(same) is None)
+        return finding(
+            True,
+            f"It is the member ({found}).",
+            lambda: found.verify() and found.pmf == wanted,
+            member=found,
+        )
+
+    def __contains__(self, pmf: Any) -> bool:
+        return bool(self.contains(pmf))
+
+    @or_unknown
+    def hull(self) -> Any:
+        """The closed convex hull as a `CredalSet`; `Unknown` if it is not found to be one."""
+        return hulls.closed_hull(self, self.clock())
+
+    def __repr__(self) -> str:
+        first = self.pieces[0]
+        if not first.symbols:
+            return f"Committee(on {self.frame}, of {counted(len(self.pieces), 'pmf')})"
+        source = "from judgements" if first.is_plain else f"in {listing(first.symbols)}"
+        return f"Committee(on {self.frame}, {source})"
+
+
+def _factored(polynomial: Any, symbols: Sequence[Any]) -> Any:
+    constant, factors = polynomial.factor()
+    powers = (polynomials.formula(factor, symbols) ** int(count) for factor, count in factors)
+    return sympy.Mul(polynomials.number(constant), *powers)

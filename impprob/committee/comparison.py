@@ -1,0 +1,235 @@
+"""Four ever finer ways to compare committees, and symmetry."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from impprob.algebra.conditioning import read_partition
+from impprob.committee import hulls, inclusion, polynomials
+from impprob.committee.committee import Committee, or_unknown
+from impprob.committee.evidence import finding
+from impprob.committee.members import Member, as_expression
+from impprob.committee.nonlinear import Solver
+from impprob.committee.polynomials import Clock, UndecidedError
+from impprob.core.errors import FrameMismatchError, InputTypeError
+from impprob.core.frame import Frame
+from impprob.core.gamble import Gamble
+from impprob.core.verdict import Verdict
+
+MAX_EVENTS = 2**12
+
+
+def _aligned(first: Committee, second: Committee) -> Committee:
+    """The second, with its outcomes in the order of the first's."""
+    if not (isinstance(first, Committee) and isinstance(second, Committee)):
+        raise InputTypeError(
+            "give two committees; Committee(frame, model.facets()) makes one of a model"
+        )
+    if set(first.frame) != set(second.frame):
+        raise FrameMismatchError(f"the committees are on {first.frame} and on {second.frame}")
+    if first.frame.labels == second.frame.labels:
+        return second
+    return _regrouped(second, [[second.frame.index(x)] for x in first.frame], first.frame)
+
+
+def _regrouped(committee: Committee, groups: Iterable[list[int]], frame: Frame) -> Committee:
+    groups = list(groups)
+    pieces = (
+        x.weighted([sum(x.weights[at] for at in group) for group in groups])
+        for x in committee.pieces
+    )
+    return committee.derived(pieces, frame)
+
+
+def _difference(
+    first: Committee,
+    second: Committee,
+    subjects: Iterable[Any],
+    clock: Clock,
+    read: Callable[[Any], Any] = lambda x: x,
+) -> Verdict | None:
+    """The first event or gamble on which what is read from the two ranges differs."""
+
+    def both(subject: Any, clock: Clock) -> list[Any]:
+        return [read(x.values(as_expression(first.frame, subject), clock)) for x in (first, second)]
+
+    for subject in subjects:
+        mine, theirs = found = both(subject, clock)
+        if mine != theirs:
+            return finding(
+                False,
+                f"{as_expression(first.frame, subject)} has {mine} in the first, and {theirs} in"
+                " the second.",
+                lambda: both(subject, first.clock()) == found,  # noqa: B023
+                values=(mine, theirs),
+                **{"gamble" if isinstance(subject, Gamble) else "event": subject},
+            )
+    return None
+
+
+def _on_events(first: Committee, second: Committee, limit: int, what: str, *read: Any) -> Verdict:
+    second = _aligned(first, second)
+
+    def search() -> Verdict | None:
+        return _difference(first, second, first.frame.events(limit), first.clock(), *read)
+
+    if (found := search()) is not None:
+        return found
+    return finding(True, f"Every event has the same {what} in both.", lambda: search() is None)
+
+
+@or_unknown
+def same_lower_probabilities(first: Committee, second: Committee, limit: int = MAX_EVENTS) -> Any:
+    """The essay's LP. If they differ, the witness has an ``event`` and its two ``values``."""
+    return _on_events(first, second, limit, "lower probability", lambda values: values.inf)
+
+
+@or_unknown
+def same_probability_ranges(first: Committee, second: Committee, limit: int = MAX_EVENTS) -> Any:
+    """The essay's PSET. If they differ, the witness has an ``event`` and its two ``values``."""
+    return _on_events(first, second, limit, "range")
+
+
+@or_unknown
+def same_expectation_ranges(first: Committee, second: Committee) -> Any:
+    """The essay's ESET. If they differ, the witness has a ``gamble`` and its two ``values``."""
+    second = _aligned(first, second)
+
+    def search() -> Verdict | None:
+        clock = first.clock()
+        return _difference(first, second, _telling_gambles(first, second, clock), clock)
+
+    if (found := search()) is not None:
+        return found
+    return finding(True, "Every gamble has the same range in both.", lambda: search() is None)
+
+
+def _telling_gambles(first: Committee, second: Committee, clock: Clock) -> Iterator[Gamble]:
+    """If any gamble tells the two apart, one of these does."""
+    frame, generator = first.frame, random.Random(0)
+    if all(len(x.pieces) == 1 and hulls.is_connected(x.pieces[0]) for x in (first, second)):
+        try:
+            polytopes = [hulls.closed_hull(x, clock) for x in (first, second)]
+        except UndecidedError:
+            pass
+        else:
+            # Ranges are intervals. The hull fixes their ends, and faces that are met close them.
+            for polytope in polytopes:
+                yield from (Gamble(frame, row) for row in hulls.sides(polytope.vertices())[0])
+            yield from (Gamble(frame, row) for row in _exposing(polytopes[0], clock))
+            return
+    if not any(piece.symbols for x in (first, second) for piece in x.pieces):
+        while _stranger(first, second, clock) or _stranger(second, first, clock):
+            yield Gamble(frame, [generator.randrange(10**6) for _ in frame])
+        return
+    yield from (Gamble(frame, {label}) for label in frame)
+    for size in (1, 1, 1, 2, 2, 5):
+        yield Gamble(frame, [generator.randint(-size, size) for _ in frame])
+    for mine, theirs in ((first, second), (second, first)):
+        if _stranger(mine, theirs, clock):
+            yield from _by_z3(mine, theirs, clock)
+
+
+def _exposing(polytope: Any, clock: Clock) -> Iterator[list[int]]:
+    """For each face, a gamble that is least on just that face."""
+    rows, tight = hulls.sides(polytope.vertices())
+    faces = set(tight)
+    for side in tight:
+        clock.left()
+        faces |= {face & side for face in faces}
+    for face in sorted(faces - {frozenset()}, key=sorted):
+        chosen = [row for row, side in zip(rows, tight, strict=True) if face <= side]
+        yield [sum(column) for column in zip(*chosen, strict=True)]
+
+
+def _by_z3(mine: Committee, theirs: Committee, clock: Clock) -> Iterator[Gamble]:
+    """A gamble to which a member of the first gives expectation 0, and none of the second does."""
+    for piece in mine.pieces:
+        solver = Solver(clock)
+        gamble = solver.unknowns("g", len(mine.frame))
+
+        def fair(one: Any, name: str) -> tuple[Any, ...]:
+            unknowns = solver.unknowns(name, len(one.symbols))  # noqa: B023
+            terms = (g * solver.term(w, unknowns) for g, w in zip(gamble, one.weights, strict=True))  # noqa: B023
+            return unknowns, solver.all_of(one.domain, unknowns), sum(terms) == 0  # noqa: B023
+
+        denials = [solver.never(*fair(other, "y")) for other in theirs.pieces]
+        if found := solver.find(gamble, *fair(piece, "x")[1:], *denials, is_nested=True):
+            if all(polynomials.number(x).is_Rational for x in found):
+                yield Gamble(mine.frame, list(map(polynomials.fraction, found)))
+            raise UndecidedError("they differ on a gamble, but no rational one was found")
+
+
+def _stranger(first: Committee, second: Committee, clock: Clock) -> Member | None:
+    listed = {Member(first.frame, x, []).values for x in second.pieces if not x.symbols}
+    families = [x for x in second.pieces if x.symbols]
+    for piece in first.pieces:
+        if piece.symbols or Member(first.frame, piece, []).values not in listed:
+            point = inclusion.stranger(piece, second.pieces if piece.symbols else families, clock)
+            if point is not None:
+                return Member(first.frame, piece, point)
+    return None
+
+
+def _compared(pairs: list[tuple[Committee, Committee, str]], success: str) -> Verdict:
+    def search() -> Iterator[tuple[Member, Committee, str]]:
+        clock = pairs[0][0].clock()
+        for first, second, text in pairs:
+            if member := _stranger(first, second, clock):
+                yield member, second, text
+
+    for member, other, text in search():
+        return finding(
+            False,
+            text.format(f"({member})"),
+            lambda: member.verify() and not _has(other, member),  # noqa: B023
+            member=member,
+        )
+    return finding(True, success, lambda: not any(search()))
+
+
+def _has(committee: Committee, member: Member) -> bool:
+    """An irrational member is pinned down by the minimal polynomials of its masses."""
+    return committee.member(member.pinned(), committee.clock()) is not None
+
+
+@or_unknown
+def is_inside(first: Committee, second: Committee) -> Any:
+    """Whether the second has every member of the first. If not, the witness has a ``member``."""
+    pair = first, _aligned(first, second), "{} is in the first only."
+    return _compared([pair], "The second has every member of the first.")
+
+
+@or_unknown
+def same_members(first: Committee, second: Committee) -> Any:
+    """Whether they are the same set. If not, the witness has a ``member`` of just one."""
+    second = _aligned(first, second)
+    pairs = [
+        (first, second, "{} is in the first only."),
+        (second, first, "{} is in the second only."),
+    ]
+    return _compared(pairs, "They have the same members.")
+
+
+@or_unknown
+def is_symmetric(committee: Committee, partition: Any = None) -> Any:
+    """Whether each member's chances for the cells are, in any order, also some member's.
+
+    The cells are the outcomes by default. A swap and a cycle give all orders, so they suffice.
+    """
+    frame = committee.frame
+    if partition is not None:
+        cells = read_partition(frame, partition)
+        groups = [cell.indicator.nonzero()[0].tolist() for cell in cells]
+        committee = _regrouped(committee, groups, frame := Frame(map(str, cells)))
+    places = list(range(len(frame)))
+    orders = [[*places[1::-1], *places[2:]], [*places[1:], 0]][: max(len(frame) - 1, 1)]
+    pairs = [
+        (
+            _regrouped(committee, ([at] for at in order), frame),
+            committee,
+            "{} is a member in another order, but is none itself.",
+        )
+        for order in orders
+    ]
+    return _compared(pairs, "Each member is matched by one for every other order.")

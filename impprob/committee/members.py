@@ -1,0 +1,110 @@
+"""One member of a committee, and what it says."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy
+
+from impprob.committee import polynomials
+from impprob.committee.pieces import Piece
+from impprob.committee.polynomials import SIGNS, Point, fraction, number, sign_of
+from impprob.core.display import listing, show_label
+from impprob.core.errors import ImpossibleConditionError, InputError, NotRepresentableError
+from impprob.core.frame import Frame
+from impprob.core.frozen import Frozen
+from impprob.core.judgement import E, Expression, Judgement, P
+from impprob.core.reading import read_gamble
+from impprob.models import Pmf
+
+
+def as_expression(frame: Frame, subject: Any, given: Any = None) -> Expression:
+    """An expression as it is, or the expectation of an event or gamble."""
+    if not isinstance(subject, Expression):
+        read_gamble(frame, subject)
+        is_gamble = (
+            isinstance(subject, list)
+            or hasattr(subject, "keys")
+            or hasattr(subject, "vector")
+            or hasattr(subject, "shape")
+        )
+        return (E if is_gamble else P)(subject, given)
+    if given is not None:
+        raise InputError("an expression states its own conditions, as in P(a, given=b)")
+    return subject
+
+
+class Member(Frozen):
+    """A pmf with its ``parameters``. Numbers are Fractions, or SymPy's if irrational."""
+
+    def __init__(self, frame: Frame, piece: Piece, point: Point) -> None:
+        self.frame, self._piece, self._point = frame, piece, list(map(_plain, point))
+        *weights, total = (polynomials.value_at(x, point) for x in (*piece.weights, piece.total))
+        self.values = tuple(_plain(weight / total) for weight in weights)
+        self.parameters = dict(zip(piece.symbols, self._point, strict=True))
+
+    @property
+    def pmf(self) -> Pmf:
+        """The same as a `Pmf`, if it is rational."""
+        if not all(isinstance(value, Fraction) for value in self.values):
+            raise NotRepresentableError(f"({self}) is irrational, so it is no Pmf; use .values")
+        return Pmf(self.frame, self.values)
+
+    def __getitem__(self, label: Any) -> Any:
+        return self.values[self.frame.index(label)]
+
+    def _expected(self, values: Sequence[Any]) -> Any:
+        return sum(mass * value for mass, value in zip(self.values, values, strict=True))
+
+    def value(self, subject: Any, given: Any = None) -> Any:
+        """Its value for an event, a gamble or an expression."""
+        expression = as_expression(self.frame, subject, given)
+
+        def quantity(subject: Any, given: Any) -> Any:
+            within = self.frame.whole if given is None else self.frame.event(given)
+            inside = within.indicator.astype(int).tolist()
+            if not sign_of(chance := self._expected(inside)):
+                raise ImpossibleConditionError(f"({self}) gives {within} no probability")
+            gamble = read_gamble(self.frame, subject).fractions()
+            return self._expected([x * y for x, y in zip(gamble, inside, strict=True)]) / chance
+
+        terms = (c * math.prod(quantity(*x[1:3]) for x in parts) for c, parts in expression.terms)
+        return _plain(expression.constant + sum(terms))
+
+    def agrees(self, judgement: Judgement) -> bool:
+        """Whether the judgement is true of this pmf."""
+        gap, relation = sign_of(self.value(judgement.left - judgement.right)), judgement.relation
+        return (-gap if relation[0] == "<" else gap) in SIGNS[relation.replace("<", ">")]
+
+    def pinned(self) -> list[Judgement]:
+        """Judgements that this pmf alone meets: each mass is a root of a polynomial, in a range."""
+        found = []
+        for label, mass in zip(self.frame, map(number, self.values), strict=True):
+            chance, polynomial = P({label}), sympy.minimal_polynomial(mass, polys=True)
+            found.append(reduce(lambda x, c: x * chance + c, polynomial.all_coeffs()) == 0)
+            for low, high in [] if mass.is_Rational else polynomial.intervals(sqf=True):
+                found += chance.between(low, high) if low <= mass <= high else []
+        return found
+
+    def verify(self) -> bool:
+        """Whether its parameters meet the committee's conditions."""
+        point = [polynomials.rational(x) if isinstance(x, Fraction) else x for x in self._point]
+        return polynomials.satisfies(point, self._piece.domain)
+
+    def __str__(self) -> str:
+        pairs = list(zip(self.frame, self.values, strict=True))
+        masses = listing(pairs, lambda pair: f"{show_label(pair[0])}: {pair[1]}")
+        if self._piece.is_plain or not self.parameters:
+            return masses
+        return f"{masses}; at {listing([f'{x} = {y}' for x, y in self.parameters.items()])}"
+
+    def __repr__(self) -> str:
+        return f"Member({self})"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, sympy.Basic) and not value.is_Rational:
+        value = sympy.expand(value if value.has(sympy.CRootOf) else sympy.radsimp(value))
+    return fraction(value) if number(value).is_Rational else value

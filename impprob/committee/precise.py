@@ -1,0 +1,156 @@
+"""The precise rivals: one pmf, chosen by entropy. It is irrational, so it is in floats."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from impprob.committee import hulls
+from impprob.committee.committee import Committee, or_unknown
+from impprob.committee.members import Member
+from impprob.committee.polynomials import UndecidedError
+from impprob.core import integers
+from impprob.core.display import listing, show_label
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.frame import Frame
+from impprob.core.integers import FloatArray
+from impprob.core.judgement import E
+from impprob.models import CredalSet, Pmf
+
+_TIGHT = 1e-10
+
+
+@dataclass(frozen=True)
+class Nearest:
+    """Masses in floats, good to about 1e-9, and their relative entropy in nats.
+
+    If it ``is_member`` is false, members only approach it, and no member is best.
+    """
+
+    frame: Frame
+    values: tuple[float, ...]
+    divergence: float
+    is_member: bool
+    guarantee = "approximate"
+
+    def __getitem__(self, label: Any) -> float:
+        return self.values[self.frame.index(label)]
+
+    def __repr__(self) -> str:
+        pairs = [f"{show_label(x)}: {y:.6g}" for x, y in zip(self.frame, self.values, strict=True)]
+        return f"Nearest({listing(pairs)}; approximate{'' if self.is_member else ', a limit only'})"
+
+
+def maximum_entropy(committee: Committee) -> Any:
+    """The member of greatest entropy, as a `Nearest`."""
+    if not isinstance(committee, Committee):
+        raise InputTypeError(f"expected a Committee, not {committee!r:.60}")
+    return minimum_relative_entropy(Pmf.uniform(committee.frame), committee)
+
+
+@or_unknown
+def minimum_relative_entropy(
+    prior: Pmf, evidence: Committee | Iterable[Any], *, as_printed: bool = False
+) -> Any:
+    """The member, or the pmf that meets the judgements, with the least KL(new, prior).
+
+    The essay has the two the other way round, which ``as_printed`` follows. The answer is `Unknown`
+    for a set that is neither finite nor linear, unless it holds the best pmf of its hull.
+    """
+    if not isinstance(prior, Pmf):
+        raise InputTypeError(f"the prior is a Pmf, not {prior!r:.60}")
+    committee = evidence if isinstance(evidence, Committee) else Committee(prior.frame, evidence)
+    frame, clock = committee.frame, committee.clock()
+    masses, found = np.array(Pmf(frame, prior).values, dtype=float), []
+    if as_printed and not masses.all():
+        raise InputError("the printed direction needs a prior that rules out no outcome")
+    for piece in committee.pieces:
+        if not piece.symbols:
+            values, is_member = np.array(Member(frame, piece, []).values, dtype=float), True
+        else:
+            part = committee.derived([piece])
+            hull = hulls.closed_hull(part, clock)
+            if (values := _projected(masses, hull, as_printed)) is None:
+                continue
+            is_member = _is_member(part, hull, values)
+        first, second = (masses, values) if as_printed else (values, masses)
+        with np.errstate(all="ignore"):
+            divergence = float(np.nansum(first * np.log(first / second)))
+        found.append(Nearest(frame, tuple(values.tolist()), divergence, is_member))
+    least = min((x.divergence for x in found), default=np.inf)
+    if least == np.inf:
+        raise InputError("the relative entropy is infinite for every member")
+    best = sorted(
+        (x for x in found if x.divergence <= least + 1e-13), key=lambda x: not x.is_member
+    )
+    if any(x.is_member and not np.allclose(x.values, best[0].values) for x in best):
+        raise InputError(f"several members are equally good: {listing(best, repr)}")
+    return best[0]
+
+
+def _rows(hull: CredalSet) -> Any:
+    if hull.constraints().mixing is None:
+        return hull.constraints().polytope.rows
+    return integers.pack(hulls.sides(hull.vertices())[0])
+
+
+def _is_member(committee: Committee, hull: CredalSet, values: FloatArray) -> bool:
+    piece, rows = committee.pieces[0], _rows(hull)
+    if piece.system() is None or max(x.total_degree() for x in piece.weights) > 1:
+        guess = [Fraction(x).limit_denominator(10**4) for x in values]
+        is_near = np.allclose(np.array(guess, dtype=float), values, rtol=0, atol=_TIGHT)
+        if not (is_near and sum(guess) == 1 and committee.contains(guess) == True):  # noqa: E712
+            raise UndecidedError(
+                "the committee is not linear, and its hull's best pmf may be no member"
+            )
+        return True
+    face = [E(row) == 0 for row in rows[abs(integers.unit_scaled(rows) @ values) < _TIGHT].tolist()]
+    return committee.member(face, committee.clock()) is not None
+
+
+def _projected(prior: FloatArray, hull: CredalSet, is_printed: bool) -> Any:
+    """By the dual problem, which has a multiplier for each row. None if it is infinite."""
+    from scipy import optimize
+
+    barred = (prior == 0).astype(int).tolist()
+    if hull.lower(barred):
+        return None
+    allowed = CredalSet(
+        hull.frame, [*(E(row) >= 0 for row in _rows(hull).tolist()), E(barred) <= 0]
+    )
+    is_live = allowed.outcome_uppers().numerators > 0
+    if is_printed and not is_live.all():
+        return None
+    rows, weights = integers.unit_scaled(_rows(allowed))[:, is_live], prior[is_live]
+
+    def dual(multipliers: FloatArray) -> tuple[float, FloatArray, FloatArray]:
+        """Its value, the masses, and their slopes."""
+        tilts = multipliers @ rows
+        if not is_printed:
+            masses = weights * np.exp(np.minimum(tilts, 500))
+            return masses.sum(), masses, masses
+        # Beyond the point where a mass reaches 1, a parabola stands in for the log.
+        rooms = np.maximum(1 - tilts, weights)
+        beyond = (rooms - 1 + tilts) / rooms
+        value = weights @ (beyond + beyond**2 / 2 - np.log(rooms))
+        return value, weights * (1 + beyond) / rooms, weights / rooms**2
+
+    multipliers = optimize.minimize(
+        lambda x: (dual(x)[0], rows @ dual(x)[1]),
+        np.zeros(len(rows)),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=[(0, None)] * len(rows),
+        options={"ftol": 0, "gtol": 1e-13, "maxiter": 5000, "maxcor": 50},
+    ).x
+    is_active = multipliers > 1e-9
+    for _ in range(5):
+        (_, masses, slopes), active = dual(multipliers), rows[is_active]
+        multipliers[is_active] -= np.linalg.lstsq(active * slopes @ active.T, active @ masses)[0]
+    found = np.zeros(len(prior))
+    found[is_live] = (masses := dual(multipliers)[1]) / masses.sum()
+    if (rows @ found[is_live]).min() < -1e-8:
+        raise UndecidedError("the floating-point search did not converge")
+    return found
