@@ -114,7 +114,7 @@ def variables(polynomial: Polynomial) -> list[int]:
 
 def factors(polynomials: Iterable[Polynomial], clock: Clock | None = None) -> list[Polynomial]:
     """The different irreducible factors."""
-    found = {}
+    found: dict[str, Polynomial] = {}
     for one in polynomials:
         if clock and clock.left() and len(one) > _MOST_TERMS:
             raise UndecidedError("the polynomials grow too large")

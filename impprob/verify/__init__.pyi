@@ -1,0 +1,14 @@
+from .classes import extreme_points as extreme_points
+from .kinds import DecisionTable as DecisionTable
+from .logic import (
+    all_of as all_of,
+    any_of as any_of,
+    assume as assume,
+    implies as implies,
+    maximum as maximum,
+    minimum as minimum,
+    negation as negation,
+)
+from .proofs import prove as prove
+from .results import Counterexample as Counterexample, Result as Result
+from .search import find_counterexample as find_counterexample

@@ -1,0 +1,334 @@
+"""The kinds of a claim's arguments, each coded as rows of small whole numbers.
+
+The search lists, draws, relabels and shrinks codes, and builds objects only to call the claim.
+"""
+
+import itertools
+import math
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from impprob.core.event import Event
+from impprob.core.frame import Frame
+from impprob.core.gamble import Gamble
+from impprob.im import FiniteModel
+from impprob.threeway import Decision
+
+Row = tuple[int, ...]
+Code = tuple[Row, ...]
+
+
+class Kind(ABC):
+    """``level`` is a denominator or the like, and ``scope`` says what it covers."""
+
+    scope = ""
+    uses_frame = True
+    # Whether a code may lose rows.
+    is_set = False
+
+    @abstractmethod
+    def listed(self, size: int, level: int) -> Iterator[Code]:
+        """The codes of a level. Those of lower levels may come again."""
+
+    @abstractmethod
+    def drawn(self, size: int, rng: random.Random) -> Code: ...
+
+    @abstractmethod
+    def build(self, frame: Frame, code: Code) -> Any: ...
+
+    @abstractmethod
+    def source(self, value: Any) -> str:
+        """Python that builds the value from ``frame``."""
+
+    def moved(self, code: Code, targets: Sequence[int], size: int) -> Code:
+        """With each outcome sent to its target. Where several share one, the first speaks."""
+        return tuple(first_of(row, targets, size) for row in code)
+
+    def tidy(self, code: Code) -> Code | None:
+        """The one code for the same value, or None if it is no value of this kind."""
+        return code
+
+    def smaller(self, code: Code) -> Iterator[Code]:
+        """Simpler codes to try, which need not be tidy."""
+        for at in range(len(code) if self.is_set and len(code) > 1 else 0):
+            yield code[:at] + code[at + 1 :]
+        for at, row in enumerate(code):
+            top = max(map(abs, row))
+            rows = [tuple(round(x * k / top) for x in row) for k in range(1, min(top, 25))]
+            for place, x in enumerate(row):
+                values = dict.fromkeys(
+                    [0, int(x / 2), x - 1 if x > 0 else x + 1, abs(x)] if x else []
+                )
+                rows += [(*row[:place], y, *row[place + 1 :]) for y in values if y != x]
+            yield from ((*code[:at], new, *code[at + 1 :]) for new in rows)
+
+
+def first_of(row: Row, targets: Sequence[int], size: int) -> Row:
+    return tuple(row[targets.index(at)] if at in targets else 0 for at in range(size))
+
+
+def summed(row: Row, targets: Sequence[int], size: int) -> Row:
+    sums = [0] * size
+    for target, weight in zip(targets, row, strict=True):
+        sums[target] += weight
+    return tuple(sums)
+
+
+def preimages(targets: Sequence[int], size: int) -> list[int]:
+    """For each mask of targets, the mask of the outcomes that are sent there."""
+    return [sum(1 << i for i, x in enumerate(targets) if mask >> x & 1) for mask in range(2**size)]
+
+
+def compositions(total: int, size: int) -> Iterator[Row]:
+    for chosen in itertools.combinations_with_replacement(range(size), total):
+        yield summed((1,) * total, chosen, size)
+
+
+def reduced(row: Row) -> Row | None:
+    common = math.gcd(*row)
+    return tuple(x // common for x in row) if common else None
+
+
+def weights(size: int, rng: random.Random) -> Row:
+    """Often zero or tied, and at times far apart."""
+    top = rng.choice([1, 2, 3, 6, 12, 40])
+    drawn = [rng.choice([0, 1, rng.randint(0, top), rng.randint(0, top), top]) for _ in range(size)]
+    return tuple(drawn) if any(drawn) else weights(size, rng)
+
+
+def text(values: Any) -> str:
+    return repr([int(x) if x.denominator == 1 else str(x) for x in values])
+
+
+def labels(event: Event) -> str:
+    return f"{{{repr(list(event))[1:-1]}}}" if event else "set()"
+
+
+class Events(Kind):
+    scope = "all events"
+
+    def listed(self, size: int, level: int) -> Iterator[Code]:
+        return ((row[::-1],) for row in itertools.product((0, 1), repeat=size))
+
+    def drawn(self, size: int, rng: random.Random) -> Code:
+        return (tuple(rng.getrandbits(1) for _ in range(size)),)
+
+    def build(self, frame: Frame, code: Code) -> Event:
+        return Event.from_mask(frame, sum(bit << at for at, bit in enumerate(code[0])))
+
+    def source(self, value: Event) -> str:
+        return f"frame.event({labels(value)})"
+
+
+class Gambles(Kind):
+    scope = "gambles with {level} + 1 whole values around 0"
+
+    def listed(self, size: int, level: int) -> Iterator[Code]:
+        values = sorted(range(-(level // 2), (level + 1) // 2 + 1), key=abs)
+        return ((row,) for row in itertools.product(values, repeat=size))
+
+    def drawn(self, size: int, rng: random.Random) -> Code:
+        top = rng.choice([1, 2, 3, 5, 10])
+        return (tuple(rng.randint(-top, top) for _ in range(size)),)
+
+    def build(self, frame: Frame, code: Code) -> Gamble:
+        return Gamble(frame, list(code[0]))
+
+    def source(self, value: Gamble) -> str:
+        return f"ip.Gamble(frame, {text(value)})"
+
+
+class Partitions(Kind):
+    scope = "all partitions"
+
+    def listed(self, size: int, level: int) -> Iterator[Code]:
+        return ((row,) for row in itertools.product(*(range(at + 1) for at in range(size))))
+
+    def drawn(self, size: int, rng: random.Random) -> Code:
+        count = rng.randint(1, size)
+        return (tuple(rng.randrange(count) for _ in range(size)),)
+
+    def tidy(self, code: Code) -> Code:
+        cells = list(dict.fromkeys(code[0]))
+        return (tuple(map(cells.index, code[0])),)
+
+    def build(self, frame: Frame, code: Code) -> list[Event]:
+        cells = [[x == cell for x in code[0]] for cell in range(max(code[0]) + 1)]
+        return [Event(frame, itertools.compress(frame, flags)) for flags in cells]
+
+    def source(self, value: list[Event]) -> str:
+        return f"[{', '.join(map(Events().source, value))}]"
+
+
+class Choices(Kind):
+    """The user's own list of values."""
+
+    uses_frame = False
+
+    def __init__(self, values: Sequence[Any]) -> None:
+        self._values, self.scope = values, f"{len(values)} listed values"
+
+    def listed(self, size: int, level: int) -> Iterator[Code]:
+        return (((at,),) for at in range(len(self._values)))
+
+    def drawn(self, size: int, rng: random.Random) -> Code:
+        return ((rng.randrange(len(self._values)),),)
+
+    def moved(self, code: Code, targets: Sequence[int], size: int) -> Code:
+        return code
+
+    def build(self, frame: Frame, code: Code) -> Any:
+        return self._values[code[0][0]]
+
+    def source(self, value: Any) -> str:
+        return repr(value)
+
+
+class Frames(Choices):
+    """The frame itself."""
+
+    uses_frame = True
+
+    def __init__(self) -> None:
+        self._values = [None]
+
+    def build(self, frame: Frame, code: Code) -> Frame:
+        return frame
+
+    def source(self, value: Any) -> str:
+        return "frame"
+
+
+class Counts(Choices):
+    scope = "counts up to {level}"
+
+    def __init__(self) -> None:
+        self._values = range(13)
+
+    def listed(self, size: int, level: int) -> Iterator[Code]:
+        return (((at,),) for at in range(level + 1))
+
+    def build(self, frame: Frame, code: Code) -> int:
+        return code[0][0]
+
+
+class Numbers(Counts):
+    """A fraction from 0 to 1, as the weights for and against."""
+
+    scope = "fractions from 0 to 1 with denominators up to {level}"
+
+    def listed(self, size: int, level: int) -> Iterator[Code]:
+        return ((row,) for row in compositions(level, 2))
+
+    def drawn(self, size: int, rng: random.Random) -> Code:
+        top = rng.randint(0, bottom := rng.choice([2, 3, 4, 6, 10, 20, 20, 100]))
+        return ((top, bottom - top),)
+
+    def tidy(self, code: Code) -> Code | None:
+        return (row,) if (row := reduced(code[0])) else None
+
+    def build(self, frame: Frame, code: Code) -> Any:
+        return Fraction(code[0][0], sum(code[0]))
+
+    def source(self, value: Any) -> str:
+        return f"ip.exact('{value}')"
+
+
+class Tests(Kind):
+    """Any decision for each event."""
+
+    scope = "all three-way tests"
+
+    def listed(self, size: int, level: int) -> Iterator[Code]:
+        return ((row,) for row in itertools.product(range(3), repeat=2**size))
+
+    def drawn(self, size: int, rng: random.Random) -> Code:
+        region, noise = rng.randrange(1, 2**size), rng.choice([0, 2**-size, 0.3, 1])
+        coherent = (2 if not region & ~x else 1 if region & x else 0 for x in range(2**size))
+        return (tuple(rng.randrange(3) if rng.random() < noise else x for x in coherent),)
+
+    def moved(self, code: Code, targets: Sequence[int], size: int) -> Code:
+        return (tuple(code[0][mask] for mask in preimages(targets, size)),)
+
+    def build(self, frame: Frame, code: Code) -> "DecisionTable":
+        rising = Decision.REJECT, Decision.AGNOSTIC, Decision.ACCEPT
+        return DecisionTable(frame, [rising[x].name.lower() for x in code[0]])
+
+    def source(self, value: "DecisionTable") -> str:
+        return f"ip.verify.DecisionTable(frame, {list(map(str, value.decisions))})"
+
+
+class DecisionTable:
+    """A three-way test with any decision for each of ``frame.events()``."""
+
+    def __init__(self, frame: Frame, decisions: Sequence[str]) -> None:
+        self.frame, self.decisions = frame, tuple(Decision[x.upper()] for x in decisions)
+
+    def __call__(self, hypothesis: Any) -> Decision:
+        return self.decisions[self.frame.event(hypothesis).mask]
+
+    def __repr__(self) -> str:
+        return f"DecisionTable({', '.join(f'{x}: {self(x)}' for x in self.frame.events())})"
+
+
+class Tables(Kind):
+    """A pmf on the frame for each outcome of it, as the parameter."""
+
+    scope = "tables with denominators up to {level}"
+
+    def listed(self, size: int, level: int) -> Iterator[Code]:
+        rows = {
+            reduced(x) or x: None for top in range(1, level + 1) for x in compositions(top, size)
+        }
+        return itertools.product(rows, repeat=size)
+
+    def drawn(self, size: int, rng: random.Random) -> Code:
+        return tuple(weights(size, rng) for _ in range(size))
+
+    def moved(self, code: Code, targets: Sequence[int], size: int) -> Code:
+        return tuple(summed(code[targets.index(at)], targets, size) for at in range(size))
+
+    def tidy(self, code: Code) -> Code | None:
+        rows = tuple(reduced(row) or () for row in code)
+        return rows if all(rows) else None
+
+    def build(self, frame: Frame, code: Code) -> FiniteModel:
+        return FiniteModel(frame, frame, list(map(list, code)), normalize=True)
+
+    def source(self, value: FiniteModel) -> str:
+        rows = ", ".join(text(value[x]) for x in value.parameters)
+        return f"ip.im.FiniteModel(frame, frame, [{rows}])"
+
+
+class Matrices(Kind):
+    """For each outcome, a gamble with values from 0 to 1. A row ends with its denominator."""
+
+    scope = "matrices with denominators up to {level}"
+
+    def listed(self, size: int, level: int) -> Iterator[Code]:
+        rows = [(*row, level) for row in itertools.product(range(level + 1), repeat=size)]
+        return itertools.product(rows, repeat=size)
+
+    def drawn(self, size: int, rng: random.Random) -> Code:
+        top = rng.choice([1, 2, 3, 4, 6])
+        rows = ([rng.choice([top, rng.randint(0, top)]) for _ in range(size)] for _ in range(size))
+        return tuple((*row, top) for row in rows)
+
+    def moved(self, code: Code, targets: Sequence[int], size: int) -> Code:
+        rows = (code[targets.index(at)] for at in range(size))
+        return tuple((*first_of(row, targets, size), row[-1]) for row in rows)
+
+    def tidy(self, code: Code) -> Code | None:
+        is_valid = all(0 < row[-1] >= max(row) for row in code)
+        return tuple(reduced(row) or row for row in code) if is_valid else None
+
+    def build(self, frame: Frame, code: Code) -> dict[Any, Gamble]:
+        return {
+            x: Gamble(frame, list(row[:-1])) / row[-1] for x, row in zip(frame, code, strict=True)
+        }
+
+    def source(self, value: dict[Any, Gamble]) -> str:
+        return f"{{{', '.join(f'{x!r}: {Gambles().source(y)}' for x, y in value.items())}}}"

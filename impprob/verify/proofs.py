@@ -1,0 +1,265 @@
+"""Deciding a claim for all real-valued models of a class on one frame."""
+
+import itertools
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from impprob.continuous.simulation import read_count
+from impprob.core.extras import require
+from impprob.core.numbers import positive
+from impprob.core.rationals import Vector
+from impprob.polyhedra import Infeasibility, LinearProgram, strict_program
+from impprob.verify import tracing
+from impprob.verify.claims import Claim
+from impprob.verify.classes import Class, Form, Polytope, dense
+from impprob.verify.kinds import Code, Numbers
+from impprob.verify.results import Counterexample, Result, shrunk
+from impprob.verify.symbols import Polynomial, Tree
+from impprob.verify.tracing import Question
+
+MAX_SIZE = 8
+MAX_CASES = 2**18
+_MOST_BRANCHES = 256
+
+_NUMBER = Polytope(2, [], [{0: 1, 1: 1}], lambda mask: {0: 1}, lambda x: (tuple(x),))
+
+
+class _OpenError(Exception):
+    """A question was not decided."""
+
+
+class _Space:
+    """One polytope for each unknown argument, side by side. The last variable stands for 1."""
+
+    def __init__(self, polytopes: Mapping[int, Polytope]) -> None:
+        self._polytopes = polytopes
+        *starts, self.one = itertools.accumulate((x.count for x in polytopes.values()), initial=0)
+        self._starts = dict(zip(polytopes, starts, strict=True))
+        self.rows: list[Form] = []
+        for place, polytope in polytopes.items():
+            totals = [self._placed(place, form) | {self.one: -1} for form in polytope.totals]
+            self.rows += [self._placed(place, form) for form in polytope.rows]
+            self.rows += [*totals, *({at: -c for at, c in form.items()} for form in totals)]
+
+    def _placed(self, place: int, form: Form) -> Form:
+        return {self._starts[place] + at: c for at, c in form.items()}
+
+    def form(self, atom: tuple[Any, ...]) -> Form:
+        return self._placed(atom[1], self._polytopes[atom[1]].lower(atom[-1]))
+
+    def _row(self, polynomial: Polynomial) -> list[int]:
+        row, scale = [0] * (self.one + 1), math.lcm(*(c.denominator for _, c in polynomial))
+        for monomial, coefficient in polynomial:
+            for at, c in (self.form(monomial[0]) if monomial else {self.one: 1}).items():
+                row[at] += int(c * coefficient * scale)
+        return row
+
+    def program(self, comparisons: Sequence[Tree]) -> LinearProgram:
+        weak, strict = ([self._row(p) for x, p in comparisons if x == kind] for kind in (">=", ">"))
+        count = self.one + 1
+        return strict_program(
+            dense(self.rows, count) + weak, dense([{self.one: 1}], count) + strict
+        )
+
+    def codes(self, point: Sequence[int]) -> dict[int, Code]:
+        return {
+            at: x.code(point[self._starts[at] :][: x.count]) for at, x in self._polytopes.items()
+        }
+
+
+def _spaces(claim: Claim, question: Question) -> Iterator[_Space]:
+    mentioned, choices = list(tracing.atoms(question.tree)), {}
+    for place, kind in enumerate(claim.kinds):
+        if isinstance(kind, Class):
+            masks = list(dict.fromkeys(x[2] for x in mentioned if x[:2] == ("lower", place)))
+            choices[place] = list(
+                itertools.islice(kind.polytopes(question.size, masks), None if masks else 1)
+            )
+        elif isinstance(kind, Numbers):
+            choices[place] = [_NUMBER]
+    return (
+        _Space(dict(zip(choices, x, strict=True))) for x in itertools.product(*choices.values())
+    )
+
+
+def _branches(tree: Tree) -> list[list[Tree]] | None:
+    """Lists of linear comparisons, one of which must hold; None if there is no short such form."""
+    if isinstance(tree, bool):
+        return [[]] * tree
+    kind, body = tree
+    if kind not in ("and", "or"):
+        is_linear = all(len(x) <= 1 and not (x and x[0][0] == "max") for x, _ in body)
+        return [[tree]] if is_linear else None
+    parts: list[Any] = list(map(_branches, body))
+    if None in parts or (kind == "and" and math.prod(map(len, parts)) > _MOST_BRANCHES):
+        return None
+    if kind == "or":
+        return list(itertools.chain(*parts))
+    return [list(itertools.chain(*chosen)) for chosen in itertools.product(*parts)]
+
+
+def _programs(
+    claim: Claim, question: Question, branches: list[list[Tree]]
+) -> Iterator[tuple[_Space, LinearProgram]]:
+    return ((space, space.program(x)) for space in _spaces(claim, question) for x in branches)
+
+
+class _Prover:
+    def __init__(self, claim: Claim, seconds: float) -> None:
+        self._claim, self._seconds, self._end = claim, seconds, time.monotonic() + seconds
+        # For each question with no answer, its proofs of that; None where z3 said so.
+        self.settled: dict[Question, list[Infeasibility] | None] = {}
+
+    def left(self) -> float:
+        if (left := self._end - time.monotonic()) <= 0:
+            raise _OpenError(f"The time limit of {self._seconds:g} s was reached.")
+        return left
+
+    def answer(self, question: Question) -> dict[int, Code] | None:
+        """Codes for the unknown arguments that make the question's tree true."""
+        self.left()
+        if question in self.settled:
+            return None
+        if (branches := _branches(question.tree)) is None:
+            for space in _spaces(self._claim, question):
+                if (point := self._by_z3(space, question.tree)) is not None:
+                    return space.codes(point)
+            self.settled[question] = None
+            return None
+        proofs = []
+        for space, program in _programs(self._claim, question, branches):
+            self.left()
+            if not isinstance(found := program.find_point(), Infeasibility):
+                return space.codes(found.point(space.one + 2).tolist())
+            proofs.append(found)
+        self.settled[question] = proofs
+        return None
+
+    def _by_z3(self, space: _Space, tree: Tree) -> list[int] | None:
+        try:
+            z3 = require("z3", "prove")
+        except ModuleNotFoundError as error:
+            raise _OpenError(f"The claim is not linear, and {error}.") from None
+
+        # The text is made from whole numbers alone, and z3 reads it faster than calls could build it.
+        def number(value: Any) -> str:
+            return (
+                f"(/ (- {max(value.numerator, 0)} {max(-value.numerator, 0)}) {value.denominator})"
+            )
+
+        def linear(form: Form) -> str:
+            return f"(+ 0 0 {' '.join(f'(* {number(c)} x{at})' for at, c in form.items())})"
+
+        def term(atom: tuple[Any, ...]) -> str:
+            if atom[0] != "max":
+                return linear(space.form(atom))
+            first, *others = map(total, atom[1])
+            for other in others:
+                first = f"(let ((u {first}) (v {other})) (ite (< u v) v u))"
+            return first
+
+        def total(polynomial: Polynomial) -> str:
+            products = (f"(* 1 {number(c)} {' '.join(map(term, x))})" for x, c in polynomial)
+            return f"(+ 0 0 {' '.join(products)})"
+
+        def formula(tree: Tree) -> str:
+            kind, body = tree
+            is_joined = kind in ("and", "or")
+            return f"({kind} {' '.join(map(formula, body)) if is_joined else total(body) + ' 0'})"
+
+        names = [f"x{at}" for at in range(space.one + 1)]
+        lines = [f"(declare-const {x} Real) (assert (>= {x} 0))" for x in names]
+        lines += [f"(assert (>= {linear(row)} 0))" for row in space.rows]
+        lines.append(f"(assert (= {names[-1]} 1)) (assert {formula(tree)})")
+        solver = z3.Solver(ctx=self._context(z3))
+        solver.set(timeout=max(1, min(int(1000 * self.left()), 2**31)))
+        solver.from_string("\n".join(lines))
+        if (status := solver.check()) == z3.unknown:
+            if "keyboard" in solver.reason_unknown():
+                raise KeyboardInterrupt
+            raise _OpenError(f"z3 gave no answer: {solver.reason_unknown()}.")
+        if status == z3.unsat:
+            return None
+        values = (solver.model().eval(z3.Real(x, solver.ctx), True) for x in names)
+        near = [
+            max(Fraction(0), (x if z3.is_rational_value(x) else x.approx(12)).as_fraction())
+            for x in values
+        ]
+        return list(Vector.read(near).numerators.tolist())
+
+    def _context(self, z3: Any) -> Any:
+        """Threads cannot share one."""
+        return self.__dict__.get("context") or self.__dict__.setdefault("context", z3.Context())
+
+
+def prove(
+    claim: Callable[..., Any],
+    over: str = "coherent",
+    size: int = 3,
+    *,
+    arguments: Mapping[str, Any] | None = None,
+    time_limit: Any = 60,
+    limit: int = MAX_CASES,
+) -> Result:
+    """Decide a claim for every model of a class, with any real values, on ``size`` outcomes.
+
+    The claim is run once for each choice of its events, up to ``limit``. It may use the values of
+    events, arithmetic and the connectives of this package. A linear one gets certificates.
+
+    >>> def superadditive(model, a, b):
+    ...     return model.lower(a | b) >= model.lower(a) + model.lower(b - a)
+    >>> proof = prove(superadditive, over="coherent", size=4)
+    >>> proof.status, proof.verify()
+    ('proved', True)
+    """
+    stated, size = Claim(claim, over, arguments), read_count(size, "size", MAX_SIZE)
+    prover, applies = _Prover(stated, float(positive(time_limit, "time_limit"))), False
+    idle, doubt, count = set[Question](), None, 0
+    for count, case in enumerate(tracing.cases(stated, size, limit), 1):  # noqa: B007
+        try:
+            if (found := prover.answer(case.fails[0])) is not None:
+                return _refutation(stated, size, case, found)
+            if not applies and (premise := tracing.merged(case.applies, size)[0]) not in idle:
+                applies = premise.tree is True or prover.answer(premise) is not None
+                idle.add(premise)
+        except _OpenError as error:
+            doubt = str(error)
+            if "time" in doubt or "extra" in doubt or "cancel" in doubt:
+                break
+    if doubt:
+        return Result("unknown", size, doubt, is_proof=True)
+    settled = prover.settled
+    by_z3 = sum(proofs is None for proofs in settled.values())
+    programs = sum(len(proofs or ()) for proofs in settled.values())
+    done = f"{count:,} choices of events came to {programs:,} linear programs and {by_z3:,} questions for z3."
+    if not applies:
+        return Result("vacuous", size, done, is_proof=True)
+
+    def recheck() -> bool:
+        for question in {case.fails[0] for case in tracing.cases(stated, size, limit)}:
+            branches, proofs = _branches(question.tree), settled.get(question)
+            if branches is None or proofs is None:
+                return False
+            pairs = itertools.zip_longest(_programs(stated, question, branches), proofs)
+            if not all(x and proof and proof.verify(x[1].rows, x[1].weights) for x, proof in pairs):
+                return False
+        return True
+
+    return Result(
+        "proved", size, done, None, None if by_z3 else settled, True, None if by_z3 else recheck
+    )
+
+
+def _refutation(claim: Claim, size: int, case: tracing.Case, found: dict[int, Code]) -> Result:
+    codes: list[Any] = [
+        kind.tidy(kind.moved(found[at], case.fails[1], size)) if code is None else code
+        for at, (kind, code) in enumerate(zip(claim.kinds, case.codes, strict=True))
+    ]
+    if None in codes or not Counterexample(claim, size, codes).verify():
+        raise _OpenError(
+            "A counterexample was found in real numbers, but none that the library confirms."
+        )
+    return Result("refuted", size, "", shrunk(claim, size, codes, size), is_proof=True)

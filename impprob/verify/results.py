@@ -1,0 +1,124 @@
+"""What a search or a proof found."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from impprob.core.display import counted
+from impprob.core.errors import InputError, InputTypeError
+from impprob.generate import recipes
+from impprob.verify.claims import Claim
+from impprob.verify.kinds import Code
+
+_MOST_SHRINKS = 3000
+
+
+class Counterexample(Mapping[str, Any]):
+    """The arguments by name, on a ``frame``. ``code`` is Python that rebuilds them."""
+
+    def __init__(self, claim: Claim, size: int, codes: Sequence[Code]) -> None:
+        self.frame, self._claim = recipes.frame(size), claim
+        self._values = dict(zip(claim.names, claim.built(self.frame, codes), strict=True))
+        self.code = claim.source(self.frame, list(self._values.values()))
+
+    def verify(self) -> bool:
+        """Whether the claim is false for these arguments."""
+        return not self._claim.on(self.frame, list(self._values.values()))
+
+    def __getitem__(self, name: str) -> Any:
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return f"Counterexample({self._values})"
+
+
+def shrunk(claim: Claim, size: int, codes: Sequence[Code], least_size: int) -> Counterexample:
+    """Merge outcomes and lower numbers for as long as the claim stays false."""
+
+    def tidied(changed: Sequence[Code]) -> tuple[Any, ...]:
+        return tuple(kind.tidy(code) for kind, code in zip(claim.kinds, changed, strict=True))
+
+    def tries(size: int, codes: tuple[Code, ...]) -> Iterator[tuple[int, tuple[Any, ...]]]:
+        for gone in range(size if size > least_size else 0):
+            for kept in range(gone):
+                targets = [*range(gone), kept, *range(gone, size - 1)]
+                pairs = zip(claim.kinds, codes, strict=True)
+                yield (
+                    size - 1,
+                    tidied([kind.moved(code, targets, size - 1) for kind, code in pairs]),
+                )
+        for at, kind in enumerate(claim.kinds):
+            for code in kind.smaller(codes[at]):
+                yield size, (*codes[:at], kind.tidy(code), *codes[at + 1 :])
+
+    def is_false(size: int, codes: tuple[Any, ...]) -> bool:
+        if None in codes or (size, codes) in seen or len(seen) > _MOST_SHRINKS:
+            return False
+        seen.add((size, codes))
+        try:
+            return not claim.on(frame := recipes.frame(size), claim.built(frame, codes))
+        except InputError:
+            return False
+
+    best = size, tidied(codes)
+    seen = {best}
+    while better := next((one for one in tries(*best) if is_false(*one)), None):
+        best = better
+    return Counterexample(claim, *best)
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """``status`` is ``"proved"``, ``"refuted"``, ``"unknown"`` or ``"vacuous"``.
+
+    ``searched`` says what was done. ``size`` is that of the counterexample's frame, or else of the
+    largest one. A linear proof has ``certificates``.
+    """
+
+    status: str
+    size: int
+    searched: str
+    counterexample: Counterexample | None = None
+    certificates: Mapping[Any, Any] | None = None
+    is_proof: bool = False
+    _recheck: Callable[[], bool] | None = field(default=None, repr=False)
+
+    @property
+    def code(self) -> str | None:
+        """Python that rebuilds the counterexample."""
+        return None if self.counterexample is None else self.counterexample.code
+
+    def verify(self) -> bool:
+        """Recheck a counterexample by the library, or certificates by arithmetic alone."""
+        if self.counterexample is not None:
+            return self.counterexample.verify()
+        if self._recheck is None:
+            why = "z3 gives no certificate" if self.status == "proved" else f"it is {self.status}"
+            raise InputError(f"this result has nothing to verify, since {why}")
+        return self._recheck()
+
+    def __bool__(self) -> bool:
+        if self.is_proof and self.status in ("proved", "refuted"):
+            return self.status == "proved"
+        raise InputTypeError(f"this result has no truth value; its .status is {self.status!r}")
+
+    def __str__(self) -> str:
+        outcomes = counted(self.size, "outcome")
+        opening = {
+            "proved": f"Proved on {outcomes}.",
+            "refuted": f"Refuted on {outcomes}:\n\n{self.code}\n",
+            "unknown": "Unknown."
+            if self.is_proof
+            else "No counterexample was found, which is no proof.",
+            "vacuous": "Vacuous: the claim's premises never held.",
+        }
+        return f"{opening[self.status]}\n{self.searched}".strip()
+
+    def __repr__(self) -> str:
+        return f"Result({self.status}, {counted(self.size, 'outcome')})"

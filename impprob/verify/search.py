@@ -1,0 +1,164 @@
+"""The search for a counterexample on a smallest frame."""
+
+import functools
+import itertools
+import math
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from impprob.continuous.simulation import Runner, read_count, read_seed
+from impprob.core.display import counted
+from impprob.core.errors import InputError
+from impprob.generate import recipes
+from impprob.verify.claims import Claim
+from impprob.verify.kinds import Code, Kind
+from impprob.verify.results import Result, shrunk
+
+MAX_SIZE = 7
+_MOST_LEVELS = 24
+_MOST_CODES = 30_000  # of one argument at one level
+_PIECE = 250
+
+Case = tuple[Code, ...]
+
+
+class _Listing:
+    """An argument's codes so far, without repeats, and with one from each orbit of ``orders``."""
+
+    def __init__(self, kind: Kind, size: int, orders: Sequence[Sequence[int]]) -> None:
+        self._kind, self._size, self._orders = kind, size, orders
+        self.codes: list[Code] = []
+        self._seen: set[Code | None] = {None}
+
+    def extend(self, level: int, most: int) -> bool:
+        """Whether the level has at most so many codes."""
+        kind, size = self._kind, self._size
+        for count, raw in enumerate(kind.listed(size, level)):
+            if (code := kind.tidy(raw)) not in self._seen and code:
+                self.codes.append(code)
+                self._seen.update(kind.tidy(kind.moved(code, x, size)) for x in self._orders)
+                self._seen.add(code)
+            if count > _MOST_CODES or len(self.codes) > most:
+                return False
+        return True
+
+
+def _levels(claim: Claim, size: int, most: int, is_symmetric: bool) -> Iterator[Iterator[Case]]:
+    """The new cases of each level, for as long as all fit within the budget."""
+    orders = list(itertools.permutations(range(size))) if is_symmetric else []
+    first = next((at for at, kind in enumerate(claim.kinds) if kind.scope and kind.uses_frame), 0)
+    listings = [_Listing(kind, size, orders * (at == first)) for at, kind in enumerate(claim.kinds)]
+    for level in range(1, _MOST_LEVELS + 1):
+        before = [len(one.codes) for one in listings]
+        for one in listings[::-1]:
+            others = math.prod(len(x.codes) or 1 for x in listings if x is not one)
+            if not one.extend(level, most // others):
+                return
+        codes = [one.codes for one in listings]
+        old = [one[:count] for one, count in zip(codes, before, strict=True)]
+        parts = [(*old[:at], codes[at][before[at] :], *codes[at + 1 :]) for at in range(len(codes))]
+        yield itertools.chain.from_iterable(itertools.product(*part) for part in parts)
+
+
+def _run(claim: Claim, size: int, cases: Sequence[Case]) -> tuple[int, int, Case | None]:
+    """How many cases ran and how many met the premises, up to the first false one."""
+    frame, applied = recipes.frame(size), 0
+    builders = [functools.cache(functools.partial(kind.build, frame)) for kind in claim.kinds]
+    for count, case in enumerate(cases, 1):
+        found = claim.on(frame, [build(code) for build, code in zip(builders, case, strict=True)])
+        applied += found.applies
+        if not found:
+            return count, applied, case
+    return len(cases), applied, None
+
+
+class _Tally:
+    def __init__(self, claim: Claim, runner: Runner) -> None:
+        self._claim, self._runner, self.applied = claim, runner, 0
+
+    def run(self, size: int, cases: Iterator[Case]) -> tuple[int, Case | None]:
+        """The answer is that of the first false case in order, however many workers there are."""
+        total, width = 0, 1 if self._runner.workers in (None, 1) else 16
+        while pieces := list(
+            itertools.islice(iter(lambda: list(itertools.islice(cases, _PIECE)), []), width)
+        ):
+            for count, applied, false in self._runner.map(
+                functools.partial(_run, self._claim, size), pieces
+            ):
+                total, self.applied = total + count, self.applied + applied
+                if false:
+                    return total, false
+        return total, None
+
+
+def find_counterexample(
+    claim: Callable[..., Any],
+    over: str = "coherent",
+    *,
+    arguments: Mapping[str, Any] | None = None,
+    min_size: int = 1,
+    max_size: int = 4,
+    cases: int = 20_000,
+    samples: int = 2000,
+    symmetric: bool = True,
+    rng: Any = 0,
+    workers: int | None = None,
+) -> Result:
+    """Look for arguments that make a claim false, on the smallest frames first.
+
+    On each frame it tries all small denominators that fit within ``cases``, and then ``samples``
+    random cases. With ``symmetric``, the first stage leaves out relabellings of the first argument.
+    Finding nothing gives the status ``"unknown"``.
+
+    >>> def additive(model, a):
+    ...     return model.lower(a) + model.lower(~a) == 1
+    >>> print(find_counterexample(additive).code)
+    import impprob as ip
+    <BLANKLINE>
+    frame = ip.Frame(['a', 'b'])
+    model = ip.CredalSet.from_vertices(frame, [[0, 1], [1, 0]])
+    a = frame.event({'a'})
+    """
+    stated, seed = Claim(claim, over, arguments), read_seed(rng)
+    least, most = (read_count(x, "a size", MAX_SIZE) for x in (min_size, max_size))
+    cases, samples = (read_count(x, "cases or samples") if x != 0 else 0 for x in (cases, samples))
+    if least > most or not cases + samples:
+        raise InputError("there is nothing to search; check the sizes, cases and samples")
+    most = most if any(kind.uses_frame for kind in stated.kinds) else least
+    tally, lines = _Tally(stated, Runner(workers, False)), []
+    for size in range(least, most + 1):
+        level, count, drawn, false = 0, 0, 0, None
+        for listed in _levels(stated, size, cases, symmetric):
+            more, false = tally.run(size, listed)
+            if false:
+                break
+            level, count = level + 1, count + more
+        if not false:
+            drawn, false = tally.run(size, _drawn(stated, size, samples, seed))
+        if false:
+            found = shrunk(stated, size, false, least)
+            return Result("refuted", len(found.frame), "\n".join(lines), found)
+        scopes = dict.fromkeys(
+            kind.scope.format(level=level) for kind in stated.kinds if kind.scope
+        )
+        whole = (
+            f"{'; '.join(scopes)}{', up to relabelling' * symmetric}"
+            if level
+            else "too many to list"
+        )
+        lines.append(
+            f"On {counted(size, 'outcome')}: {counted(count, 'case')} ({whole}), and {drawn:,} more at random."
+        )
+    lines.append(f"The premises held in {counted(tally.applied, 'case')}.")
+    return Result("unknown" if tally.applied else "vacuous", most, "\n".join(lines))
+
+
+def _drawn(claim: Claim, size: int, count: int, seed: int) -> Iterator[Case]:
+    """Those of so many random cases that differ."""
+    rng, seen = random.Random(seed + size), set()
+    for _ in range(count):
+        case: Any = tuple(kind.tidy(kind.drawn(size, rng)) for kind in claim.kinds)
+        if case not in seen:
+            seen.add(case)
+            yield case
