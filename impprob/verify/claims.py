@@ -47,7 +47,7 @@ _BY_NAME = {
 
 
 class Claim:
-    """A kind comes from ``arguments``, an annotation or the name. Else it is a model, then events."""
+    """A kind comes from ``arguments``, an annotation or the name; else a model, then events."""
 
     def __init__(
         self, function: Callable[..., Any], over: str, arguments: Mapping[str, Any] | None
@@ -82,7 +82,7 @@ class Claim:
         ):
             return found
         raise InputError(
-            f"{said!r:.40} is no kind; give a class, a list of values, or one of {', '.join(_KINDS)}"
+            f"{said!r:.40} is no kind; give a class, a list, or one of {', '.join(_KINDS)}"
         )
 
     def built(self, frame: Frame, codes: Sequence[Code]) -> list[Any]:
@@ -90,7 +90,7 @@ class Claim:
 
     def call(self, values: Sequence[Any], describe: Callable[[], str]) -> Formula:
         """Its truth, given what it assumes. ``describe`` names the arguments for an error."""
-        token = logic.premises.set(assumed := [])
+        token = logic.premises.set(assumed := list[Any]())
         try:
             found = self.function(**dict(zip(self.names, values, strict=True)))
         except logic.NotApplicableError:
@@ -101,8 +101,8 @@ class Claim:
             is_undefined = isinstance(error, ImpossibleConditionError | ZeroDivisionError)
             remedy = "verify.assume(model.upper(b) > 0)" if is_undefined else "verify.assume(...)"
             raise InputError(
-                f"the claim raised {type(error).__name__}: {error}\nIt must return True or False. To"
-                f" leave out such arguments, start it with a line like {remedy}; to change their"
+                f"the claim raised {type(error).__name__}: {error}\nIt must return a truth value."
+                f" To leave out such arguments, start it with a line like {remedy}; to change their"
                 f" kinds, give arguments={{name: kind}}. {describe()}"
             ) from error
         finally:

@@ -103,7 +103,7 @@ class Coherent(Pmfs):
         return f"ip.CredalSet.from_vertices(frame, [{', '.join(map(text, value.vertices()))}])"
 
     def polytopes(self, size: int, masks: Sequence[int]) -> Iterator[Polytope]:
-        """One pmf for each event attains its lower value, and gives no other event less than its."""
+        """One pmf for each event attains its lower value, and respects those of the others."""
         starts = {mask: at * size for at, mask in enumerate(masks or [0])}
         rows = [
             _members(mask, start) | dict.fromkeys(_members(mask, own), -1)
@@ -185,7 +185,7 @@ def _by_event(pairs: Any) -> str:
 
 @functools.cache
 def _differences(size: int, order: int) -> list[list[Form]]:
-    """For each mask, the differences up to an order that end there. Monotone means none is below 0."""
+    """For each mask, the differences up to an order that end there. None may be below 0."""
     found: list[list[Form]] = [[] for _ in range(2**size)]
     for top, steps in itertools.product(range(2**size), repeat=2):
         if not steps & ~top and 0 < steps.bit_count() <= order:
@@ -302,12 +302,12 @@ def extreme_points(over: str, size: int, limit: int = MAX_VERTICES) -> list[Lowe
 
 
 def _coherence_rows(size: int) -> Any:
-    """Where stakes on some events add up to one event plus a constant, so do their lower values, at most."""
+    """If stakes on events add up to one event plus a constant, their prices do so at most."""
     masks, found = range(1, 2**size - 1), [[0] * (2**size - 1)]
     indicators = np.array(
         [[mask >> at & 1 for mask in masks] for at in range(size)], dtype=np.int64
     )
-    for own in range(len(masks)):
+    for own in range(-1 if masks else 0, len(masks)):
         signs = np.where(np.arange(len(masks)) == own, -1, 1)
         gaps = (indicators * signs)[1:] - (indicators * signs)[0]
         for stakes in extreme_rays(np.vstack([gaps, -gaps])) * signs:

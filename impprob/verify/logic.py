@@ -28,7 +28,7 @@ def assume(condition: Any) -> None:
 
 
 def implies(premise: Any, conclusion: Any) -> Formula:
-    """If the one, then the other. A function as the conclusion is called only where it is needed."""
+    """If the one, then the other. A function as the conclusion is called only where needed."""
     given = as_formula(premise).tree
     if given is False:
         return Formula(True, applies=False)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from impprob.continuous.simulation import read_count
+from impprob.core.display import counted
 from impprob.core.extras import require
 from impprob.core.numbers import positive
 from impprob.core.rationals import Vector
@@ -29,6 +30,10 @@ _NUMBER = Polytope(2, [], [{0: 1, 1: 1}], lambda mask: {0: 1}, lambda x: (tuple(
 
 class _OpenError(Exception):
     """A question was not decided."""
+
+
+class _UnconfirmedError(_OpenError):
+    """Other events may still give a rational counterexample."""
 
 
 class _Space:
@@ -144,7 +149,7 @@ class _Prover:
         except ModuleNotFoundError as error:
             raise _OpenError(f"The claim is not linear, and {error}.") from None
 
-        # The text is made from whole numbers alone, and z3 reads it faster than calls could build it.
+        # This text holds numbers alone, and z3 reads it faster than calls could build it.
         def number(value: Any) -> str:
             return (
                 f"(/ (- {max(value.numerator, 0)} {max(-value.numerator, 0)}) {value.denominator})"
@@ -227,14 +232,15 @@ def prove(
                 idle.add(premise)
         except _OpenError as error:
             doubt = str(error)
-            if "time" in doubt or "extra" in doubt or "cancel" in doubt:
+            if not isinstance(error, _UnconfirmedError):
                 break
     if doubt:
         return Result("unknown", size, doubt, is_proof=True)
     settled = prover.settled
     by_z3 = sum(proofs is None for proofs in settled.values())
     programs = sum(len(proofs or ()) for proofs in settled.values())
-    done = f"{count:,} choices of events came to {programs:,} linear programs and {by_z3:,} questions for z3."
+    done = f"{count:,} choices of events came to {counted(programs, 'linear program')}"
+    done += f" and {counted(by_z3, 'question')} for z3." if by_z3 else "."
     if not applies:
         return Result("vacuous", size, done, is_proof=True)
 
@@ -259,7 +265,7 @@ def _refutation(claim: Claim, size: int, case: tracing.Case, found: dict[int, Co
         for at, (kind, code) in enumerate(zip(claim.kinds, case.codes, strict=True))
     ]
     if None in codes or not Counterexample(claim, size, codes).verify():
-        raise _OpenError(
+        raise _UnconfirmedError(
             "A counterexample was found in real numbers, but none that the library confirms."
         )
     return Result("refuted", size, "", shrunk(claim, size, codes, size), is_proof=True)

@@ -126,7 +126,7 @@ def find_counterexample(
     if least > most or not cases + samples:
         raise InputError("there is nothing to search; check the sizes, cases and samples")
     most = most if any(kind.uses_frame for kind in stated.kinds) else least
-    tally, lines = _Tally(stated, Runner(workers, False)), []
+    tally, lines = _Tally(stated, Runner(workers, False)), list[str]()
     for size in range(least, most + 1):
         level, count, drawn, false = 0, 0, 0, None
         for listed in _levels(stated, size, cases, symmetric):
@@ -148,7 +148,8 @@ def find_counterexample(
             else "too many to list"
         )
         lines.append(
-            f"On {counted(size, 'outcome')}: {counted(count, 'case')} ({whole}), and {drawn:,} more at random."
+            f"On {counted(size, 'outcome')}: {counted(count, 'case')} ({whole}), and"
+            f" {drawn:,} more at random."
         )
     lines.append(f"The premises held in {counted(tally.applied, 'case')}.")
     return Result("unknown" if tally.applied else "vacuous", most, "\n".join(lines))

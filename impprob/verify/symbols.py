@@ -16,7 +16,7 @@ Polynomial = tuple[tuple[tuple[Any, ...], Any], ...]
 Tree = Any
 
 BRANCHING = (
-    "the claim branches on a value that the proof leaves unknown. In place of if, and, or, not, all,"
+    "the claim branches on a value that a proof leaves unknown. In place of if, and, or, not, all,"
     " any, max, min and chains like x <= y <= z, use verify.implies, all_of, any_of, negation,"
     " maximum and minimum; or use verify.find_counterexample, which takes any function"
 )
@@ -75,7 +75,7 @@ class Unknown:
         return Unknown(collected(self.terms + _negated(terms_of(other))))
 
     def __rsub__(self, other: Any) -> "Unknown":
-        return -self + other
+        return (-self).__add__(other)
 
     def __truediv__(self, other: Any) -> "Unknown":
         if isinstance(other, Unknown):
@@ -97,10 +97,10 @@ class Unknown:
         return Formula(compared(">", (self - other).terms))
 
     def __le__(self, other: Any) -> "Formula":
-        return ~(self > other)
+        return ~self.__gt__(other)
 
     def __lt__(self, other: Any) -> "Formula":
-        return ~(self >= other)
+        return ~self.__ge__(other)
 
     def __eq__(self, other: object) -> "Formula":  # type: ignore[override]
         return (self >= other) & (self <= other)
@@ -111,7 +111,7 @@ class Unknown:
     def __bool__(self) -> NoReturn:
         raise InputTypeError(BRANCHING)
 
-    __hash__ = __float__ = __int__ = __bool__  # type: ignore[assignment]
+    __hash__ = __float__ = __int__ = __bool__
 
 
 def compared(relation: str, polynomial: Polynomial) -> Tree:

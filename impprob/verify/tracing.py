@@ -84,7 +84,7 @@ class Question(NamedTuple):
 
 
 class Case(NamedTuple):
-    """The known arguments; and when the claim fails or applies, each with an outcome for each cell."""
+    """The known arguments; when the claim fails, with an outcome of each cell; when it applies."""
 
     codes: tuple[Code | None, ...]
     fails: tuple[Question, list[int]]
@@ -99,11 +99,12 @@ def cases(claim: Claim, size: int, limit: int) -> Iterator[Case]:
         elif isinstance(kind, kinds.Numbers):
             choices.append([(None, Unknown.of("number", place))])
         elif type(kind) in (kinds.Events, kinds.Partitions, kinds.Choices, kinds.Frames):
-            codes = dict.fromkeys(kind.tidy(code) or code for code in kind.listed(size, 1))
-            choices.append([(code, kind.build(frame, code)) for code in codes])
+            listed = dict.fromkeys(kind.tidy(code) or code for code in kind.listed(size, 1))
+            choices.append([(code, kind.build(frame, code)) for code in listed])
         else:
             raise InputError(
-                f"a proof takes models, events, partitions, numbers and lists, which {name} is not; {_ELSE}"
+                f"a proof takes models, events, partitions, numbers and lists, which {name} is"
+                f" not; {_ELSE}"
             )
     if (count := math.prod(map(len, choices))) > limit:
         raise LimitError(

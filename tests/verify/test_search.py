@@ -11,7 +11,8 @@ from impprob import verify
 from impprob.generate import recipes
 from impprob.verify.claims import Claim
 
-KINDS = "pmf coherent belief possibility monotone 2-monotone event gamble partition number count frame test table matrix"
+KINDS = "pmf coherent belief possibility monotone 2-monotone event gamble partition number count"
+KINDS += " frame test table matrix"
 
 
 def seen(over, size, **options):
