@@ -3,13 +3,15 @@
 from typing import Any
 
 import numpy as np
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 from impprob.confidence.distribution import ConfidenceDistribution, probit_of
 from impprob.continuous.evaluation import read_floats
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import level, positive
+
+_FAR = 1e8
 
 
 class Conjunction:
@@ -35,11 +37,11 @@ class Conjunction:
 
     def probability(self, distance: Any) -> Any:
         """The posterior probability of a collision under a flat prior. It is greatest at 0."""
-        return stats.ncx2.cdf(self._squared(self.radius), 2, self._squared(distance))
+        return _tails(self._squared(self.radius), self._squared(distance))[0]
 
     def confidence(self, distance: Any) -> Any:
         """The confidence of a collision, which is a valid p-value for it."""
-        return stats.ncx2.sf(self._squared(distance), 2, self._squared(self.radius))
+        return _tails(self._squared(distance), self._squared(self.radius))[1]
 
     def plausibility(self, distance: Any) -> Any:
         """The upper probability of a collision in the inferential model for the displacement."""
@@ -51,9 +53,7 @@ class Conjunction:
         seen = float(self._squared(distance))
 
         def probit(lengths: FloatArray) -> Any:
-            # Beyond 40 standard errors both tails are settled, and the series would be slow.
-            law = stats.ncx2(2, np.minimum(lengths / self.sd, np.sqrt(seen) + 40) ** 2)
-            return probit_of(law.sf(seen), law.cdf(seen))
+            return probit_of(*_tails(seen, (lengths / self.sd) ** 2)[::-1])
 
         centre = self.sd * np.sqrt(seen + 1)
         return ConfidenceDistribution(probit, centre, self.sd, (0.0, np.inf), name="distance")
@@ -71,7 +71,7 @@ class Conjunction:
         if measure(0) <= least:
             return 1.0
         edge = optimize.brentq(lambda x: measure(x) - least, 0, self.radius + 40 * self.sd)
-        return float(stats.ncx2.sf(self._squared(edge), 2, self._squared(true_distance)))
+        return float(_tails(self._squared(edge), self._squared(true_distance))[1])
 
     def blinding_sd(self, threshold: Any) -> float:
         """The spread beyond which the probability is below the threshold for all data."""
@@ -80,3 +80,11 @@ class Conjunction:
 
     def __repr__(self) -> str:
         return f"Conjunction(sd={self.sd:g}, radius={self.radius:g})"
+
+
+def _tails(seen: Any, true: Any) -> tuple[Any, Any]:
+    """Below and above a squared length. Far from the origin it is normal, and the series fails."""
+    is_far, gaps = np.maximum(seen, true) > _FAR, np.sqrt(seen) - np.sqrt(true + 1)
+    law, near = stats.ncx2(2, np.minimum(true, _FAR)), np.minimum(seen, _FAR)
+    below = np.where(is_far, special.ndtr(gaps), law.cdf(near))
+    return below[()], np.where(is_far, special.ndtr(-gaps), law.sf(near))[()]

@@ -129,9 +129,11 @@ class ConfidenceDistribution(Curve):
             guarantee = Guarantee.APPROXIMATE
         cuts = np.reshape(sorted(pieces), (-1, 2))
         cuts[:, 0] = np.nextafter(cuts[:, 0], -np.inf)
-        total = reached = 0.0
-        for start, stop in self.cdf(cuts.clip(-_FARTHEST, _FARTHEST)):
-            total, reached = total + max(stop - max(start, reached), 0), max(reached, stop)
+        cuts[1:, 0] = np.maximum(cuts[1:, 0], np.maximum.accumulate(cuts[:-1, 1]))
+        cuts = cuts[cuts[:, 0] < cuts[:, 1]].clip(-_FARTHEST, _FARTHEST)
+        both = np.where(cuts >= self._ends[1], np.inf, self._both(cuts.ravel()).reshape(2, -1, 2))
+        signs = np.where(both[..., :1] > 0, -1, 1)  # the smaller tail keeps its digits
+        total = abs(np.diff(special.ndtr(signs * both))).sum() / 2
         is_safe = guarantee is not Guarantee.CONSERVATIVE  # which side is safe depends on the use
         return Estimate(total, guarantee if is_safe else Guarantee.APPROXIMATE)
 
@@ -232,6 +234,6 @@ class ConfidenceDistribution(Curve):
 
 
 def _on(function: Callable[[FloatArray], Any], values: Any) -> Any:
-    array = read_floats(values, "the values")
+    array = read_floats(values, "the values", allow=(-np.inf, np.inf))
     found = np.reshape(function(array.ravel()), array.shape)
     return found if found.ndim else float(found)

@@ -112,7 +112,7 @@ class ConfidenceFit:
         if method in (None, "exact") and (found := self._exact(interests, is_joint=is_joint)):
             return found
         if method == "exact":
-            raise InputError(f"no exact pivot is known for {listing(interests)}; leave out method")
+            raise InputError(f"no exact pivot is known for {listing(interests)}; use 'skovgaard'")
         if method == "fraser-reid-wu" and len(interests) > 1:
             raise InputError("this method is for one parameter; use 'skovgaard' for several")
         return method or "skovgaard"

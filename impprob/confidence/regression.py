@@ -40,6 +40,7 @@ class RegressionFit(ConfidenceFit):
         super().__init__(family, data, **options)
         self._is_normal = isinstance(family, LinearRegression)
         self._powers = _NORMAL_POWERS if self._is_normal else _GAMMA_POWERS
+        self._powers = self._powers | {self._spread(x): y for x, y in self._powers.items()}
         self._responses = read_sample(data) if self._is_normal else self.family.observed
         self._size, self._count = self.family.matrix.shape
 
@@ -52,7 +53,11 @@ class RegressionFit(ConfidenceFit):
         return self.marginal(which, method)
 
     def contrast(self, weights: Any, method: str | None = None) -> ConfidenceDistribution:
-        """A weighted sum of the coefficients, such as the linear predictor at a new row."""
+        """A weighted sum of the coefficients, with the weights in order or by name."""
+        if hasattr(weights, "keys"):
+            if unknown := set(weights.keys()) - set(self.names[:-1]):
+                raise InputError(f"{unknown} are not among the coefficients {self.names[:-1]}")
+            weights = [weights.get(name, 0) for name in self.names[:-1]]
         found = read_floats(weights, "the weights")
         if found.shape != (self._count,) or not found.any():
             raise InputError(f"give a weight for each of {self.names[:-1]}, not all of them 0")
@@ -64,11 +69,17 @@ class RegressionFit(ConfidenceFit):
 
     def precision(self, method: str | None = None) -> ConfidenceDistribution:
         """The gamma shape, or 1 over the normal variance."""
-        return self.marginal("precision", method)
+        return self.marginal(self._spread("precision"), method)
 
     def variance(self, method: str | None = None) -> ConfidenceDistribution:
         """The variance of normal errors."""
-        return self.marginal("variance", method)
+        if not self._is_normal:
+            raise InputError("gamma errors have no one variance; ask for precision()")
+        return self.marginal(self._spread("variance"), method)
+
+    def _spread(self, name: str) -> str:
+        """A predictor may have the same name."""
+        return f"{name} of the errors" if name in self.names[:-1] else name
 
     @property
     def log_likelihood(self) -> float:

@@ -15,6 +15,7 @@ from impprob.im.families.base import Feature
 from impprob.im.ordering import Ordering
 
 _STEP = 0.02  # of a standard error
+_FALL = 10  # of the log-likelihood, within which a function of interest must be monotone
 
 
 class FamilyFocus(Focus):
@@ -176,6 +177,13 @@ class FeatureFocus(FamilyFocus):
             raise InputError("the function must be smooth and not flat at the estimate")
         turn = np.linalg.qr((rises @ root)[:, None], "complete")[0]
         self._turn = root @ turn * np.sign(rises @ root @ turn[:, 0])
+        path = np.outer(np.sinh(np.linspace(-5, 5, 201)), self._turn[:, 0])
+        heights = plain.log_likelihood(self.data, path)
+        if not np.all(np.diff(self._level(path[heights > heights[100] - _FALL])) > 0):
+            raise InputError(
+                "the function has a pole or turns back among plausible parameters, so it has no"
+                " confidence distribution; an InferentialModel's upper() takes any hypothesis"
+            )
 
     def _level(self, coordinates: FloatArray) -> Any:
         return self._own.free(self.value(self._plain.points(coordinates)))[:, 0]

@@ -22,9 +22,9 @@ def real(value: Any) -> float:
 
 
 def read_floats(
-    values: Any, what: str, *, allow: float | None = None, by_columns: bool = False
+    values: Any, what: str, *, allow: Any = None, by_columns: bool = False
 ) -> FloatArray:
-    """A new array of finite numbers; ``allow`` is one infinity that may occur too."""
+    """A new array of finite numbers; ``allow`` has the infinities that may occur too."""
     try:
         is_masked = isinstance(values, np.ma.MaskedArray)
         array = np.array(
@@ -33,7 +33,7 @@ def read_floats(
     except (TypeError, ValueError):
         raise InputTypeError(f"{what} must be numbers, in rows of equal length") from None
     array = array.T if by_columns else array
-    is_good = np.isfinite(array) if allow is None else np.isfinite(array) | (array == allow)
+    is_good = np.isfinite(array) if allow is None else np.isfinite(array) | np.isin(array, allow)
     if not is_good.all():
         place = np.argwhere(~is_good)[0]
         row = f" in row {place[0] + 1}" if array.ndim else ""

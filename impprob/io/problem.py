@@ -119,6 +119,8 @@ def _inference(content: dict[str, Any]) -> InferenceProblem:
     alpha = read_alpha(content)
     with naming("method"):
         method = expect(content.get("method"), str | None, "text")
+        if str(method).lower().startswith(("weak", "confidence")):
+            raise InputError("it needs a family with real parameters; leave out the listed ones")
     prior, hypotheses = _assessment(content, "prior", language), read_hypotheses(content, language)
     return InferenceProblem(read_title(content), table, prior, data, hypotheses, alpha, method)
 

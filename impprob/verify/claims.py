@@ -107,6 +107,8 @@ class Claim:
             ) from error
         finally:
             logic.premises.reset(token)
+        if not assumed:
+            return as_formula(found)
         found, given = as_formula(found), joined("and", assumed)
         return Formula(
             joined("or", [denied(given), found.tree]), joined("and", [given, found.applies])

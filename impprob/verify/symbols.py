@@ -26,11 +26,11 @@ def collected(terms: Iterable[tuple[tuple[Any, ...], Any]]) -> Polynomial:
     sums: dict[tuple[Any, ...], Any] = {}
     for monomial, coefficient in terms:
         sums[monomial] = sums.get(monomial, 0) + coefficient
-    return tuple(sorted(term for term in sums.items() if term[1]))
+    return tuple(sorted([term for term in sums.items() if term[1]]))
 
 
 def _negated(polynomial: Polynomial) -> Polynomial:
-    return tuple((monomial, -coefficient) for monomial, coefficient in polynomial)
+    return tuple([(monomial, -coefficient) for monomial, coefficient in polynomial])
 
 
 def terms_of(value: Any) -> Polynomial:

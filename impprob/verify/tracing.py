@@ -4,20 +4,21 @@ Outcomes that no mentioned event tells apart are merged. Each class holds the im
 so the merged formula is true of the class on its cells just if the first is true on the frame.
 """
 
+import functools
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple, NoReturn
 
 from impprob.core.errors import InputError, InputTypeError, LimitError
+from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.generate import recipes
 from impprob.verify import kinds
 from impprob.verify.claims import Claim
 from impprob.verify.classes import Beliefs, Class, Monotone, Pmfs, Possibilities
 from impprob.verify.kinds import Code
-from impprob.verify.symbols import Polynomial, Tree, Unknown, collected, denied
+from impprob.verify.symbols import Polynomial, Tree, Unknown, collected, denied, terms_of
 
 _ELSE = "verify.find_counterexample takes any claim"
 
@@ -34,7 +35,7 @@ class UnknownModel:
 
     def _value(self, mask: int) -> Any:
         if mask in (0, self._whole):
-            return Fraction(mask > 0)
+            return Unknown(terms_of(int(mask > 0)))
         return Unknown.of("lower", self._place, mask)
 
     def _mask(self, event: Any, given: Any) -> int:
@@ -44,7 +45,8 @@ class UnknownModel:
             raise InputTypeError(
                 f"a proof takes the values of events, with no gamble or given=; {_ELSE}"
             )
-        return self.frame.event(event).mask
+        is_own = type(event) is Event and event.frame is self.frame
+        return int(event.mask if is_own else self.frame.event(event).mask)
 
     def lower(self, event: Any, given: Any = None) -> Any:
         return self._value(self._mask(event, given))
@@ -110,10 +112,11 @@ def cases(claim: Claim, size: int, limit: int) -> Iterator[Case]:
         raise LimitError(
             f"the events have {count:,} combinations, above the limit of {limit:,}; raise limit="
         )
+    failure = functools.cache(lambda tree: merged(denied(tree), size))
     for chosen in itertools.product(*choices):
         codes, values = zip(*chosen, strict=True)
         found = claim.call(values, lambda: "")
-        yield Case(codes, merged(denied(found.tree), size), found.applies)
+        yield Case(codes, failure(found.tree), found.applies)
 
 
 def atoms(tree: Tree) -> Iterator[tuple[Any, ...]]:

@@ -107,7 +107,8 @@ class ScalarFit(WeakFit):
             return super().lower(hypothesis)
         # Negating a union of k intervals as a hypothesis would give 2 ** k pieces.
         pieces = self._pieces(parts)
-        return chance(self.belief_between(*pieces.T).sum(), self._draws)
+        found = chance(self.belief_between(*pieces.T).sum(), self._draws)
+        return min(found, self.upper(hypothesis))  # they can cross by rounding
 
     def _meets(self, parts: list[Part]) -> Estimate:
         lows, highs = self._pieces(parts).T

@@ -57,6 +57,7 @@ class VectorFit(WeakFit):
     def __init__(
         self, association: VectorAssociation, data: Any, sets: RandomSets, anchors: FloatArray
     ) -> None:
+        data = data.to_numpy() if hasattr(data, "to_numpy") else data
         self._association, self._data, self._sets, self._anchors = association, data, sets, anchors
         self.names = association.names
         self.guarantee = Guarantee.EXACT if sets.is_exact else Guarantee.MONTE_CARLO

@@ -1,6 +1,7 @@
 """Confidence against exact laws, other routes and bad input."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings, strategies as st
 from scipy import integrate, optimize, stats
@@ -222,7 +223,7 @@ def test_the_plausibility_of_a_collision_is_that_of_the_inferential_model():
     ("job", "cause"),
     [
         (lambda: confidence.gamma_regression(np.column_stack([X, 2 * X]), Y), "rank-deficient"),
-        (lambda: confidence.gamma_regression([1, 2], [1, 2]), "3 observations or more"),
+        (lambda: confidence.gamma_regression([1, 2], [1, 2]), "2, for 2 coefficients"),
         (lambda: confidence.normal_regression([[1, 2, 4]], [1]), "too few observations"),
         (lambda: confidence.gamma_regression(X, Y - Y[3]), "must be positive"),
         (lambda: confidence.gamma_regression(X, np.exp(X)), "no spread"),
@@ -240,9 +241,34 @@ def test_the_plausibility_of_a_collision_is_that_of_the_inferential_model():
         ),
         (lambda: confidence.infer(families.DiscreteUniform(3), 9), "support"),
         (lambda: confidence.infer(families.Correlation(), np.column_stack([X, Y])), "standardise"),
+        (lambda: confidence.infer(families.NormalMean(), [0.3]).marginal(lambda t: 1 / t), "pole"),
+        (
+            lambda: confidence.infer(families.Normal(), X).marginal(
+                lambda mean, sd: sd / (mean + 0.1)
+            ),
+            "pole",
+        ),
+        (lambda: confidence.normal_regression(pd.Series(X), pd.Series(Y).sort_values()), "indexes"),
+        (lambda: confidence.gamma_regression(X, Y).variance(), "precision"),
         (lambda: confidence.from_estimate(1, 0), "above 0"),
     ],
 )
 def test_bad_input(job, cause):
     with pytest.raises(ip.InputError, match=cause):
         job()
+
+
+def test_names_of_columns_and_weights():
+    named, plain = (confidence.normal_regression(x, Y) for x in ({"variance": X}, X))
+    assert named.variance().interval() == plain.variance().interval()
+    assert named.contrast(pd.Series({"variance": 1})).interval() == pytest.approx(
+        plain.coefficient(1).interval()
+    )
+
+
+def test_far_tails():
+    found = confidence.from_estimate(0, 1)
+    assert found.confidence(Parameter() >= 9) == pytest.approx(stats.norm.sf(9), rel=1e-9, abs=0)
+    assert found.cdf([-np.inf, np.inf]).tolist() == [0, 1]
+    sharp = confidence.Conjunction(1e-6)
+    assert [sharp.probability(1), sharp.confidence(1)] == pytest.approx([0.5, 0.5], abs=1e-6)

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from impprob.continuous.evaluation import Names
+from impprob.core.errors import InputError
 from impprob.core.integers import BoolArray, FloatArray
+from impprob.im.families.samples import row_labels
 
 TINY = 1e-300  # stands for the end of a parameter that must be positive
 
@@ -56,6 +58,8 @@ class Family(ABC):
     # For one parameter: whether that contour is monotone between the estimate and the `landmarks`.
     is_monotone = False
     is_integer = False
+    # The labels of the predictors' rows, which the responses must share.
+    rows: list[Any] | None = None
     # Whether the likelihood is the density of the statistic.
     has_density = True
     # Whether it is known how the statistic moves with the parameters.
@@ -63,6 +67,10 @@ class Family(ABC):
 
     def given(self, data: Any) -> "Family":
         """The experiment that gave these data."""
+        if self.rows and row_labels(data) not in (None, self.rows):
+            raise InputError(
+                "the responses and the predictors have different indexes; align them first"
+            )
         made = copy.copy(self)
         made.observed = np.array(made._read(data), dtype=float).ravel()
         return made

@@ -10,7 +10,7 @@ from impprob.continuous.evaluation import read_names
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 from impprob.im.families.base import TINY, Family
-from impprob.im.families.samples import read_design, read_responses, read_sample
+from impprob.im.families.samples import read_design, read_responses, read_sample, row_labels
 
 _ROOTS, _WEIGHTS = np.polynomial.legendre.leggauss(128)
 _BLOCK = 4096
@@ -27,6 +27,7 @@ class LinearRegression(Family):
     def __init__(self, predictors: Any, *, intercept: bool = True) -> None:
         self.matrix, names = read_design(predictors, intercept=intercept)
         self._name(*names)
+        self.rows = row_labels(predictors)
 
     def _name(self, *coefficients: Any) -> None:
         self.names = read_names((*coefficients, "sd"), len(coefficients) + 1)
@@ -112,5 +113,5 @@ class Normal(LinearRegression):
         self._name("mean")
 
     def _read(self, data: Any) -> Any:
-        self.matrix = np.ones((len(read_sample(data)), 1))
+        self.matrix = np.ones((len(read_sample(data, least=2)), 1))
         return super()._read(data)

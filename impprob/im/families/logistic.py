@@ -14,7 +14,7 @@ from impprob.core.integers import FloatArray, Indices
 from impprob.core.numbers import exact
 from impprob.im.families import newton
 from impprob.im.families.base import Family, Lines, Slices
-from impprob.im.families.samples import read_counts, read_design
+from impprob.im.families.samples import read_counts, read_design, row_labels
 
 _BLOCK = 2**20
 _MOST_TABLE_WORK = 2 * 10**7
@@ -35,6 +35,7 @@ class LogisticRegression(Family):
     def __init__(self, predictors: Any, trials: Any = 1, *, intercept: bool = True) -> None:
         self._rows, names = read_design(predictors, intercept=intercept)
         self.names = read_names(names, len(names))
+        self.rows = row_labels(predictors)
         self.lows, self.highs = np.full(len(names), -np.inf), np.full(len(names), np.inf)
         with naming("trials"):
             counts = read_counts(trials, least=1)

@@ -12,7 +12,7 @@ from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray, Indices
 from impprob.im.families import gamma, newton
 from impprob.im.families.base import TINY, Family
-from impprob.im.families.samples import read_design, read_responses, require
+from impprob.im.families.samples import read_design, read_responses, require, row_labels
 
 
 class Errors(ABC):
@@ -156,6 +156,7 @@ class GammaRegression(Family):
         self.lows = np.append(np.full(len(names), -np.inf), TINY)
         self.highs = np.full(len(self.names), np.inf)
         self._basis, self._root = np.linalg.qr(self.matrix)
+        self.rows = row_labels(predictors)
 
     def _read(self, data: Any) -> Any:
         responses = read_responses(data, self.matrix)

@@ -30,7 +30,21 @@ def read_responses(data: Any, matrix: FloatArray) -> FloatArray:
     responses = read_sample(data)
     if len(responses) != len(matrix):
         raise InputError(f"there are {len(responses)} responses for {len(matrix)} rows")
-    return read_sample(responses, least=matrix.shape[1] + 1)
+    _check_size(len(matrix), matrix.shape[1], spare=1)
+    return responses
+
+
+def _check_size(rows: int, coefficients: int, spare: int = 0) -> None:
+    if rows < coefficients + spare:
+        raise InputError(
+            f"there are too few observations: {rows}, for {counted(coefficients, 'coefficient')};"
+            " a regression needs more observations than coefficients"
+        )
+
+
+def row_labels(values: Any) -> list[Any] | None:
+    """The index of a pandas object."""
+    return list(values.index) if hasattr(values, "iloc") else None
 
 
 def read_counts(data: Any, most: Any = np.inf, least: int = 0) -> FloatArray:
@@ -67,10 +81,7 @@ def read_design(predictors: Any, *, intercept: bool) -> tuple[FloatArray, Names]
     if intercept:
         matrix, names = np.column_stack([np.ones(len(matrix)), matrix]), ("intercept", *names)
     lengths = np.linalg.norm(matrix, axis=0)
-    if len(matrix) < len(names):
-        raise InputError(
-            f"there are too few observations: {len(matrix)}, for {len(names)} coefficients"
-        )
+    _check_size(*matrix.shape)
     if not lengths.all() or np.linalg.matrix_rank(matrix / lengths) < len(names):
         raise InputError(
             "the design is rank-deficient: a predictor is constant or fixed by the others; drop it"
@@ -84,7 +95,9 @@ def has_constant(predictors: Any) -> bool:
     if np.any(np.all(matrix == matrix[0], axis=0) & (matrix[0] != 0)):
         return True
     basis = np.linalg.qr(matrix)[0]
-    return bool(abs(basis @ basis.sum(axis=0) - 1).max(initial=0) < 1e-10)
+    return len(matrix) > matrix.shape[1] and bool(
+        abs(basis @ basis.sum(axis=0) - 1).max(initial=0) < 1e-10
+    )
 
 
 def _read_matrix(predictors: Any) -> FloatArray:
