@@ -114,7 +114,7 @@ def beta_committee(
     """Beliefs about the next toss, after the data, from all Beta(a, b) priors of some kind.
 
     Their ``mean`` is strictly between two ends, and ``a + b`` is at most the ``strength``. With no
-    bound on that, no data move the range away from those ends: this is belief inertia.
+    bound on that, no data narrow the range: this is belief inertia.
 
     >>> beta_committee(500, 1000, strength=2).range("success")
     Interval.open(250/501, 251/501)

@@ -7,8 +7,9 @@ from typing import Any
 import sympy
 
 from impprob.committee import polynomials
+from impprob.committee.clock import Clock
 from impprob.committee.pieces import Piece
-from impprob.committee.polynomials import Clock, Condition, Point, Polynomial, rational
+from impprob.committee.polynomials import Condition, Point, Polynomial, rational
 from impprob.committee.translation import Reader
 from impprob.core.display import listing, show_label
 from impprob.core.errors import (

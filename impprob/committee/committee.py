@@ -10,10 +10,11 @@ from typing import Any
 import sympy
 
 from impprob.committee import building, hulls, polynomials, translation
+from impprob.committee.clock import Clock, UndecidedError
 from impprob.committee.evidence import Dissent, Unanimity, Vote, finding
 from impprob.committee.members import Member, as_expression
 from impprob.committee.pieces import Piece
-from impprob.committee.polynomials import Clock, Condition, UndecidedError, rational
+from impprob.committee.polynomials import Condition, rational
 from impprob.core.display import counted, listing
 from impprob.core.errors import ImpossibleConditionError, InputError, LimitError, naming
 from impprob.core.frame import Frame, as_frame
@@ -33,8 +34,10 @@ def or_unknown(function: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(function)
     def guarded(*arguments: Any, **options: Any) -> Any:
+        limits = [x.time_limit for x in (*arguments, *options.values()) if isinstance(x, Committee)]
         try:
-            return function(*arguments, **options)
+            with Clock(limits[0] if limits else TIME_LIMIT).enforced():
+                return function(*arguments, **options)
         except UndecidedError as error:
             return Unknown(str(error))
 
@@ -42,9 +45,10 @@ def or_unknown(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @contextmanager
-def _checking() -> Iterator[None]:
+def _checking(clock: Clock) -> Iterator[None]:
     try:
-        yield
+        with clock.enforced():
+            yield
     except UndecidedError as error:
         raise LimitError(f"whether this is a committee is unknown, since {error}") from None
 
@@ -82,10 +86,12 @@ class Committee(Frozen):
         return made
 
     @classmethod
-    def from_members(cls, frame: Frame, rows: Any, *, normalize: bool = False) -> Committee:
+    def from_members(
+        cls, frame: Frame, rows: Any, *, normalize: bool = False, time_limit: Any = TIME_LIMIT
+    ) -> Committee:
         """Just these pmfs, one per row, and none of their mixtures."""
         frame = as_frame(frame)
-        return cls._of(frame, building.listed(frame, rows, normalize=normalize), TIME_LIMIT)
+        return cls._of(frame, building.listed(frame, rows, normalize=normalize), time_limit)
 
     @classmethod
     def from_family(
@@ -106,7 +112,7 @@ class Committee(Frozen):
         Interval.open(0, 1)
         """
         frame, clock = as_frame(frame), Clock(float(positive(time_limit, "time_limit")))
-        with _checking():
+        with _checking(clock):
             pieces = building.family(frame, masses, where, clock, normalize=normalize)
         return cls._of(frame, pieces, time_limit)
 
@@ -116,7 +122,7 @@ class Committee(Frozen):
     def derived(self, pieces: Iterable[Piece], frame: Frame | None = None) -> Committee:
         """A committee of those of the pieces that have members."""
         clock = self.clock()
-        with _checking():
+        with _checking(clock):
             kept = [piece for piece in pieces if piece.find([], clock) is not None]
         return self._of(self.frame if frame is None else frame, kept, self.time_limit)
 
@@ -151,8 +157,9 @@ class Committee(Frozen):
 
     def discard_doubters(self, event: Any) -> Committee:
         """The rival rule, which Joyce rejects: keep only the members that were sure of it."""
+        certainty = P(self.frame.event(event)) == 1
         with naming("no member was sure of the event"):
-            return self.restrict(P(self.frame.event(event)) == 1)
+            return self.restrict(certainty)
 
     def _asked(self, expression: Expression, clock: Clock) -> list[tuple[Piece, translation.Ratio]]:
         """The parts of the pieces on which an expression is defined, and its ratio there."""
@@ -213,27 +220,36 @@ class Committee(Frozen):
     def _members(
         self, judgements: Sequence[Judgement], side: bool, clock: Clock, proofs: Any = None
     ) -> Iterator[Member]:
-        """Members that have a view on every judgement, and agree with all or deny one."""
+        """Members that deny one judgement; or that affirm one and deny none."""
         for piece in self.pieces:
+            held = [translation.required(self.frame, piece, x) for x in judgements] if side else []
             stated = [translation.stated(self.frame, piece, one) for one in judgements]
-            part = piece.where(guards=[guard for _, guards in stated for guard in guards])
-            held = [condition for condition, _ in stated]
-            for case in [held] if side else [case for one in held for case in one.denials()]:
-                if (point := part.find(case, clock, proofs)) is not None:
+            tries = [(guards, case) for one, guards in stated for case in one.denials()]
+            if side:
+                views = [guards for _, guards in stated]
+                tries = [(guards, held) for guards in (views if views and all(views) else [[]])]
+            for guards, case in tries:
+                if (
+                    point := (part := piece.where(guards=guards)).find(case, clock, proofs)
+                ) is not None:
                     yield Member(self.frame, part, point)
 
-    def member(self, judgements: Any = (), clock: Clock | None = None) -> Any:
+    def supporter(self, judgements: Sequence[Judgement], clock: Clock) -> Member | None:
+        """`member`, on a clock that is running."""
+        return next(self._members(judgements, True, clock), None)
+
+    @or_unknown
+    def member(self, judgements: Any = ()) -> Any:
         """Some member that agrees with the judgements, or None."""
-        members = self._members(flatten(judgements), True, clock or self.clock())
-        return next(members, None) if clock else or_unknown(next)(members, None)
+        return self.supporter(flatten(judgements), self.clock())
 
     def dissenter(
         self, judgements: Sequence[Judgement], clock: Clock, proofs: Any = None
     ) -> Member | None:
         """Some member that denies one of the judgements, on a clock that is running."""
         found = next(self._members(judgements, False, clock, proofs), None)
-        if found is None:
-            self._asked(sum((x.left - x.right for x in judgements), Expression()), clock)
+        for judgement in judgements if found is None else ():
+            self._asked(judgement.left - judgement.right, clock)
         return found
 
     @or_unknown
@@ -241,7 +257,7 @@ class Committee(Frozen):
         """A `Vote`. Members that give a condition no probability abstain."""
         listed, clock = flatten(judgements), self.clock()
         against = self.dissenter(listed, clock)
-        return Vote(listed, self.member(listed, clock), against)
+        return Vote(listed, self.supporter(listed, clock), against)
 
     @or_unknown
     def agrees(self, judgements: Any) -> Any:
@@ -256,7 +272,7 @@ class Committee(Frozen):
         """The `Verdict` on whether a pmf is a member. If so, the witness has it as a ``member``."""
         wanted = Pmf(self.frame, pmf.pmf if isinstance(pmf, Member) else pmf)
         same = [P({label}) == mass for label, mass in wanted.items()]
-        if (found := self.member(same, self.clock())) is None:
+        if (found := self.supporter(same, self.clock())) is None:
             return finding(False, f"No member is ({wanted}).", lambda: self.member(same) is None)
         return finding(
             True,

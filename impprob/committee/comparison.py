@@ -6,11 +6,11 @@ from typing import Any
 
 from impprob.algebra.conditioning import read_partition
 from impprob.committee import hulls, inclusion, polynomials
+from impprob.committee.clock import Clock, UndecidedError
 from impprob.committee.committee import Committee, or_unknown
 from impprob.committee.evidence import finding
 from impprob.committee.members import Member, as_expression
 from impprob.committee.nonlinear import Solver
-from impprob.committee.polynomials import Clock, UndecidedError
 from impprob.core.errors import FrameMismatchError, InputTypeError
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
@@ -181,7 +181,7 @@ def _compared(pairs: list[tuple[Committee, Committee, str]], success: str) -> Ve
     for member, other, text in search():
         return finding(
             False,
-            text.format(f"({member})"),
+            text.format(f"({member.masses})"),
             lambda: member.verify() and not _has(other, member),  # noqa: B023
             member=member,
         )
@@ -190,7 +190,7 @@ def _compared(pairs: list[tuple[Committee, Committee, str]], success: str) -> Ve
 
 def _has(committee: Committee, member: Member) -> bool:
     """An irrational member is pinned down by the minimal polynomials of its masses."""
-    return committee.member(member.pinned(), committee.clock()) is not None
+    return committee.supporter(member.pinned(), committee.clock()) is not None
 
 
 @or_unknown

@@ -14,8 +14,9 @@ from typing import Any
 import flint
 
 from impprob.committee import polynomials
+from impprob.committee.clock import Clock, UndecidedError
 from impprob.committee.linear import System
-from impprob.committee.polynomials import Clock, Condition, Point, Polynomial, value_at
+from impprob.committee.polynomials import Condition, Point, Polynomial, value_at
 from impprob.core.errors import LimitError
 
 _MOST_CORNERS = 2**14
@@ -36,7 +37,6 @@ class Blocks:
             joined = set[int]().union(*(group for group in groups if group & tied))
             groups = [group for group in groups if not group & tied] + [joined] * bool(joined)
         self._groups = list(map(sorted, groups))
-        self.is_whole = len(self._conditions) == len(conditions)
 
     def _own(self, group: Sequence[int]) -> list[Condition]:
         return [
@@ -82,7 +82,7 @@ class Blocks:
                 one.relation == ">="
                 and len(faces := faces | {x & tight for x in faces}) > _MOST_FACES
             ):
-                raise polynomials.UndecidedError("a block of parameters has too many faces")
+                raise UndecidedError("a block of parameters has too many faces")
         found = [[vertices[at] for at in sorted(x)] for x in sorted(faces, key=len)[::-1] if x]
         return [face for face in found if polynomials.satisfies(_mean(face), own)]
 
@@ -119,7 +119,7 @@ class Blocks:
 
     def extremes(self, top: Polynomial, bottom: Polynomial) -> tuple[Fraction, Fraction] | None:
         """The infimum and supremum of a bounded ratio, if corners give them."""
-        if not (self.is_whole and self.fits(top) and self.fits(bottom)):
+        if not (self.fits(top) and self.fits(bottom)):
             return None
         pairs = [(value_at(top, x), value_at(bottom, x)) for x in self.corners()]
         if min(b for _, b in pairs) < 0 < max(b for _, b in pairs) or any(

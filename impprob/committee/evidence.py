@@ -23,7 +23,7 @@ class Dissent(Evidence):
     member: Member
 
     def verify(self) -> bool:
-        return self.member.verify() and not all(map(self.member.agrees, self.judgements))
+        return self.member.verify() and False in map(self.member.agrees, self.judgements)
 
     def __str__(self) -> str:
         return f"The member ({self.member}) denies {_shown(self.judgements)}."
@@ -66,7 +66,7 @@ class Vote:
     def verify(self) -> bool:
         """Whether each member that is given belongs to the committee, and is on its side."""
         return all(
-            member.verify() and all(map(member.agrees, self.judgements)) is side
+            member.verify() and (False in map(member.agrees, self.judgements)) is not side
             for member, side in ((self.agrees, True), (self.dissents, False))
             if member is not None
         )

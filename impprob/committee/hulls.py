@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from impprob.committee import polynomials
+from impprob.committee.clock import Clock, UndecidedError
 from impprob.committee.pieces import Piece
-from impprob.committee.polynomials import Clock, UndecidedError, affine_row, fraction
+from impprob.committee.polynomials import affine_row, fraction
 from impprob.core import integers
 from impprob.core.judgement import E, Judgement
 from impprob.models import CredalSet, Pmf
@@ -19,7 +20,7 @@ _MOST_CUTS = 24
 
 def is_connected(piece: Piece) -> bool:
     """Whether it is known to be, so that each of its ranges is an interval."""
-    return piece.system() is not None or piece.is_multilinear
+    return piece.system() is not None or piece.is_multilinear or piece.as_products is not None
 
 
 def _plain_judgements(piece: Piece) -> list[Judgement]:
@@ -35,6 +36,7 @@ def _plain_judgements(piece: Piece) -> list[Judgement]:
 
 def _spanning(piece: Piece, clock: Clock) -> list[list[Fraction]] | None:
     """Weights whose hull is the piece's, if it is linear or multilinear."""
+    piece = piece if piece.as_products is None else piece.as_products[1]
     if all(weight.total_degree() <= 1 for weight in piece.weights) and (system := piece.system()):
         system.find(clock)
         rays, rows = np.array(system.rays(), dtype=object), list(map(affine_row, piece.weights))

@@ -7,9 +7,10 @@ from typing import Any
 import flint
 
 from impprob.committee import polynomials
+from impprob.committee.clock import Clock
 from impprob.committee.nonlinear import Solver
 from impprob.committee.pieces import Piece
-from impprob.committee.polynomials import Clock, Condition, Point, Polynomial, power, product
+from impprob.committee.polynomials import Condition, Point, Polynomial, power, product
 
 
 def stranger(piece: Piece, others: Sequence[Piece], clock: Clock) -> Point | None:

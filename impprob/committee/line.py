@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import sympy
 
 from impprob.committee import polynomials
-from impprob.committee.polynomials import Clock, Point, Polynomial, fraction, rational
+from impprob.committee.clock import Clock, UndecidedError
+from impprob.committee.polynomials import Point, Polynomial, fraction, rational
 
 _X = sympy.Symbol("x")
 _MOST_DEGREE = 120
@@ -26,7 +27,9 @@ class Root:
     def narrow(self, width: Fraction) -> None:
         if self.high - self.low > width:
             ends = map(sympy.Rational, (self.low, self.high))
-            self.low, self.high = map(fraction, self._single.refine_root(*ends, eps=width))
+            self.low, self.high = map(
+                fraction, self._single.refine_root(*ends, eps=width, fast=True)
+            )
 
     @cached_property
     def value(self) -> Any:
@@ -69,13 +72,13 @@ def roots(cutting: Iterable[Polynomial], clock: Clock) -> list[Root]:
     for factor in polynomials.factors(cutting, clock):
         clock.left()
         if factor.total_degree() > _MOST_DEGREE:
-            raise polynomials.UndecidedError(f"a polynomial's degree is above {_MOST_DEGREE}")
+            raise UndecidedError(f"a polynomial's degree is above {_MOST_DEGREE}")
         terms = {(int(sum(powers)),): polynomials.number(c) for powers, c in factor.terms()}
         single = sympy.Poly.from_dict(terms, _X)
         ends = (
             [[-single.TC() / single.LC()] * 2]
             if single.degree() == 1
-            else single.intervals(sqf=True)
+            else single.intervals(sqf=True, fast=True)
         )
         found += [Root(factor, single, index, pair) for index, pair in enumerate(ends)]
     while True:

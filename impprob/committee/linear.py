@@ -10,7 +10,8 @@ from typing import Any
 import flint
 import numpy as np
 
-from impprob.committee.polynomials import Clock, Condition, Point, Polynomial, affine_row, whole
+from impprob.committee.clock import Clock
+from impprob.committee.polynomials import Condition, Point, Polynomial, affine_row, whole
 from impprob.core import integers
 from impprob.core.integers import IntArray
 from impprob.polyhedra import Infeasibility, LinearProgram, Optimum, extreme_rays, strict_program

@@ -73,9 +73,15 @@ class Member(Frozen):
         terms = (c * math.prod(quantity(*x[1:3]) for x in parts) for c, parts in expression.terms)
         return _plain(expression.constant + sum(terms))
 
-    def agrees(self, judgement: Judgement) -> bool:
-        """Whether the judgement is true of this pmf."""
-        gap, relation = sign_of(self.value(judgement.left - judgement.right)), judgement.relation
+    def agrees(self, judgement: Judgement) -> bool | None:
+        """Whether the judgement is true of this pmf; None if a condition has no probability."""
+        try:
+            gap, relation = (
+                sign_of(self.value(judgement.left - judgement.right)),
+                judgement.relation,
+            )
+        except ImpossibleConditionError:
+            return None
         return (-gap if relation[0] == "<" else gap) in SIGNS[relation.replace("<", ">")]
 
     def pinned(self) -> list[Judgement]:
@@ -93,12 +99,16 @@ class Member(Frozen):
         point = [polynomials.rational(x) if isinstance(x, Fraction) else x for x in self._point]
         return polynomials.satisfies(point, self._piece.domain)
 
-    def __str__(self) -> str:
+    @property
+    def masses(self) -> str:
+        """Its masses as text."""
         pairs = list(zip(self.frame, self.values, strict=True))
-        masses = listing(pairs, lambda pair: f"{show_label(pair[0])}: {pair[1]}")
+        return listing(pairs, lambda pair: f"{show_label(pair[0])}: {pair[1]}")
+
+    def __str__(self) -> str:
         if self._piece.is_plain or not self.parameters:
-            return masses
-        return f"{masses}; at {listing([f'{x} = {y}' for x, y in self.parameters.items()])}"
+            return self.masses
+        return f"{self.masses}; at {listing([f'{x} = {y}' for x, y in self.parameters.items()])}"
 
     def __repr__(self) -> str:
         return f"Member({self})"

@@ -7,7 +7,8 @@ from typing import Any
 import flint
 import sympy
 
-from impprob.committee.polynomials import Clock, Condition, Point, Polynomial, UndecidedError
+from impprob.committee.clock import Clock, UndecidedError
+from impprob.committee.polynomials import Condition, Point, Polynomial
 from impprob.core.extras import require
 
 _RELATIONS = {">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne}

@@ -9,11 +9,12 @@ from typing import Any
 
 import sympy
 
-from impprob.committee import line, polynomials, projection
+from impprob.committee import line, polynomials, products, projection
+from impprob.committee.clock import Clock
 from impprob.committee.corners import Blocks
 from impprob.committee.linear import System
 from impprob.committee.nonlinear import Solver
-from impprob.committee.polynomials import Clock, Condition, Point, Polynomial, number, rational
+from impprob.committee.polynomials import Condition, Point, Polynomial, number, rational
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +110,9 @@ class Piece:
         if max(top.total_degree(), bottom.total_degree()) <= 1 and (system := self.system()):
             system.find(clock)
             ends: Any = system.least(top, bottom, -bound), -system.least(-top, bottom, -bound)
+        elif self.as_products is not None:
+            changed, twin = self.as_products
+            return twin.image(changed(top), changed(bottom), bound, clock)
         elif len(self.symbols) == 1:
             return self._by_calculus(*reduced, clock)
         elif (ends := self.blocks.extremes(*reduced) if self.is_multilinear else None) is None:
@@ -121,10 +125,24 @@ class Piece:
     @property
     def is_multilinear(self) -> bool:
         """Whether the points fill a product of polytopes, less some faces, so are connected."""
-        if not self.blocks.is_whole or not all(map(self.blocks.fits, (self.total, *self.guards))):
+        rest = [x for x in self.domain if not x.is_linear or x.unless is not None]
+        kept = [self.total, *self.guards, *(x.polynomial for x in rest)]
+        if any(x.relation[0] != ">" or x.unless is not None for x in rest) or not all(
+            map(self.blocks.fits, kept)
+        ):
             return False
         corners = self.blocks.corners()
-        return all(polynomials.value_at(x, corner) >= 0 for x in self.guards for corner in corners)
+        return all(polynomials.value_at(x, corner) >= 0 for x in kept for corner in corners)
+
+    @cached_property
+    def as_products(self) -> tuple[Any, Piece] | None:
+        """The same pmfs as a multilinear piece, with the change of variables, if one is found."""
+        if not (found := self.is_plain and products.solved(self.conditions, len(self.weights))):
+            return None
+        changed, conditions = found
+        weights, guards = (tuple(map(changed, part)) for part in (self.weights, self.guards))
+        twin = Piece(self.symbols[1:], weights, tuple(conditions), guards)
+        return (changed, twin) if twin.is_multilinear else None
 
     def _by_calculus(self, top: Polynomial, bottom: Polynomial, clock: Clock) -> list[Any]:
         slope, found = top.derivative(0) * bottom - top * bottom.derivative(0), []

@@ -1,7 +1,6 @@
 """Polynomial conditions on real variables, held by FLINT, and the clock that limits their use."""
 
 import math
-import time
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -9,32 +8,14 @@ from typing import Any, NamedTuple
 import flint
 import sympy
 
+from impprob.committee.clock import Clock, UndecidedError
+
 Polynomial = Any
 Point = Sequence[Any]  # FLINT's rationals, or SymPy's algebraic numbers
 
 SIGNS = {">": {1}, ">=": {0, 1}, "==": {0}, "!=": {-1, 1}}
 _MOST_TERMS = 2000  # of a polynomial that is factored against the clock
 _MOST_PAIRS = 10**7  # of terms in one product, which cannot be interrupted
-
-
-class UndecidedError(Exception):
-    """No exact method gave the answer. Public functions return it as `Unknown`."""
-
-
-class Clock:
-    """The time that is left for one question."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds, self._end = seconds, time.monotonic() + seconds
-
-    def left(self) -> float:
-        """The seconds that are left, if there are any."""
-        if (left := self._end - time.monotonic()) <= 0:
-            raise self.failure()
-        return left
-
-    def failure(self) -> UndecidedError:
-        return UndecidedError(f"the time limit of {self._seconds:g} s was reached")
 
 
 class Condition(NamedTuple):

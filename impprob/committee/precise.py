@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from impprob.committee import hulls
+from impprob.committee.clock import UndecidedError
 from impprob.committee.committee import Committee, or_unknown
 from impprob.committee.members import Member
-from impprob.committee.polynomials import UndecidedError
 from impprob.core import integers
 from impprob.core.display import listing, show_label
 from impprob.core.errors import InputError, InputTypeError
@@ -106,8 +106,12 @@ def _is_member(committee: Committee, hull: CredalSet, values: FloatArray) -> boo
                 "the committee is not linear, and its hull's best pmf may be no member"
             )
         return True
-    face = [E(row) == 0 for row in rows[abs(integers.unit_scaled(rows) @ values) < _TIGHT].tolist()]
-    return committee.member(face, committee.clock()) is not None
+    gaps = abs(integers.unit_scaled(rows) @ values)
+    tight = rows[np.argsort(gaps)[: (gaps < _TIGHT).sum()]].tolist()
+    # In a very thin set, rows that look tight may not be so together.
+    while tight and hull.lower([sum(column) for column in zip(*tight, strict=True)]):
+        tight.pop()
+    return committee.supporter([E(row) == 0 for row in tight], committee.clock()) is not None
 
 
 def _projected(prior: FloatArray, hull: CredalSet, is_printed: bool) -> Any:

@@ -7,7 +7,8 @@ and trailing coefficients, discriminants and resultants.
 import itertools
 from collections.abc import Iterator, Sequence
 
-from impprob.committee.polynomials import Clock, Polynomial, UndecidedError, factors, variables
+from impprob.committee.clock import Clock, UndecidedError
+from impprob.committee.polynomials import Polynomial, factors, variables
 
 _MOST_DEGREE = 150
 _MOST_WORK = 10**6  # a resultant cannot be interrupted

@@ -39,9 +39,9 @@ def more_probable(first: Any, second: Any) -> Judgement:
     return P(first) > P(second)
 
 
-def evidence_for(evidence: Any, hypothesis: Any) -> Judgement:
-    """Learning the evidence raises the probability of the hypothesis."""
-    return P(hypothesis, given=evidence) > P(hypothesis)
+def evidence_for(evidence: Any, hypothesis: Any) -> tuple[Judgement, Judgement]:
+    """The evidence can happen, and learning it raises the probability of the hypothesis."""
+    return P(evidence) > 0, P(hypothesis, given=evidence) > P(hypothesis)
 
 
 def independent(first: Event, second: Event) -> Judgement:
@@ -64,6 +64,8 @@ def preferred(act: Any, other: Any) -> Judgement:
 @or_unknown
 def undominated(committee: Committee, acts: Mapping[Any, Any]) -> Any:
     """The names of the acts to which the committee determinately prefers no other."""
+    if not hasattr(acts, "items"):
+        raise InputTypeError("give the acts by name, as in {'stand': [1, 0], 'draw': [0, 1]}")
     gambles, clock = {x: Gamble(committee.frame, y) for x, y in acts.items()}, committee.clock()
     return {
         name

@@ -71,6 +71,11 @@ class Expression(Frozen):
     __radd__ = __add__
     __rmul__ = __mul__
 
+    def __pow__(self, exponent: int) -> "Expression":
+        if type(exponent) is not int or not 1 <= exponent <= 8:
+            raise InputTypeError(f"an exponent is a whole number from 1 to 8, not {exponent!r:.40}")
+        return self if exponent == 1 else self * self ** (exponent - 1)
+
     def __neg__(self) -> "Expression":
         return Expression(tuple(Term(-c, factors) for c, factors in self.terms), -self.constant)
 

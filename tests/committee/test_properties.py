@@ -256,3 +256,39 @@ def test_a_family_that_is_no_pmf_is_refused_with_the_value():
 def test_bad_families(masses, where, cause):
     with pytest.raises(ip.ImpprobError, match=cause):
         family(masses, where)
+
+
+def test_abstaining_on_one_judgement_does_not_hide_dissent_from_another():
+    pair = ip.Committee.from_members(range(3), [[1, 0, 0], [0, "3/4", "1/4"]])
+    said = [P(0) < 0.5, P(1, given={1, 2}) > 0.5]
+    assert not pair.agrees(said)
+    assert pair.agrees(said).verify()
+    assert pair.vote(said).status == "some"
+    assert pair.vote(said).verify()
+
+
+def test_evidence_is_mutual():
+    assumed = ip.Committee(FOUR, [joyce.evidence_for({0, 1}, {0, 2})])
+    assert assumed.agrees(joyce.evidence_for({0, 2}, {0, 1}))
+
+
+@settings(max_examples=8, deadline=None)
+@given(st.lists(st.integers(-3, 3), min_size=5, max_size=5))
+def test_a_judgement_of_independence_against_the_family_of_products(gamble):
+    frame = ip.Frame(range(5))
+    first, second = frame.event({0, 1, 4}), frame.event({0, 2, 4})
+    said = ip.Committee(frame, [joyce.independent(first, second), P(first) > 0.75])
+    masses = [a * b * c, a * (1 - b), (1 - a) * b, (1 - a) * (1 - b), a * b * (1 - c)]
+    products = family(masses, [a > 0.75, a <= 1, b >= 0, b <= 1, c >= 0, c <= 1])
+    assert said.range(gamble, given={0, 1, 3}) == products.range(gamble, given={0, 1, 3})
+    assert said.hull() == products.hull()
+
+
+def test_the_limit_stops_code_that_never_looks_at_the_clock():
+    bounds = [P(x) < Fraction(1, 10) for x in range(20)]
+    slow = ip.Committee(range(20), bounds, time_limit=0.5).condition(set(range(19)))
+    assert "time limit" in slow.hull().reason
+
+
+def test_the_greatest_entropy_of_a_thin_set():
+    assert joyce.maximum_entropy(ip.Committee(range(3), [P(0) > 0, P(0) <= "1e-11"])).is_member

@@ -129,7 +129,6 @@ def coins(heads_if_grey):
 @pytest.mark.parametrize("by_judgements", [False, True])
 def test_complementarity(by_judgements):
     expected, you, me = case("complementarity")[1], coins(h), coins(1 - h)
-    assert joyce.same_expectation_ranges(you, me) == expected["same_expectation_ranges"]
     if by_judgements:
         regular = ip.Committee(COINS, [P({x}) > 0 for x in COINS])
         stated = [
@@ -145,6 +144,7 @@ def test_complementarity(by_judgements):
     assert you.range([3, -1, 4, 1]) == me.range([3, -1, 4, 1]) == Interval.open(-1, 4)
     assert you.hull() == me.hull() == ip.Vacuous(COINS)
     assert joyce.same_probability_ranges(you, me)
+    assert joyce.same_expectation_ranges(you, me) == expected["same_expectation_ranges"]
     different = joyce.same_members(you, me)
     assert not different
     assert different.verify()
