@@ -10,11 +10,12 @@ import string
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Literal, get_args
+from numbers import Integral
+from typing import Any, Literal, get_args
 
 from impprob.core.errors import InputError
 from impprob.core.event import Event
-from impprob.core.frame import Frame
+from impprob.core.frame import Frame, as_frame
 from impprob.core.gamble import Gamble
 from impprob.core.judgement import E, Judgement, P
 from impprob.models import (
@@ -33,10 +34,13 @@ from impprob.models import (
     Possibility,
     ProbabilityIntervals,
     TotalVariation,
+    UpperProbability,
+    Vacuous,
 )
 
 Draw = Callable[[int, int], int]
 Kind = Literal["any", "coherent", "incoherent", "sure-loss"]
+Include = Literal["whole", "empty"] | None
 
 _MOST_WEIGHT = 6
 _MOST_REWARD = 5
@@ -45,6 +49,16 @@ _MOST_REWARD = 5
 def frame(size: int) -> Frame:
     """The letters from ``a``; past 26 outcomes, the numbers from 0."""
     return Frame(list(string.ascii_lowercase[:size]) if 0 <= size <= 26 else range(size))
+
+
+def read_frame(given: Any) -> Frame:
+    """A frame, its labels or its size."""
+    return frame(int(given)) if isinstance(given, Integral) else as_frame(given)
+
+
+def check_kind(kind: str, kinds: Any, thing: str) -> None:
+    if kind not in get_args(kinds):
+        raise InputError(f"{kind!r} is no kind of {thing}; use one of {', '.join(get_args(kinds))}")
 
 
 def weights(draw: Draw, size: int) -> list[int]:
@@ -58,6 +72,16 @@ def weights(draw: Draw, size: int) -> list[int]:
 def event(draw: Draw, frame: Frame, *, empty: bool = True) -> Event:
     labels = [label for label in frame if draw(0, 1)]
     return Event(frame, labels if labels or empty else [frame.labels[draw(0, len(frame) - 1)]])
+
+
+def partition(draw: Draw, frame: Frame) -> list[Event]:
+    """Each outcome joins a cell, or starts one."""
+    cells: list[list[Any]] = []
+    for label in frame:
+        if (position := draw(0, len(cells))) == len(cells):
+            cells.append([])
+        cells[position].append(label)
+    return [Event(frame, cell) for cell in cells]
 
 
 def gamble(draw: Draw, frame: Frame) -> Gamble:
@@ -88,10 +112,16 @@ def proportion(draw: Draw) -> Fraction:
     return Fraction(draw(0, bottom), bottom)
 
 
-def mass_function(draw: Draw, frame: Frame) -> MassFunction:
+def mass_function(
+    draw: Draw, frame: Frame, *, open_world: bool = False, include: Include = None
+) -> MassFunction:
+    if include not in (None, "whole", "empty"):
+        raise InputError(f"include is 'whole', 'empty' or None, not {include!r}")
     masses: Counter[Event] = Counter()
     for weight in weights(draw, draw(1, min(len(frame), 6) + 2)):
-        masses[event(draw, frame, empty=False)] += weight
+        masses[event(draw, frame, empty=open_world)] += weight
+    if include:
+        masses[frame.whole if include == "whole" else ~frame.whole] += draw(1, _MOST_WEIGHT)
     return MassFunction(frame, masses, normalize=True)
 
 
@@ -123,6 +153,22 @@ def neighbourhood(draw: Draw, frame: Frame) -> Model:
     return ImpreciseDirichlet(frame, [draw(0, 3) for _ in frame], strength=draw(1, 2))
 
 
+def vacuous(draw: Draw, frame: Frame) -> Vacuous:
+    return Vacuous(frame)
+
+
+MODELS: tuple[Callable[[Draw, Frame], Model], ...] = (
+    pmf,
+    possibility,
+    credal_set,
+    mass_function,
+    intervals,
+    pbox,
+    neighbourhood,
+    vacuous,
+)
+
+
 def capacity(draw: Draw, frame: Frame) -> Capacity:
     """Each event gets a little more than the best of its subsets."""
     heights = [0]
@@ -137,12 +183,13 @@ def lower_probability(draw: Draw, frame: Frame) -> LowerProbability:
     return LowerProbability.of(hull(draw, frame))
 
 
+def upper_probability(draw: Draw, frame: Frame) -> UpperProbability:
+    return UpperProbability.of(hull(draw, frame))
+
+
 def assessment(draw: Draw, frame: Frame, kind: Kind, *, conditional: bool = False) -> Assessment:
     """Bounds that a few pmfs attain, then spoiled as ``kind`` asks."""
-    if kind not in get_args(Kind):
-        raise InputError(
-            f"{kind!r} is no kind of assessment; use one of {', '.join(get_args(Kind))}"
-        )
+    check_kind(kind, Kind, "assessment")
     members, judgements = hull(draw, frame), []
     for _ in range(draw(kind in ("incoherent", "sure-loss"), min(len(frame), 8) + 2)):
         given = event(draw, frame, empty=False) if conditional and draw(0, 1) else None

@@ -1,45 +1,9 @@
-"""Hypothesis strategies for impprob's objects. They need the ``testing`` extra."""
+"""Hypothesis strategies, and laws for other implementations. They need the ``testing`` extra."""
 
-from importlib.util import find_spec
+import lazy_loader
 
-if find_spec("hypothesis") is None:
-    raise ModuleNotFoundError(
-        "impprob.testing needs Hypothesis; install it with `pip install hypothesis`",
-        name="hypothesis",
-    )
+from impprob.core.extras import require
 
-from impprob.testing.strategies import (
-    assessments,
-    capacities,
-    credal_sets,
-    events,
-    finite_models,
-    frames,
-    gambles,
-    intervals,
-    lower_probabilities,
-    mass_functions,
-    models,
-    neighbourhoods,
-    pboxes,
-    pmfs,
-    possibilities,
-)
+require("hypothesis", "testing")
 
-__all__ = [
-    "assessments",
-    "capacities",
-    "credal_sets",
-    "events",
-    "finite_models",
-    "frames",
-    "gambles",
-    "intervals",
-    "lower_probabilities",
-    "mass_functions",
-    "models",
-    "neighbourhoods",
-    "pboxes",
-    "pmfs",
-    "possibilities",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
