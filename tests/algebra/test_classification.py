@@ -4,7 +4,7 @@ from fractions import Fraction as F
 from functools import reduce
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
 
 import impprob as ip
 from impprob import P, testing
@@ -12,11 +12,8 @@ from tests import oracles
 
 SMALL = testing.frames(max_size=4)
 ABC = ip.Frame(["a", "b", "c"])
-TABLES = st.lists(st.fractions(0, 1, max_denominator=3), min_size=6, max_size=6).map(
-    lambda values: ip.LowerProbability(
-        ABC, dict(zip(oracles.subsets(ABC)[1:-1], values, strict=True))
-    )
-)
+TABLES = testing.set_functions(ABC)
+GRADED = testing.k_monotone(4) | testing.k_monotone(4, 3, strict=True) | testing.not_two_monotone(4)
 
 
 def corners(model):
@@ -37,7 +34,13 @@ def is_k_monotone(low, k):
     )
 
 
-@given(testing.models(SMALL) | testing.capacities(SMALL) | TABLES | testing.lower_probabilities(4))
+@given(
+    testing.models(SMALL)
+    | testing.capacities(SMALL)
+    | TABLES
+    | testing.lower_probabilities(4)
+    | GRADED
+)
 def test_properties_of_the_lower_probability(beliefs):
     events = oracles.subsets(beliefs.frame)
     value = beliefs.__getitem__ if isinstance(beliefs, ip.Statement) else beliefs.lower

@@ -4,9 +4,8 @@ import itertools
 import math
 from fractions import Fraction
 
-from hypothesis import strategies as st
-
 import impprob as ip
+from impprob import testing
 from tests import oracles
 
 EMPTY = frozenset()
@@ -57,17 +56,8 @@ def weights(masses):
     }
 
 
-@st.composite
-def sources(draw, size=3, *, empty=False, include=None):
-    """Any masses on a small frame. ``include`` is ``"whole"`` or ``"empty"``, to give it mass."""
-    frame = ip.Frame(list("abcde"[:size]))
-    events = oracles.subsets(frame)
-    masses = draw(
-        st.dictionaries(st.sampled_from(events[not empty :]), st.integers(1, 5), min_size=1)
-    )
-    if include:
-        masses.setdefault(events[-1] if include == "whole" else EMPTY, 1)
-    return ip.MassFunction(frame, masses, normalize=True)
+def sources(size=3, *, empty=False, include=None):
+    return testing.mass_functions(size, open_world=empty, include=include)
 
 
 def random_source(frame, count, total, rng):

@@ -150,14 +150,6 @@ def test_an_order_that_no_probability_represents():
         order.closure()
 
 
-COMPARISONS = st.builds(
-    lambda a, relation, b: ip.Judgement(P(a), relation, P(b)),
-    testing.events(ABC),
-    st.sampled_from([">", ">=", "=="]),
-    testing.events(ABC),
-)
-
-
 def has_member(judgements):
     """The mean of the closure's vertices meets a strict judgement if any member does."""
     points = oracles.vertices(oracles.rows_of(judgements, ABC), 3)
@@ -165,9 +157,9 @@ def has_member(judgements):
     return bool(points) and all(any(oracles.dot(row, point) for point in points) for row in strict)
 
 
-@given(st.lists(COMPARISONS, max_size=4), testing.events(ABC), testing.events(ABC))
-def test_comparative_probability(judgements, a, b):
-    order = ip.ComparativeProbability(ABC, judgements)
+@given(testing.comparative_probabilities(ABC), testing.events(ABC), testing.events(ABC))
+def test_comparative_probability(order, a, b):
+    judgements = order.judgements
     verdict = order.is_representable()
     assert (verdict, verdict.verify()) == (has_member(judgements), True)
     if verdict:

@@ -13,34 +13,13 @@ from impprob.threeway import ConstantLoss, Decision, Field, Modality, RegionTest
 ACCEPT, AGNOSTIC, REJECT = Decision
 FAVOUR = {REJECT: 0, AGNOSTIC: 1, ACCEPT: 2}
 SMALL = st.integers(1, 4)
-POSTERIORS = (
-    st.lists(st.integers(0, 4), min_size=1, max_size=4)
-    .filter(any)
-    .map(lambda weights: ip.Pmf(range(len(weights)), weights, normalize=True))
-)
-CONSTANT_LOSSES = st.builds(
-    lambda true, false, x, y: ConstantLoss(
-        false_accept=2 * false + x,
-        false_reject=2 * true + y,
-        agnostic_if_true=true,
-        agnostic_if_false=false,
-    ),
-    *[st.integers(1, 9)] * 4,
-)
+POSTERIORS = testing.pmfs(SMALL)
+TESTS = testing.three_way_tests(SMALL)
 
 
-@st.composite
-def nearly_coherent_tables(draw):
-    frame = ip.Frame(range(draw(SMALL)))
-    events = list(frame.events())
-    decide = RegionTest(frame, draw(st.sampled_from(events[1:])))
-    changes = draw(st.dictionaries(st.sampled_from(events), st.sampled_from(Decision)))
-    return frame, {event: decide(event) for event in events} | changes
-
-
-@given(nearly_coherent_tables())
+@given(TESTS)
 def test_each_axiom_has_a_smallest_witness(drawn):
-    frame, table = drawn
+    frame, table = drawn.frame, drawn.table
     pairs = list(itertools.product(table, repeat=2))
     broken = {
         "propriety": [frame.whole] * (table[frame.whole] is not ACCEPT),
@@ -61,9 +40,9 @@ def test_each_axiom_has_a_smallest_witness(drawn):
     assert bool(threeway.is_logically_coherent(frame, table.get)) != any(broken.values())
 
 
-@given(nearly_coherent_tables(), st.data())
+@given(TESTS, st.data())
 def test_reported_decisions_against_all_regions(drawn, data):
-    frame, table = drawn
+    frame, table = drawn.frame, drawn.table
     reported = data.draw(st.lists(st.sampled_from(list(table.items())), max_size=5))
 
     def fitting(said):
@@ -85,7 +64,7 @@ def test_the_gfbst_is_the_bayes_test_of_its_loss(posterior, v, extra, c, data):
     frame, b = posterior.frame, v + extra
     reference = data.draw(st.lists(SMALL, min_size=len(frame), max_size=len(frame)))
     loss = threeway.GfbstLoss(b=b, v=v, c=c, reference=reference)
-    density = {x: posterior[x] / reference[x] for x in frame}
+    density = {x: posterior[x] / weight for x, weight in zip(frame, reference, strict=True)}
 
     def tangent_mass(hypothesis):
         top = max((density[x] for x in hypothesis), default=-1)
@@ -111,7 +90,7 @@ def test_the_gfbst_is_the_bayes_test_of_its_loss(posterior, v, extra, c, data):
         assert threeway.is_bayes(decide, posterior, loss)
 
 
-@given(POSTERIORS, CONSTANT_LOSSES, st.sampled_from(["agnostic", "decide"]))
+@given(POSTERIORS, testing.constant_losses(), st.sampled_from(["agnostic", "decide"]))
 def test_thresholds_give_the_least_expected_loss(posterior, loss, ties):
     def spelled_out(hypothesis, decision, x):
         if_true = {ACCEPT: 0, AGNOSTIC: loss.agnostic_if_true, REJECT: loss.false_reject}
@@ -138,9 +117,8 @@ def test_every_coherent_test_is_the_only_bayes_test_of_some_loss(size):
             assert threeway.bayes_decisions(posterior, loss, event) == {decide(event)}
 
 
-@given(st.lists(CONSTANT_LOSSES, min_size=8, max_size=8), st.sampled_from(["agnostic", "decide"]))
-def test_no_constant_loss_is_always_coherent(losses, ties):
-    loss = threeway.HypothesisLoss(lambda event: losses[event.mask])
+@given(testing.hypothesis_losses(range(3)), st.sampled_from(["agnostic", "decide"]))
+def test_no_constant_loss_is_always_coherent(loss, ties):
     posterior = threeway.incoherent_posterior(range(3), loss)
     decide = threeway.bayes_test(posterior, loss, ties=ties)
     assert not threeway.is_logically_coherent(range(3), decide)
