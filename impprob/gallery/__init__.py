@@ -1,5 +1,6 @@
-"""Named examples."""
+"""Named examples and counterexamples: ready objects, and problem files for the command line."""
 
-from impprob.gallery.problem_files import problem_names, problem_text
+import lazy_loader
 
-__all__ = ["problem_names", "problem_text"]
+# `impprob example` reads only the files, and should not wait for the models.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
