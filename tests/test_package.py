@@ -38,6 +38,8 @@ def test_no_public_name_would_be_collected_as_a_test():
         ip.capacities,
         ip.decision,
         ip.im,
+        ip.verify,
+        ip.gallery,
         ip.committee,
         ip.weak,
         ip.confidence,

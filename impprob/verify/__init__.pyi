@@ -1,4 +1,3 @@
-from .classes import extreme_points as extreme_points
 from .kinds import DecisionTable as DecisionTable
 from .logic import (
     all_of as all_of,
@@ -8,6 +7,10 @@ from .logic import (
     maximum as maximum,
     minimum as minimum,
     negation as negation,
+)
+from .polytopes import (
+    coherence_inequalities as coherence_inequalities,
+    extreme_points as extreme_points,
 )
 from .proofs import prove as prove
 from .results import Counterexample as Counterexample, Result as Result

@@ -9,15 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from impprob.core import integers
-from impprob.core.errors import InputError, LimitError
+from impprob.core.errors import InputError
 from impprob.core.event import Event
 from impprob.core.frame import Frame
-from impprob.generate import recipes
-from impprob.models import Capacity, CredalSet, LowerProbability, MassFunction, Pmf, Possibility
-from impprob.polyhedra import MAX_VERTICES, extreme_rays, irredundant_rows
+from impprob.models import Capacity, CredalSet, MassFunction, Pmf, Possibility
 from impprob.verify.kinds import (
     Code,
     Kind,
@@ -270,47 +266,3 @@ def require_class(name: Any) -> Class:
 
 def dense(forms: Sequence[Form], count: int) -> list[list[int]]:
     return [[form.get(at, 0) for at in range(count)] for form in forms]
-
-
-def extreme_points(over: str, size: int, limit: int = MAX_VERTICES) -> list[LowerProbability]:
-    """The lower probabilities of a class that are no mixture of others.
-
-    >>> len(extreme_points("coherent", 3)), len(extreme_points("2-monotone", 4))
-    (8, 41)
-    """
-    kind, frame = require_class(over), recipes.frame(size)
-    if size > (
-        most := 4 if isinstance(kind, Coherent) else 5 if isinstance(kind, Monotone) else 10
-    ):
-        raise LimitError(f"the extreme points of this class are listed for up to {most} outcomes")
-    masks = range(1, 2**size)
-    if isinstance(kind, Coherent):
-        tables = extreme_rays(_coherence_rows(size), limit)
-    else:  # possibility measures have the same hull as belief functions
-        (polytope,) = (Beliefs() if isinstance(kind, Possibilities) else kind).polytopes(
-            size, masks
-        )
-        rays = extreme_rays(integers.pack(dense([*polytope.rows, {}], polytope.count)), limit)
-        tables = integers.dot(
-            rays, integers.pack(dense(list(map(polytope.lower, masks)), polytope.count)).T
-        )
-    events = list(frame.events())[1:]
-    return [
-        LowerProbability(frame, {x: Fraction(y, row[-1]) for x, y in zip(events, row, strict=True)})
-        for row in sorted(tables.tolist())
-    ]
-
-
-def _coherence_rows(size: int) -> Any:
-    """If stakes on events add up to one event plus a constant, their prices do so at most."""
-    masks, found = range(1, 2**size - 1), [[0] * (2**size - 1)]
-    indicators = np.array(
-        [[mask >> at & 1 for mask in masks] for at in range(size)], dtype=np.int64
-    )
-    for own in range(-1 if masks else 0, len(masks)):
-        signs = np.where(np.arange(len(masks)) == own, -1, 1)
-        gaps = (indicators * signs)[1:] - (indicators * signs)[0]
-        for stakes in extreme_rays(np.vstack([gaps, -gaps])) * signs:
-            found.append([*(-stakes).tolist(), int(indicators[0] @ stakes)])
-    rows = np.array(sorted(set(map(tuple, found)), key=lambda row: sum(map(abs, row))))
-    return rows[irredundant_rows(rows) or [0]]
