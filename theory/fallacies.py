@@ -139,7 +139,7 @@ def never_always_rises(model, b, rule="dempster"):
         never_always_rises,
         "belief",
         4,
-        cases=1100,
+        cases=2500,
         samples=50,
     ),
     cites="the three prisoners",
