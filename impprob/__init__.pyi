@@ -12,6 +12,9 @@ from . import (
     testing as testing,
     threeway as threeway,
     verify as verify,
+    exercises as exercises,
+    io as io,
+    plot as plot,
     weak as weak,
 )
 from .algebra.approximation import (
@@ -91,6 +94,7 @@ from .core.frame import Frame as Frame
 from .core.gamble import Gamble as Gamble
 from .core.judgement import E as E, Judgement as Judgement, P as P
 from .core.numbers import exact as exact
+from .core.tables import Table as Table
 from .core.verdict import Unknown as Unknown, Verdict as Verdict
 from .models import (
     Assessment as Assessment,

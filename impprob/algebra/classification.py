@@ -5,7 +5,7 @@ lower probability on events: the stated one, for a statement. The rest are those
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -15,11 +15,11 @@ import numpy as np
 from impprob.algebra import approximation, properties
 from impprob.algebra.properties import ByConstruction, Comparison
 from impprob.core import integers
-from impprob.core.display import Table
 from impprob.core.errors import InputError, LimitError, SureLossError
 from impprob.core.frame import MAX_EVENTS
 from impprob.core.reading import read_gamble
 from impprob.core.subsets import SetFunction
+from impprob.core.tables import Tabular
 from impprob.core.verdict import Verdict
 from impprob.models import Model, Possibility, ProbabilityIntervals, Statement, as_model
 from impprob.models.capacity import choquet_of, mobius_of
@@ -144,7 +144,7 @@ def lower_table(beliefs: Beliefs, limit: int = MAX_EVENTS) -> SetFunction:
     return (beliefs if isinstance(beliefs, Statement) else as_model(beliefs)).lower_table(limit)
 
 
-class Classification(Mapping[str, Verdict]):
+class Classification(Tabular, Mapping[str, Verdict]):
     """A verdict for each property. ``skipped`` has those that could not be judged, and why."""
 
     def __init__(self, verdicts: dict[str, Verdict], skipped: dict[str, str]) -> None:
@@ -159,10 +159,13 @@ class Classification(Mapping[str, Verdict]):
     def __len__(self) -> int:
         return len(self._verdicts)
 
+    def _rows(self) -> Iterator[Sequence[str]]:
+        yield "property", "holds", "why not"
+        yield from ((name, "yes" if one else "no", _why_not(one)) for name, one in self.items())
+        yield from ((name, "unknown", reason) for name, reason in self.skipped.items())
+
     def __repr__(self) -> str:
-        rows = [(name, "yes" if one else "no", _why_not(one)) for name, one in self.items()]
-        rows += [(name, "unknown", reason) for name, reason in self.skipped.items()]
-        return str(Table(["property", "holds", "why not"], rows))
+        return str(self.to_table())
 
 
 def _why_not(verdict: Verdict) -> str:

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Any
 
 from impprob.algebra.conditioning import condition, read_partition
-from impprob.core.display import Table
 from impprob.core.event import Event
 from impprob.core.gamble import Gamble
 from impprob.core.reading import read_gamble
+from impprob.core.tables import Prose, Table
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import Model, Statement, as_model
 
@@ -50,7 +50,7 @@ class Shifts(Evidence):
     def __str__(self) -> str:
         rows = [("nothing", *self.prior), *((str(cell), *b) for cell, b in self.posteriors.items())]
         table = Table(["given", "lower", "upper"], rows)
-        return f"There is {'' if self.supports else 'no '}{self.effect}:\n{table}"
+        return Prose.of(f"There is {'' if self.supports else 'no '}{self.effect}:", table)
 
 
 _EFFECTS: dict[str, Callable[..., bool]] = {

@@ -10,9 +10,10 @@ import numpy as np
 from impprob.belief.lattice import Lattice
 from impprob.belief.sources import read_sources
 from impprob.core import integers
-from impprob.core.display import Table, listing, show
+from impprob.core.display import listing, show
 from impprob.core.errors import LimitError
 from impprob.core.event import Event
+from impprob.core.tables import Prose, Table
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import MassFunction
 
@@ -38,7 +39,7 @@ class Transfers(Evidence):
 
     def __str__(self) -> str:
         rows = [(str(source), str(target), mass) for (source, target), mass in self.flows.items()]
-        return f"Each mass moves to subsets:\n{Table(['from', 'to', 'mass'], rows)}"
+        return Prose.of("Each mass moves to subsets:", Table(["from", "to", "mass"], rows))
 
 
 @dataclass(frozen=True, eq=False)

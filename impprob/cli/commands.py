@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 import impprob
+from impprob.cli import convert, exercise
 from impprob.core.errors import ImpprobError, InputError, naming
 
 ANSWERED, LOSS, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
@@ -52,6 +53,8 @@ def _parser() -> argparse.ArgumentParser:
     example.add_argument("name", nargs="?", help="leave it out to list the names")
     example.add_argument("-o", "--output", metavar="FILE", help="write to this new file")
     example.set_defaults(command=_example)
+    convert.add_to(commands)
+    exercise.add_to(commands)
     return parser
 
 
@@ -70,7 +73,7 @@ def _run(options: argparse.Namespace) -> tuple[str, int]:
 def _example(options: argparse.Namespace) -> tuple[str, int]:
     import tomllib
 
-    from impprob.core.display import Table
+    from impprob.core.tables import Table
     from impprob.gallery import problem_names, problem_text
 
     if options.name is None:

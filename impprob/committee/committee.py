@@ -12,16 +12,17 @@ import sympy
 from impprob.committee import building, hulls, polynomials, translation
 from impprob.committee.clock import Clock, UndecidedError
 from impprob.committee.evidence import Dissent, Unanimity, Vote, finding
-from impprob.committee.members import Member, as_expression
+from impprob.committee.members import Member, as_expression, shown
 from impprob.committee.pieces import Piece
 from impprob.committee.polynomials import Condition, rational
-from impprob.core.display import counted, listing
+from impprob.core.display import counted, listing, show_label
 from impprob.core.errors import ImpossibleConditionError, InputError, LimitError, naming
 from impprob.core.frame import Frame, as_frame
 from impprob.core.frozen import Frozen
 from impprob.core.judgement import Expression, Judgement, P
 from impprob.core.numbers import positive
 from impprob.core.reading import read_gamble
+from impprob.core.tables import Tabular
 from impprob.core.verdict import Unknown, Verdict
 from impprob.models import Pmf
 from impprob.models.constraints import flatten
@@ -53,7 +54,7 @@ def _checking(clock: Clock) -> Iterator[None]:
         raise LimitError(f"whether this is a committee is unknown, since {error}") from None
 
 
-class Committee(Frozen):
+class Committee(Frozen, Tabular):
     """The pmfs that agree with some judgements, which may be strict and may multiply probabilities.
 
     A conditional judgement binds only members that give its condition some probability. Each
@@ -288,6 +289,10 @@ class Committee(Frozen):
     def hull(self) -> Any:
         """The closed convex hull as a `CredalSet`; `Unknown` if it is not found to be one."""
         return hulls.closed_hull(self, self.clock())
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "outcome", "range"
+        yield from ((show_label(label), shown(self.range({label}))) for label in self.frame)
 
     def __repr__(self) -> str:
         first = self.pieces[0]

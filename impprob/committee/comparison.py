@@ -9,7 +9,7 @@ from impprob.committee import hulls, inclusion, polynomials
 from impprob.committee.clock import Clock, UndecidedError
 from impprob.committee.committee import Committee, or_unknown
 from impprob.committee.evidence import finding
-from impprob.committee.members import Member, as_expression
+from impprob.committee.members import Member, as_expression, shown
 from impprob.committee.nonlinear import Solver
 from impprob.core.errors import FrameMismatchError, InputTypeError
 from impprob.core.frame import Frame
@@ -58,8 +58,8 @@ def _difference(
         if mine != theirs:
             return finding(
                 False,
-                f"{as_expression(first.frame, subject)} has {mine} in the first, and {theirs} in"
-                " the second.",
+                f"{as_expression(first.frame, subject)} has {shown(mine)} in the first, and"
+                f" {shown(theirs)} in the second.",
                 lambda: both(subject, first.clock()) == found,  # noqa: B023
                 values=(mine, theirs),
                 **{"gamble" if isinstance(subject, Gamble) else "event": subject},

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from impprob.committee.members import Member
 from impprob.core.errors import ImpprobError, InputTypeError
 from impprob.core.judgement import Judgement
+from impprob.core.tables import Explained
 from impprob.core.verdict import Evidence, Verdict
 
 
@@ -52,7 +53,7 @@ class Unanimity(Evidence):
 
 
 @dataclass(frozen=True, eq=False)
-class Vote:
+class Vote(Explained):
     """Whether ``"all"``, ``"some"`` or ``"none"`` of the members agree, with one from each side."""
 
     judgements: Sequence[Judgement]

@@ -11,7 +11,7 @@ import sympy
 from impprob.committee import polynomials
 from impprob.committee.pieces import Piece
 from impprob.committee.polynomials import SIGNS, Point, fraction, number, sign_of
-from impprob.core.display import listing, show_label
+from impprob.core.display import listing, show, show_label
 from impprob.core.errors import ImpossibleConditionError, InputError, NotRepresentableError
 from impprob.core.frame import Frame
 from impprob.core.frozen import Frozen
@@ -103,12 +103,13 @@ class Member(Frozen):
     def masses(self) -> str:
         """Its masses as text."""
         pairs = list(zip(self.frame, self.values, strict=True))
-        return listing(pairs, lambda pair: f"{show_label(pair[0])}: {pair[1]}")
+        return listing(pairs, lambda pair: f"{show_label(pair[0])}: {shown(pair[1])}")
 
     def __str__(self) -> str:
         if self._piece.is_plain or not self.parameters:
             return self.masses
-        return f"{self.masses}; at {listing([f'{x} = {y}' for x, y in self.parameters.items()])}"
+        values = [f"{symbol} = {shown(value)}" for symbol, value in self.parameters.items()]
+        return f"{self.masses}; at {listing(values)}"
 
     def __repr__(self) -> str:
         return f"Member({self})"
@@ -118,3 +119,19 @@ def _plain(value: Any) -> Any:
     if isinstance(value, sympy.Basic) and not value.is_Rational:
         value = sympy.expand(value if value.has(sympy.CRootOf) else sympy.radsimp(value))
     return fraction(value) if number(value).is_Rational else value
+
+
+def shown(value: Any) -> str:
+    """A number or a SymPy set as text, with any fraction that is too long as a marked decimal."""
+    if not isinstance(value, sympy.Basic):
+        return show(value) if isinstance(value, Fraction) else str(value)
+    return str(_Printer().doprint(value))
+
+
+class _Printer(sympy.StrPrinter):  # type: ignore[misc]
+    def _print_Rational(self, value: Any) -> str:  # noqa: N802
+        return show(fraction(value))
+
+    def _print_Interval(self, value: Any) -> str:  # noqa: N802
+        kind = ["", ".Ropen", ".Lopen", ".open"][2 * bool(value.left_open) + bool(value.right_open)]
+        return f"Interval{kind}({self._print(value.start)}, {self._print(value.end)})"

@@ -14,7 +14,7 @@ import numpy as np
 from impprob.algebra.conditioning import read_partition
 from impprob.committee.committee import Committee, or_unknown
 from impprob.committee.evidence import finding
-from impprob.committee.members import as_expression
+from impprob.committee.members import as_expression, shown
 from impprob.committee.polynomials import sign_of
 from impprob.core.errors import ImpossibleConditionError, InputError, InputTypeError
 from impprob.core.event import Event
@@ -83,7 +83,7 @@ def _constant_sum(committee: Committee, events: Iterable[Any], barred: int | Non
     holds = values.is_FiniteSet and len(values) == 1
     return finding(
         holds and (len(listed) if barred is None else barred) not in values,
-        f"The values of {total} are {values}.",
+        f"The values of {total} are {shown(values)}.",
         lambda: committee.range(total) == values,
         values=values,
     )
@@ -120,10 +120,10 @@ def dilates(committee: Committee, subject: Any, partition: Any) -> Any:
 
     prior, posteriors = ranges()
     moves = [gap for x in posteriors.values() for gap in (prior.inf - x.inf, x.sup - prior.sup)]
-    after = "; ".join(f"{values} given {cell}" for cell, values in posteriors.items())
+    after = "; ".join(f"{shown(values)} given {cell}" for cell, values in posteriors.items())
     return finding(
         all(sign_of(gap) > 0 for gap in moves),
-        f"The range is {prior} before, and {after}.",
+        f"The range is {shown(prior)} before, and {after}.",
         lambda: ranges() == (prior, posteriors),
         prior=prior,
         posteriors=posteriors,

@@ -1,8 +1,7 @@
-"""Numbers, labels and tables as plain text."""
+"""Numbers and labels as plain text."""
 
 import decimal
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -58,24 +57,3 @@ def listing(items: Sequence[Any], form: Any = show_label) -> str:
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """``1 outcome``, ``2 outcomes``."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-@dataclass(frozen=True)
-class Table:
-    """Rows under a header, printed in aligned columns.
-
-    >>> print(Table(["outcome", "mass"], [["win", Fraction(1, 2)]]))
-    outcome  mass
-    win      1/2
-    """
-
-    header: Sequence[str]
-    rows: Iterable[Sequence[str | Fraction | int]]
-
-    def __str__(self) -> str:
-        lines = [
-            [cell if isinstance(cell, str) else show(cell) for cell in row]
-            for row in (self.header, *self.rows)
-        ]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

@@ -1,6 +1,6 @@
 """Uncertain rewards."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -13,10 +13,13 @@ from impprob.core.frame import Frame, as_frame
 from impprob.core.numbers import exact
 from impprob.core.rationals import Vector
 from impprob.core.reading import OnFrame, read_gamble, read_values
+from impprob.core.tables import Tabular
 
 
-class Values(OnFrame):
+class Values(OnFrame, Tabular):
     """Numbers that can be looked up by outcome: the base of gambles, pmfs and contours."""
+
+    _heading = "value"
 
     @classmethod
     def from_vector(cls, frame: Frame, vector: Vector) -> Self:
@@ -42,6 +45,10 @@ class Values(OnFrame):
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "outcome", self._heading
+        yield from ((show_label(x), self.vector[at]) for at, x in enumerate(self.frame))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self})"

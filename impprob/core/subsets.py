@@ -16,6 +16,7 @@ from impprob.core.frozen import Frozen
 from impprob.core.integers import IntArray
 from impprob.core.numbers import ratio
 from impprob.core.rationals import Vector
+from impprob.core.tables import Tabular
 
 # NumPy is slow on short contiguous runs, so the lowest bits are handled in a transposed copy.
 _LOW_BITS = 6
@@ -101,7 +102,7 @@ class EventNames(Sequence[str]):
         return str(Event.from_mask(self._frame, self._masks[position]))
 
 
-class SetFunction(Frozen, Mapping[Event, Fraction]):
+class SetFunction(Frozen, Tabular, Mapping[Event, Fraction]):
     """One exact number for each event. Look one up by any form of the event."""
 
     def __init__(self, frame: Frame, vector: Vector) -> None:
@@ -120,6 +121,10 @@ class SetFunction(Frozen, Mapping[Event, Fraction]):
         """The events whose value is not zero."""
         masks = np.flatnonzero(self.vector.numerators).tolist()
         return {Event.from_mask(self.frame, mask): self.vector[mask] for mask in masks}
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "event", "value"
+        yield from ((str(event), value) for event, value in self.items())
 
     def __repr__(self) -> str:
         def pair(mask: int) -> str:

@@ -9,9 +9,10 @@ import numpy as np
 
 from impprob.core.errors import InputTypeError
 from impprob.core.frozen import Frozen
+from impprob.core.tables import Explained, Table, prefixed
 
 
-class Evidence(ABC):
+class Evidence(Explained, ABC):
     """What backs an answer. ``supports`` is the answer that this kind of evidence backs."""
 
     supports: ClassVar[bool]
@@ -24,7 +25,7 @@ class Evidence(ABC):
     def __str__(self) -> str: ...
 
 
-class Verdict(Frozen):
+class Verdict(Frozen, Explained):
     """True or false in an ``if`` and under ``==``, with the evidence in ``witness``.
 
     Evidence that costs more than the answer is given as a function, and made on first use.
@@ -63,7 +64,10 @@ class Verdict(Frozen):
         return Verdict, (self.holds, self.witness)
 
     def __str__(self) -> str:
-        return f"{'Yes' if self.holds else 'No'}. {self.witness}"
+        return prefixed("Yes." if self.holds else "No.", self.witness.__str__())
+
+    def _columns(self) -> list[Table]:
+        return list(self.witness._columns())
 
     def __repr__(self) -> str:
         return f"Verdict({self.holds})"

@@ -1,6 +1,6 @@
 """A decision problem, and the result of a criterion."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -12,6 +12,7 @@ from impprob.core.gamble import Gamble
 from impprob.core.integers import IntArray
 from impprob.core.rationals import Rows, Vector
 from impprob.core.reading import as_rows, read_gamble
+from impprob.core.tables import Tabular
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import Model, Statement, as_model
 
@@ -75,7 +76,7 @@ class Problem:
         return bool(is_for_it and why.verify())
 
 
-class Choice(frozenset[Any]):
+class Choice(Tabular, frozenset[Any]):
     """The names of the options that a criterion keeps. It equals the plain set of them."""
 
     _problem: Problem
@@ -93,6 +94,11 @@ class Choice(frozenset[Any]):
         if name not in names:
             raise UnknownLabelError(f"{name!r} is not one of the options {listing(names)}")
         return Verdict(name in self, self._reason(names.index(name)))
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "option", "kept", "why"
+        for name in self._problem.names:
+            yield show_label(name), "yes" if name in self else "no", str(self.why(name).witness)
 
     def __repr__(self) -> str:
         return (

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -15,6 +16,7 @@ from impprob.core.frozen import Frozen
 from impprob.core.integers import BoolArray, Indices, IntArray
 from impprob.core.rationals import Vector
 from impprob.core.reading import Keyed, as_rows, in_frame_order
+from impprob.core.tables import Tabular
 from impprob.im.ranking import Tails
 from impprob.models import Pmf
 
@@ -25,7 +27,7 @@ MAX_TABLE_BITS = 2**32
 _DOUBLE_TIE = 1e-10
 
 
-class FiniteModel(Frozen):
+class FiniteModel(Frozen, Tabular):
     """For each parameter, a pmf on the outcomes.
 
     ``rows`` has one row per parameter, in frame order or keyed by label. If it holds computed
@@ -123,6 +125,11 @@ class FiniteModel(Frozen):
         return Pmf.from_vector(self.outcomes, Vector(row, self.denominator))
 
     __iter__ = None  # indexing is by label, so Python must not iterate by position
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "parameter", *map(show_label, self.outcomes)
+        for parameter in self.parameters:
+            yield show_label(parameter), *self[parameter].values
 
     def __repr__(self) -> str:
         sizes = counted(len(self.parameters), "parameter"), counted(len(self.outcomes), "outcome")

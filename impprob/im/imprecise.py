@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -45,6 +45,11 @@ class ImpreciseModel(FiniteModel):
 
     def __getitem__(self, parameter: Any) -> Any:
         return self.rows[self.parameters.index(parameter)]
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "parameter", "outcome", "lower", "upper"
+        for parameter, outcome in itertools.product(self.parameters, self.outcomes):
+            yield show_label(parameter), show_label(outcome), *self[parameter].bounds({outcome})
 
     def probability(self, parameter: Any, outcome: Any) -> Fraction:
         """The upper chance of an outcome under a parameter."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from impprob import models
 from impprob.core import integers
+from impprob.core.display import show_label
 from impprob.core.errors import ImpossibleConditionError, InputTypeError
 from impprob.core.frame import MAX_EVENTS, Frame
 from impprob.core.frozen import Frozen
@@ -19,6 +20,7 @@ from impprob.core.integers import Indices, IntArray
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_gamble, read_gambles
 from impprob.core.subsets import SetFunction
+from impprob.core.tables import Tabular
 from impprob.core.verdict import Verdict
 from impprob.models import explanation, inclusion
 from impprob.models.constraints import Constraints
@@ -27,7 +29,7 @@ from impprob.polyhedra import MAX_VERTICES, Minima
 _BLOCK = 2**20  # the most entries in one batch of indicators
 
 
-class Model(Frozen, ABC):
+class Model(Frozen, Tabular, ABC):
     """A non-empty polytope of pmfs.
 
     A subclass sets ``frame`` and provides `minimise`, and ``_describe`` for `constraints`. It may
@@ -207,6 +209,10 @@ class Model(Frozen, ABC):
             Fraction(top, bottom * divisor)
             for top, bottom, divisor in zip(*minima[:2], divisors, strict=True)
         ]
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "outcome", "lower", "upper"
+        yield from ((show_label(label), *self.bounds({label})) for label in self.frame)
 
     def __le__(self, other: Model) -> Verdict:
         return self.is_inside(other)

@@ -1,6 +1,6 @@
 """Capacities: monotone set functions, which need not be coherent."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -109,6 +109,9 @@ class Capacity(EventStatement):
 
     def __hash__(self) -> int:
         return hash(frozenset(self.items()))
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        return self.lower_table()._rows()
 
     def __repr__(self) -> str:
         return repr(self._table).replace("SetFunction", "Capacity", 1)

@@ -1,6 +1,6 @@
 """Comparative probability: one event is more probable than another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from impprob.core.display import listing
@@ -8,6 +8,7 @@ from impprob.core.errors import InputError, NotRepresentableError
 from impprob.core.frame import Frame, as_frame
 from impprob.core.frozen import Frozen
 from impprob.core.judgement import Judgement
+from impprob.core.tables import Tabular
 from impprob.core.verdict import Verdict
 from impprob.models.constraints import flatten
 from impprob.models.credal_set import CredalSet
@@ -16,7 +17,7 @@ from impprob.models.strict import Opposite, StrictSystem
 _NEGATIONS = {">": ["<="], ">=": ["<"], "<": [">="], "<=": [">"], "==": ["<", ">"]}
 
 
-class ComparativeProbability(Frozen):
+class ComparativeProbability(Frozen, Tabular):
     """Comparisons of the probabilities of events, by ``>``, ``>=``, ``==``, ``<=`` or ``<``.
 
     The pmfs that represent strict comparisons are no closed set, so this is not a model;
@@ -71,6 +72,10 @@ class ComparativeProbability(Frozen):
         if not (verdict := self.is_representable()):
             message = f"no probability represents the comparisons. {verdict.witness}"
             raise NotRepresentableError(message, verdict.witness)
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "number", "comparison"
+        yield from enumerate(map(str, self.judgements), 1)
 
     def __repr__(self) -> str:
         return f"ComparativeProbability([{listing(self.judgements, str)}])"

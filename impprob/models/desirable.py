@@ -1,6 +1,6 @@
 """Sets of desirable gambles."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from impprob.core import integers
-from impprob.core.display import counted, show
+from impprob.core.display import counted, show, show_label
 from impprob.core.errors import NotRepresentableError, PartialLossError
 from impprob.core.frame import Frame, as_frame
 from impprob.core.frozen import Frozen
@@ -17,6 +17,7 @@ from impprob.core.integers import IntArray
 from impprob.core.judgement import E
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_gambles
+from impprob.core.tables import Tabular
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import loss
 from impprob.models.base import Model
@@ -57,7 +58,7 @@ class Desirability(Evidence):
         )
 
 
-class DesirableGambles(Frozen):
+class DesirableGambles(Frozen, Tabular):
     """Gambles that are strictly preferred to nothing, one per row.
 
     Their natural extension is the cone of all gambles, other than zero, that pay at least as much
@@ -129,6 +130,10 @@ class DesirableGambles(Frozen):
     def upper(self, gamble: Any, given: Any = None) -> Fraction:
         """The lowest price at which selling the gamble is desirable, or marginally so."""
         return self.natural_extension().upper(gamble, given)
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "gamble", *map(show_label, self.frame)
+        yield from ((number, *gamble) for number, gamble in enumerate(self.gambles, 1))
 
     def __repr__(self) -> str:
         return f"DesirableGambles(on {self.frame}, from {counted(len(self.gambles), 'gamble')})"

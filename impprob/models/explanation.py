@@ -10,7 +10,7 @@ import numpy as np
 
 from impprob import models
 from impprob.core import integers
-from impprob.core.display import Table, show
+from impprob.core.display import show
 from impprob.core.errors import ImpossibleConditionError, InputError
 from impprob.core.event import Event
 from impprob.core.frame import Frame
@@ -18,12 +18,13 @@ from impprob.core.gamble import Gamble
 from impprob.core.integers import IntArray
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_gamble
+from impprob.core.tables import Explained, Prose, Table
 from impprob.models.constraints import Constraints
 from impprob.polyhedra import Optimum
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Explanation:
+class Explanation(Explained):
     """Why a bound is what it is.
 
     ``pmf`` is a member that attains ``value``. No member goes beyond it: for a lower value,
@@ -65,7 +66,7 @@ class Explanation:
 
     def __str__(self) -> str:
         condition = "" if self.given is None else f" given {self.given}"
-        lines = [
+        lines: list[str | Table] = [
             f"The {self.side} value{condition} is {show(self.value)}, attained by ({self.pmf})."
         ]
         margin = ("the gamble", show(self.value))[:: 1 if self.side == "lower" else -1]
@@ -77,8 +78,8 @@ class Explanation:
             lines.append(f"On every outcome {difference} is at least 0, whatever was judged.")
         else:
             lines.append(f"On every outcome {difference} is at least what these bets pay:")
-            lines.append(str(stakes_table(self.constraints, self.stakes)))
-        return "\n".join(lines)
+            lines.append(stakes_table(self.constraints, self.stakes))
+        return Prose.of(*lines)
 
     def __repr__(self) -> str:
         return f"Explanation({self.side} value {show(self.value)}, attained by {self.pmf!r})"

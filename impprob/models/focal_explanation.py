@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from impprob import models
 from impprob.core import integers
-from impprob.core.display import Table, show, show_label
+from impprob.core.display import show, show_label
 from impprob.core.event import Event
 from impprob.core.gamble import Gamble
+from impprob.core.tables import Explained, Prose, Table
 from impprob.models.explanation import is_well_formed, margin_of, read_bound
 
 
@@ -23,7 +24,7 @@ class Share(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FocalExplanation:
+class FocalExplanation(Explained):
     """Each focal set gives its mass to its worst outcome, or for an upper value to its best.
 
     With ``given``, worst means least in ``gamble - value``, which counts 0 outside the condition.
@@ -73,10 +74,10 @@ class FocalExplanation:
             (str(focal_set), mass, show_label(outcome), self.gamble[outcome])
             for focal_set, mass, outcome in self.shares
         ]
-        return (
+        return Prose.of(
             f"The {self.side} value{condition} is {show(self.value)}: each focal set gives its mass"
-            f" to its {'worst' if self.side == 'lower' else 'best'} outcome.\n"
-            f"{Table(['focal set', 'mass', 'outcome', 'reward'], rows)}"
+            f" to its {'worst' if self.side == 'lower' else 'best'} outcome.",
+            Table(["focal set", "mass", "outcome", "reward"], rows),
         )
 
     def __repr__(self) -> str:

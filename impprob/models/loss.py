@@ -11,13 +11,14 @@ import numpy as np
 
 from impprob import models
 from impprob.core import integers
-from impprob.core.display import Table, show, show_label
+from impprob.core.display import show, show_label
 from impprob.core.errors import PartialLossError, SureLossError
 from impprob.core.event import Event
 from impprob.core.gamble import Gamble
 from impprob.core.integers import BoolArray, Indices
 from impprob.core.judgement import Judgement
 from impprob.core.reading import read_values
+from impprob.core.tables import Prose, Table
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import layers
 from impprob.models.constraints import Constraints
@@ -139,8 +140,8 @@ class Loss(Evidence):
         rows: list[list[str | Fraction]] = [
             [*name, *(gains[row] for gains, _ in shown)] for row, name in enumerate(names)
         ]
-        rest = "\n(`payoffs` has the other outcomes.)" if len(kinds) > len(shown) else ""
-        return f"{opening}\n{Table(['judgement', 'bet', *header], rows)}{rest}"
+        rest = ["(`payoffs` has the other outcomes.)"] * (len(kinds) > len(shown))
+        return Prose.of(opening, Table(["judgement", "bet", *header], rows), *rest)
 
     def __repr__(self) -> str:
         return f"Loss({'; '.join(map(str, self.bets))})"

@@ -1,7 +1,7 @@
 """Mass functions, which are the belief functions of Dempster and Shafer."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -194,6 +194,10 @@ class MassFunction(TwoMonotoneModel):
 
     def __hash__(self) -> int:
         return hash(frozenset(self.items())) if self._focal.at(0) else Model.__hash__(self)
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "focal set", "mass"
+        yield from ((str(event), mass) for event, mass in self.items())
 
     def __repr__(self) -> str:
         masks, numerators = self._focal.arrays

@@ -1,6 +1,7 @@
 """Probability boxes."""
 
 import math
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -149,6 +150,10 @@ class PBox(ClosedFormModel, TwoMonotoneModel):
         return super().__eq__(other)
 
     __hash__ = TwoMonotoneModel.__hash__
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "up to", "lower", "upper"
+        yield from zip(map(show_label, self.frame), self.lower_cdf, self.upper_cdf, strict=True)
 
     def __repr__(self) -> str:
         lower, upper = listing(self.lower_cdf, show), listing(self.upper_cdf, show)

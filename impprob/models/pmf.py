@@ -28,7 +28,7 @@ class Pmf(Values, ClosedFormModel):
     Pmf(a: 1/4, b: 1/4, c: 1/2)
     """
 
-    known_monotonicity = math.inf
+    known_monotonicity, _heading = math.inf, "mass"
 
     def __init__(self, frame: Frame, values: Any, *, normalize: bool = False) -> None:
         self.frame = frame = as_frame(frame)

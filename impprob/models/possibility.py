@@ -49,6 +49,8 @@ class Possibility(Values, ClosedFormModel, TwoMonotoneModel):
 
     known_monotonicity = math.inf
 
+    _heading = "possibility"
+
     def __init__(self, frame: Frame, values: Any, *, normalize: bool = False) -> None:
         self.frame = frame = as_frame(frame)
         given = values if isinstance(values, OnFrame) else in_frame_order(frame, values)

@@ -1,6 +1,6 @@
 """Lower and upper probabilities, stated for some or all events."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -103,6 +103,10 @@ class StatedProbability(EventStatement):
 
     def __hash__(self) -> int:
         return hash(frozenset(self.items()))
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "event", "stated value"
+        yield from ((str(event), value) for event, value in self.items())
 
     def __repr__(self) -> str:
         pairs = listing(list(self.items()), lambda pair: f"{pair[0]}: {show(pair[1])}")

@@ -1,7 +1,7 @@
 """What somebody said. A statement may be incoherent; its natural extension is a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -18,6 +18,7 @@ from impprob.core.judgement import Judgement
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_gamble
 from impprob.core.subsets import SetFunction
+from impprob.core.tables import Tabular
 from impprob.core.verdict import Verdict
 from impprob.models import coherence, loss
 from impprob.models.base import Model
@@ -25,7 +26,7 @@ from impprob.models.constraints import Constraints
 from impprob.models.credal_set import CredalSet
 
 
-class Statement(Frozen, ABC):
+class Statement(Frozen, Tabular, ABC):
     """Judgements as they were stated. ``statement[event]`` is a stated value."""
 
     frame: Frame
@@ -52,6 +53,10 @@ class Statement(Frozen, ABC):
     def judgements(self) -> tuple[Judgement, ...]:
         """The judgements, in the order that stakes refer to."""
         return self._constraints.judgements
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "number", "judgement"
+        yield from enumerate(map(str, self.judgements), 1)
 
     def avoids_sure_loss(self) -> Verdict:
         """Whether some pmf agrees with every judgement. If not, the witness holds the bets."""

@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from impprob.core import integers
-from impprob.core.display import Table
 from impprob.core.errors import InputError
 from impprob.core.frame import Frame
 from impprob.core.frozen import Frozen
 from impprob.core.judgement import Judgement
+from impprob.core.tables import Prose, Table, prefixed
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models.constraints import Constraints, flatten
 from impprob.models.pmf import Pmf
@@ -97,7 +97,9 @@ class Cancellation(Evidence):
 
     def __str__(self) -> str:
         table = Table(["times", "judgement"], [(stake, text) for text, stake in self.bets.items()])
-        return f"Added up, these judgements favour a side that is ahead on no outcome:\n{table}"
+        return Prose.of(
+            "Added up, these judgements favour a side that is ahead on no outcome:", table
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,4 +117,4 @@ class Opposite(Evidence):
         return self.inner.verify()
 
     def __str__(self) -> str:
-        return f"{self.opening} {self.inner}"
+        return prefixed(self.opening, self.inner.__str__())

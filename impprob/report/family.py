@@ -7,8 +7,9 @@ from typing import Any
 from impprob import threeway
 from impprob.continuous import Contour
 from impprob.continuous.guarantee import weakest
-from impprob.core.display import Table, show_label
+from impprob.core.display import show_label
 from impprob.core.errors import naming
+from impprob.core.tables import Table
 from impprob.io import FamilyProblem
 from impprob.report.report import Report
 
@@ -57,6 +58,7 @@ def report_family(problem: FamilyProblem) -> Report:
     contours, joint = _contours(problem, fit)
     _add_model(report, problem, fit, contours)
     regions = {name: contour.region(alpha) for name, contour in contours.items()}
+    report.pictures += [(f"The contour of {x}", "contour", y, alpha) for x, y in contours.items()]
     rows = [
         (name, ", ".join(f"{low:.6g} to {high:.6g}" for low, high in pieces), pieces.guarantee)
         for name, pieces in regions.items()

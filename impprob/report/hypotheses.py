@@ -4,7 +4,8 @@ from fractions import Fraction
 from typing import Any
 
 from impprob import threeway
-from impprob.core.display import Table, counted, listing, show, show_label
+from impprob.core.display import counted, listing, show, show_label
+from impprob.core.tables import Table
 from impprob.core.verdict import Verdict
 from impprob.io import DecisionsProblem, PosteriorProblem
 from impprob.report.report import Report, checked, pieces, readable
@@ -22,6 +23,14 @@ def report_posterior(problem: PosteriorProblem) -> Report:
     )
     decide = _add_test(report, problem)
     contour = threeway.e_values(posterior, problem.reference)
+    report.pictures.append(
+        (
+            "The e-value of each outcome",
+            "contour",
+            contour,
+            rule if isinstance(rule, Fraction) else None,
+        )
+    )
     rows = []
     for text, event in problem.hypotheses:
         row: dict[str, Any] = {"probability": posterior.lower(event)}

@@ -1,8 +1,9 @@
 """The report on an inference: a contour, its region, and three-way verdicts."""
 
 from impprob import im, threeway
-from impprob.core.display import Table, counted, listing, show_label
+from impprob.core.display import counted, listing, show_label
 from impprob.core.errors import LimitError
+from impprob.core.tables import Table
 from impprob.io import InferenceProblem
 from impprob.report.judgements import add_judgements
 from impprob.report.report import Report, checked, pieces, readable
@@ -30,6 +31,7 @@ def report_inference(problem: InferenceProblem) -> Report:
     engine = im.InferentialModel(table, problem.prior, problem.method)
     contour = engine.infer(problem.data)
     decide = threeway.from_contour(contour, alpha)
+    report.pictures.append(("The contour", "contour", contour, alpha))
     rows = list(contour.items())
     shown = rows[:: max(1, -(-(len(rows) - 1) // (_MOST_ROWS - 1)))]
     report.add(

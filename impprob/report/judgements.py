@@ -4,8 +4,9 @@ from fractions import Fraction
 from typing import Any
 
 from impprob.algebra.conditioning import condition
-from impprob.core.display import Table, counted, listing, show, show_label
+from impprob.core.display import counted, listing, show, show_label
 from impprob.core.errors import naming
+from impprob.core.tables import Table
 from impprob.io import JudgementProblem
 from impprob.io.questions import BoundsQuestion, ClassifyQuestion, DecisionQuestion
 from impprob.models import Assessment, Model, Pmf
@@ -20,11 +21,17 @@ def report_judgements(problem: JudgementProblem) -> Report:
     """Bounds with their evidence, or the bets that show a loss."""
     said, report = problem.said, Report(problem.title, data={"kind": "judgements"})
     frame = said.frame
-    report.add("Outcomes", listing(frame.labels), outcomes=list(map(show_label, frame)))
+    report.add(
+        "Outcomes",
+        listing(frame.labels),
+        *getattr(problem, "notes", ()),
+        outcomes=list(map(show_label, frame)),
+    )
     report.data.update(answers=[], evidence=[], decisions=[], classification=None)
     if not add_judgements(report, said, "Judgements"):
         return report
     beliefs = said.natural_extension()
+    report.pictures.append(("The bounds of each outcome", "intervals", beliefs))
     if bounds := [pair for pair in problem.questions if isinstance(pair[1], BoundsQuestion)]:
         _add_bounds(report, beliefs, bounds)
     for text, question in problem.questions:
@@ -54,6 +61,8 @@ def _add_bounds(report: Report, beliefs: Model, questions: list[tuple[str, Any]]
         if len(evidence) <= _MOST_REASONS:
             reasons += _reason(f"{text} >= {show(low.value)}", **sides["lower"])
             reasons += _reason(f"{text} <= {show(high.value)}", **sides["upper"])
+            claims = f"{text} >= {show(low.value)}", f"{text} <= {show(high.value)}"
+            report.reasons += zip(claims, (low, high), strict=True)
     rows = [(one["ask"], readable(one["lower"]), readable(one["upper"])) for one in answers]
     report.add("Answers", Table(["ask", "lower", "upper"], rows), answers=answers)
     if len(evidence) > _MOST_REASONS:
@@ -71,7 +80,7 @@ def _add_classification(report: Report, said: Assessment) -> None:
         name: {"holds": bool(one), "reason": str(one.witness)} for name, one in kinds.items()
     }
     found |= {name: {"holds": None, "reason": why} for name, why in kinds.skipped.items()}
-    report.add("Classification", str(kinds), classification=found)
+    report.add("Classification", kinds.to_table(), classification=found)
 
 
 def _add_decision(report: Report, beliefs: Model, text: str, question: DecisionQuestion) -> None:
@@ -94,7 +103,7 @@ def add_judgements(report: Report, said: Assessment, heading: str) -> bool:
     loss = coherence.witness if isinstance(coherence.witness, Loss) else None
     corrections = []
     if loss is not None:
-        lines.append(str(loss))
+        lines.append(loss.__str__())
     elif not coherence:
         pairs = enumerate(zip(said.judgements, said.corrected().judgements, strict=True), start=1)
         corrections = [(number, str(new)) for number, (old, new) in pairs if new is not old]

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from impprob.core.display import Table, approximately, in_full, show, show_label
+from impprob.core.display import approximately, in_full, show, show_label
 from impprob.core.errors import ImpprobError
 from impprob.core.event import Event
 from impprob.core.gamble import Values
+from impprob.core.tables import Table
 
 _SHORT_DENOMINATOR = 1000
 
@@ -23,6 +24,9 @@ class Report:
     sections: list[tuple[str, list[str | Table]]] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)
     incurs_loss: bool = False
+    # For the page: each bound with its explanation; captions with a name in `plot` and arguments.
+    reasons: list[tuple[str, Any]] = field(default_factory=list)
+    pictures: list[tuple[Any, ...]] = field(default_factory=list)
 
     def add(self, heading: str, *blocks: str | Table, **data: Any) -> None:
         """Add a section, and the keys that say the same."""

@@ -266,6 +266,7 @@ def _refutation(claim: Claim, size: int, case: tracing.Case, found: dict[int, Co
     ]
     if None in codes or not Counterexample(claim, size, codes).verify():
         raise _UnconfirmedError(
-            "A counterexample was found in real numbers, but none that the library confirms."
+            "A counterexample was found in real numbers, but none that the library confirms. It"
+            " may be irrational, or the claim may compute with floats; write fractions instead."
         )
     return Result("refuted", size, "", shrunk(claim, size, codes, size), is_proof=True)

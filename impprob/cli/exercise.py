@@ -1,0 +1,7 @@
+"""The command `impprob exercise`."""
+
+from typing import Any
+
+
+def add_to(commands: Any) -> None:
+    """Add its parser."""
