@@ -1,4 +1,4 @@
-"""Claims about all models: a smallest counterexample, or a proof for one size of frame."""
+"""Pictures on Matplotlib. Each takes ``ax`` and returns it; another call on it is an overlay."""
 
 import lazy_loader
 

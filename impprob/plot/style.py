@@ -1,0 +1,99 @@
+"""How layers, labels and numbers look."""
+
+import textwrap
+from collections.abc import Iterable, Sized
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from impprob.core.display import approximately, show_label
+from impprob.core.errors import InputError, LimitError
+from impprob.core.integers import FloatArray
+
+INK, GREY, FAINT = "#1a1a1a", "#666666", "#dddddd"
+# Text that Matplotlib must not read as a formula.
+PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
+BACKED: dict[str, Any] = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "none", "alpha": 0.9}
+
+# The darker colours of Okabe and Ito's palette for colour-blind readers.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#1a1a1a", "#e69f00")
+_DASHES = ("-", "--", "-.", ":", (0, (7, 1.5, 1, 1.5, 1, 1.5)), (0, (8, 4)), (0, (1, 3)))
+_HATCHES = ("", "///", "\\\\\\", "...", "xx", "||", "--", "oo")
+_MARKERS = "osD^vP*X<>ph"
+_LONGEST_NUMBER = 9
+
+
+class Style(NamedTuple):
+    """The look of one layer. No two layers differ by colour alone."""
+
+    colour: str
+    dash: Any
+    hatch: str
+    marker: str
+
+    @classmethod
+    def numbered(cls, number: int) -> "Style":
+        cycles: tuple[Any, ...] = _COLOURS, _DASHES, _HATCHES, _MARKERS
+        return cls(*(cycle[number % len(cycle)] for cycle in cycles))
+
+    @property
+    def line(self) -> dict[str, Any]:
+        return {"color": self.colour, "linestyle": self.dash, "linewidth": 1.6}
+
+    @property
+    def area(self) -> dict[str, Any]:
+        return {
+            "facecolor": (self.colour, 0.08 if self.hatch else 0.28),
+            "edgecolor": self.colour,
+            "hatch": self.hatch or None,
+            "linestyle": self.dash,
+            "linewidth": 1.4,
+        }
+
+    @property
+    def dots(self) -> dict[str, Any]:
+        return {"color": self.colour, "marker": self.marker, "markersize": 5, "linestyle": "none"}
+
+
+def number(value: Fraction | int) -> str:
+    """A short fraction, or else a decimal that is marked if it is rounded.
+
+    >>> number(Fraction(1, 3)), number(Fraction(10**9 + 1, 3 * 10**9))
+    ('1/3', '~0.333')
+    """
+    is_small = max(abs(value.numerator), value.denominator) < 10**_LONGEST_NUMBER
+    if is_small and len(str(value)) <= _LONGEST_NUMBER:
+        return str(value)
+    return approximately(value, 3)
+
+
+def numbers(values: Iterable[Fraction], brackets: str = "()") -> str:
+    """Several numbers between brackets."""
+    return f"{brackets[0]}{', '.join(map(number, values))}{brackets[1]}"
+
+
+def words(label: Any, width: int = 32) -> str:
+    """A label as typed, wrapped, and cut after three lines."""
+    text = show_label(label)
+    if len(text) <= width and text.isprintable():
+        return text
+    text = "".join(letter if letter.isprintable() else " " for letter in text[: 4 * width])
+    return "\n".join(textwrap.wrap(text, width, max_lines=3, placeholder="..."))
+
+
+def floats(values: Any) -> FloatArray:
+    """Exact values as coordinates."""
+    try:
+        return np.array(values, dtype=float)
+    except OverflowError:
+        raise InputError("a value is too large to draw; rescale it to below 1e300") from None
+
+
+def check_count(items: Sized | int, limit: int, noun: str, remedy: str) -> None:
+    """Refuse more items than can be read in one picture."""
+    count = items if isinstance(items, int) else len(items)
+    if count > limit:
+        raise LimitError(
+            f"{count:,} {noun} are more than the {limit:,} that fit in this picture; {remedy}"
+        )

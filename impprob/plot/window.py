@@ -1,0 +1,114 @@
+"""The range of parameters in which a continuous contour is worth looking at."""
+
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous import Contour, Intervals
+from impprob.continuous.evaluation import read_floats
+from impprob.core.errors import InputError
+from impprob.core.integers import FloatArray
+
+_COARSE = 13
+
+
+def read_limits(limits: Any, size: int) -> FloatArray:
+    """A row ``(low, high)`` for each parameter."""
+    found = read_floats(limits, "the limits")
+    if found.size != 2 * size or np.any(np.diff(found.reshape(size, 2)) <= 0):
+        raise InputError(
+            f"limits is (low, high){' for each parameter' if size > 1 else ''} with low < high,"
+            f" not {limits!r:.60}"
+        )
+    return found.reshape(size, 2)
+
+
+def space(contour: Any) -> FloatArray:
+    """The ends of each parameter, as far as they are known."""
+    if ends := getattr(contour, "_ends", None) or getattr(contour, "_support", None):
+        return np.array([ends], dtype=float)
+    if family := getattr(contour, "_family", None):
+        return np.column_stack([family.lows, family.highs]).astype(float)
+    return np.tile([-np.inf, np.inf], (len(contour.names), 1))
+
+
+def values_on(contour: Contour, *nodes: FloatArray) -> Any:
+    """The contour on a grid, with one axis for each parameter; 0 outside the parameter space."""
+    points = np.stack(np.meshgrid(*nodes, indexing="ij"), axis=-1)
+    with np.errstate(all="ignore"):
+        return contour._at(points.reshape(-1, len(nodes))).reshape(points.shape[:-1])
+
+
+def window(contour: Contour, alpha: float, region: Any = None) -> FloatArray:
+    """Limits that hold the ``region`` at ``alpha`` and a margin, or the part where it is finite."""
+    if isinstance(region, Intervals):
+        box, margin = _around_region(contour, region), 0.3
+    else:
+        box, margin = _by_search(contour, alpha), 0.3 if len(contour.names) == 1 else 0.08
+    widths = np.diff(box)
+    widths = np.where(widths > 0, widths, np.maximum(abs(box[:, :1]), 1))
+    ends = space(contour)
+    return np.asarray(np.clip(box + margin * widths * [-1, 1], ends[:, :1], ends[:, 1:]))
+
+
+def _around_region(contour: Contour, region: Intervals) -> FloatArray:
+    ends = np.ravel(region)
+    if len(ends) and np.isfinite(ends).all():
+        return np.array([[ends.min(), ends.max()]])
+    # The region is empty or has no end, so the contour's other cuts give the scale.
+    ends = np.concatenate([ends, *(np.ravel(contour.region(x)) for x in (1e-3, 0.2, 0.5, 0.9))])
+    ends = ends[abs(ends) < 1e12]
+    low, high = (ends.min(), ends.max()) if len(ends) else (-1, 1)
+    return np.array([[low - (high - low) / 2, high + (high - low) / 2]])
+
+
+def _inner_point(contour: Any) -> FloatArray:
+    if isinstance(estimate := getattr(contour, "estimate", None), dict):
+        return np.array(list(estimate.values()), dtype=float)
+    if hasattr(contour, "at_points"):
+        return np.asarray(contour.points[contour.at_points().argmax()], dtype=float)
+    for name in ("centre", "_centre"):
+        if hasattr(contour, name):
+            return np.ravel(getattr(contour, name)).astype(float)
+    if hasattr(contour, "_association"):
+        return np.ravel(contour._solve(np.full((1, len(contour.names)), 0.5)))
+    return np.zeros(len(contour.names))
+
+
+def _by_search(contour: Contour, alpha: float) -> FloatArray:
+    """Step out from an inner point along each axis, then widen while the cut meets a side."""
+    centre, ends = _inner_point(contour), space(contour)
+    if hasattr(contour, "at_points"):  # draws show every mode
+        inside = contour.points[contour.at_points() > alpha]  # type: ignore[attr-defined]
+        if len(inside):
+            return np.column_stack([inside.min(axis=0), inside.max(axis=0)])
+    if not values_on(contour, *centre[:, None]).item() > alpha:
+        raise InputError(f"found no point of {contour!r} above {alpha:g}; give limits=(low, high)")
+    box = np.column_stack([centre, centre])
+    for axis, side in np.ndindex(box.shape):
+        step = (2 * side - 1) * (abs(centre[axis]) or 1) / 8
+
+        def is_inside(step: float, axis: int = axis) -> bool:
+            point = centre + step * (np.arange(len(centre)) == axis)
+            return bool(values_on(contour, *point[:, None]).item() > alpha)
+
+        starts_inside = is_inside(step)
+        for _ in range(60):
+            step *= 2 if starts_inside else 0.5
+            if is_inside(step) != starts_inside:
+                break
+        else:
+            step = (2 * side - 1) * (abs(centre[axis]) or 1) * starts_inside  # no end, or no width
+        box[axis, side] += step
+    for _ in range(12):
+        box = np.clip(box, ends[:, :1], ends[:, 1:])
+        nodes = np.linspace(*box.T, _COARSE).T
+        places = np.argwhere(values_on(contour, *nodes) > alpha)
+        if not len(places):
+            return box
+        reached = np.column_stack([places.min(axis=0), places.max(axis=0)])
+        is_open = (reached == [0, _COARSE - 1]) & (box != ends)
+        if not is_open.any():
+            break
+        box = box + 0.5 * np.diff(box) * [-1, 1] * is_open
+    return np.take_along_axis(nodes, np.clip(reached + np.array([-1, 1]), 0, _COARSE - 1), axis=1)
