@@ -1,4 +1,4 @@
-"""Claims about all models: a smallest counterexample, or a proof for one size of frame."""
+"""Generated problems with small numbers, their worked solutions, and the marking of answers."""
 
 import lazy_loader
 

@@ -1,0 +1,114 @@
+"""An exercise on two coins, in which any news of the first widens the bounds for the second."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+from impprob.algebra.dilation import dilates
+from impprob.core.display import listing, show
+from impprob.core.frame import Frame
+from impprob.core.judgement import P
+from impprob.core.tables import Table
+from impprob.exercises.answers import numbers
+from impprob.exercises.dice import Dice, are_small
+from impprob.exercises.exercise import Cells, Exercise, Mark, if_rounded, page
+from impprob.models import Assessment
+
+_COINS = Frame(["HH", "HT", "TH", "TT"])
+_FIRST, _SECOND = _COINS.event({"HH", "HT"}), _COINS.event({"HH", "TH"})
+_CONDITIONS = {"beforehand": _COINS.whole, "given heads": _FIRST, "given tails": ~_FIRST}
+_LINKS = {
+    "both land heads": {"HH"},
+    "both land tails": {"TT"},
+    "the coins agree": {"HH", "TT"},
+    "the coins differ": {"HT", "TH"},
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Dilation(Exercise):
+    """Judgements in ``assessment`` under which the first coin dilates the second strictly."""
+
+    topic = "dilation"
+    summary = "compute bounds that widen whatever is observed"
+    form = "Give the three intervals in that order, such as [2/7, 3/7], [0, 1], [1/7, 6/7]."
+
+    facts: tuple[str, ...]
+    assessment: Assessment = field(compare=False)
+
+    @classmethod
+    def propose(cls, dice: Dice) -> Self | None:
+        denominator = dice.pick([4, 5, 6, 8, 10, 12])
+        first, low, link = (Fraction(dice.roll(1, denominator - 1), denominator) for _ in range(3))
+        high = low + Fraction(dice.roll(0, 2), denominator)
+        name, side = dice.pick(list(_LINKS)), dice.pick(["least", "most"])
+        second = show(low) if low == high else f"from {show(low)} to {show(high)}"
+        facts = (
+            f"The first lands heads with probability {show(first)}.",
+            f"The second lands heads with probability {second}.",
+            f"The probability that {name} is at {side} {show(link)}.",
+        )
+        margins = [P(_FIRST) == first, *P(_SECOND).between(low, high)]
+        linked = P(_LINKS[name]) >= link if side == "least" else P(_LINKS[name]) <= link
+        said = Assessment(_COINS, [*margins, linked])
+        if high >= 1 or not said.avoids_sure_loss():
+            return None
+        made = cls(facts, said)
+        if not (are_small(made._bounds) and dilates(said, _SECOND, [_FIRST, ~_FIRST])):
+            return None
+        # The third fact must matter.
+        return None if cls(facts, Assessment(_COINS, margins))._bounds == made._bounds else made
+
+    @cached_property
+    def _bounds(self) -> list[Fraction]:
+        pairs = (self.assessment.bounds(_SECOND, given) for given in _CONDITIONS.values())
+        return [bound for pair in pairs for bound in pair]
+
+    @property
+    def question(self) -> str:
+        return page(
+            f"Two coins are tossed, and may depend on each other. {' '.join(self.facts)} Nothing"
+            " else is known.",
+            "Find the lower and upper probability that the second lands heads: beforehand, given"
+            " that the first lands heads, and given that the first lands tails.",
+            self.form,
+        )
+
+    @property
+    def answer(self) -> str:
+        return ", ".join(f"[{listing(self._bounds[at : at + 2], show)}]" for at in (0, 2, 4))
+
+    @property
+    def solution(self) -> str:
+        rows: Cells = [
+            [*pmf, *(pmf.lower(_SECOND, given) for given in _CONDITIONS.values())]
+            for pmf in self.assessment.natural_extension().vertices()
+        ]
+        first = self.assessment.lower(_FIRST)
+        return page(
+            f"Write x for P(HH) and y for P(TH), with the first coin first. Then P(HT) is"
+            f" {show(first)} - x and P(TT) is {show(1 - first)} - y. The second coin lands heads"
+            f" with probability x + y beforehand, x/({show(first)}) given heads, and"
+            f" y/({show(1 - first)}) given tails.",
+            "Each fact bounds x and y by lines, and no mass is negative. Draw the region that is"
+            " left. All three probabilities are extreme at its corners:",
+            Table([*_COINS, *_CONDITIONS], rows),
+            "Take the least and the greatest of each of the last three columns. Both conditional"
+            " intervals reach beyond the first on both sides: whatever the first coin shows, you"
+            " know less about the second. That is dilation.",
+            f"The answer: {self.answer}",
+        )
+
+    def _mark(self, text: str) -> Mark:
+        for place, value in enumerate(numbers(text, len(self._bounds))):
+            if value == self._bounds[place]:
+                continue
+            side, beyond = ("upper", "more") if place % 2 else ("lower", "less")
+            if (value > self._bounds[place]) == (side == "lower"):
+                fault = f"some pmf that agrees with the facts gives {beyond}"
+            else:
+                fault = "no pmf that agrees with the facts goes that far"
+            name = f"The {side} probability {list(_CONDITIONS)[place // 2]}"
+            return Mark(False, f"{name} is not {show(value)}: {fault}.{if_rounded(value)}")
+        return Mark(True, "Either observation widens the interval on both sides: that is dilation.")
