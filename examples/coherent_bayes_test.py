@@ -1,7 +1,7 @@
 """Example 3.3 of Reimann et al.: a coherent test that is Bayes, until the posterior changes."""
 
 import impprob as ip
-from impprob import threeway
+from impprob import plot, threeway
 
 frame = ip.Frame([1, 2, 3, 4])
 by_region = threeway.SimultaneousTest.from_regions(frame, [0, 1], {0: {1, 2}, 1: {3, 4}})
@@ -16,3 +16,9 @@ for observation, masses in enumerate([[0.4, 0.4, 0.1, 0.1], [0.1, 0.1, 0.4, 0.4]
 awkward = threeway.incoherent_posterior(frame, loss)
 decide = threeway.bayes_test(awkward, loss)
 print(f"Union consonant under {awkward}?", threeway.check_axiom(frame, decide, "union consonance"))
+
+if plot.is_available():
+    hypotheses = [{1}, {2}, {1, 2}, {3, 4}]
+    ax = plot.verdicts(by_region.at(0), hypotheses, label="by region")
+    plot.verdicts(decide, hypotheses, ax=ax, label="Bayes, awkward posterior")
+    plot.show()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impprob import confidence
+from impprob import confidence, plot
 
 x = np.linspace(-1, 1, 10)
 truth = {"intercept": 1, "x": 0.5, "square": -0.5, "precision": 2}
@@ -17,3 +17,8 @@ for label, interest in interests.items():
         for method in ("deviance", "skovgaard")
     )
     print(f"{label:18}{first:<13.3f}{higher:.3f}")
+
+if plot.is_available():
+    ax = plot.confidence_curve(fit.marginal("precision", "deviance"), label="first order")
+    plot.confidence_curve(fit.marginal("precision", "skovgaard"), ax=ax, label="higher order")
+    plot.show()

@@ -3,7 +3,7 @@
 from sympy import symbols
 
 import impprob as ip
-from impprob import P, committee
+from impprob import P, committee, plot
 
 print("Black and grey coins")
 uniform = committee.BetaMixture()
@@ -44,3 +44,8 @@ print(
     "  member by member:", game.formula(heads, given=same), "and", game.formula(heads, given=~same)
 )
 print("  their sum:", game.range(P(heads, given=same) + P(heads, given=~same)))
+
+if plot.is_available():
+    fair = [P(heads, given=black) == "1/2", P(heads, given=~black) == "1/2"]
+    plot.dilation(ip.Assessment(frame, fair), heads, [same, ~same]).set_title("Heads in Coin Game")
+    plot.show()

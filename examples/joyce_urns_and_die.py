@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import impprob as ip
-from impprob import P, committee
+from impprob import P, committee, plot
 
 print("Game Show")
 balls = ip.Frame.product(host=[0, 500, 1000], you=[0, 500, 1000])
@@ -37,3 +37,8 @@ for title, said in (
     narrow = wide.restrict(P("X") == P("Y"))
     print("  same ranges for events?", committee.same_probability_ranges(wide, narrow))
     print("  and for gambles?", committee.same_expectation_ranges(wide, narrow))
+
+if plot.is_available():
+    ax = plot.triangle(ip.CredalSet(["X", "Y", "Z"], said), label="wide")
+    plot.triangle(ip.CredalSet(["X", "Y", "Z"], [*said, P("X") == P("Y")]), ax=ax, label="narrow")
+    plot.show()

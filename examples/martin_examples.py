@@ -6,7 +6,7 @@ import numpy as np
 from scipy import stats
 
 import impprob as ip
-from impprob import im
+from impprob import im, plot
 from impprob.im import families, priors
 
 rng = np.random.default_rng(0)
@@ -73,3 +73,12 @@ show(
     deaths,
     feature="slope",
 )
+
+if plot.is_available():
+    ax = None
+    for name, prior in (("no prior", None), ("partial prior", sure)):
+        ax = plot.contour(
+            im.InferentialModel(families.Binomial(8), prior).infer(6), ax=ax, label=name
+        )
+    plot.contour(im.InferentialModel(families.Multinomial(3), rng=0).infer([5, 3, 2]), points=41)
+    plot.show()

@@ -5,7 +5,7 @@ The paper takes 1,000 data sets for each entry. Raise REPEATS to match it.
 
 import numpy as np
 
-from impprob import im
+from impprob import im, plot
 
 REPEATS = 100
 engine = im.InferentialModel(im.families.Correlation(standardise=False), draws=10_000, rng=0)
@@ -22,3 +22,8 @@ for size in (10, 25):
         print(
             f"{size}  {rho:<5}", *(f"{value:.2f} ± {value.error:.2f}" for value in study), sep="  "
         )
+
+if plot.is_available():
+    sample = simulate(0.5, np.random.default_rng(0))
+    plot.contour(engine.infer(sample)).set_title("One data set with n = 25 and theta = 0.5")
+    plot.show()

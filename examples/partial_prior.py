@@ -5,7 +5,7 @@ II. General framework", on a grid of 101 values.
 """
 
 import impprob as ip
-from impprob import P, im, threeway
+from impprob import P, im, plot, threeway
 
 theta = ip.Frame.grid(0, 1, 101)
 table = im.FiniteModel.binomial(8, theta)
@@ -18,3 +18,11 @@ for engine in (im.InferentialModel(table), im.InferentialModel(table, prior)):
     print("  theta <= 0.25:", decide(theta.between(0, 0.25)))
     print("  strongly valid:", bool(engine.is_strongly_valid()))
     print("  logically coherent:", bool(threeway.is_logically_coherent(theta, decide)))
+
+if plot.is_available():
+    contours = rates = None
+    for name, known in (("no prior", None), ("partial prior", prior)):
+        engine = im.InferentialModel(table, known)
+        contours = plot.contour(engine.infer(6), ax=contours, label=name)
+        rates = plot.validity(engine, ax=rates, label=name)
+    plot.show()

@@ -3,7 +3,7 @@
 It is found from the closed form, and again from nothing but the ends of the intervals.
 """
 
-from impprob import weak
+from impprob import plot, weak
 
 
 def by_their_ends(omega):
@@ -21,3 +21,10 @@ for name, family, options in [
     ("stochastic approximation", by_their_ends, {"method": "stochastic", "steps": 1000}),
 ]:
     print(f"{name}: omega = {weak.maximal_belief(family, 0.05, rng=0, **options).omega!r}")
+
+if plot.is_available():
+    ax = None
+    for omega in ("1/2", "3/4", "9/10"):
+        fit = weak.WeakBelief(weak.NormalMean(), weak.Intervals(omega)).infer(1.2)
+        ax = plot.contour(fit, ax=ax, label=f"omega = {omega}")
+    plot.show()

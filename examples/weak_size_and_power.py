@@ -7,7 +7,7 @@ its true 5% point. Both weak-belief tests are our own constructions.
 import numpy as np
 from scipy import stats
 
-from impprob import weak
+from impprob import plot, weak
 
 RUNS, ALPHA = 3000, 0.05
 rng = np.random.default_rng(0)
@@ -48,3 +48,8 @@ for shapes in [(1, 1), (0.6, 0.6), (0.6, 0.8), (1.6, 1.6), (2, 1)]:
     samples = rng.beta(*shapes, (RUNS, 20))
     name = "uniform (size)" if shapes == (1, 1) else f"Beta{shapes}"
     show(name, one.plausibility(samples, stats.uniform()) <= ALPHA, largest_gap(samples) > cut)
+
+if plot.is_available():
+    plausibilities = one.plausibility(rng.uniform(size=(RUNS, 20)), stats.uniform())
+    plot.validity(plausibilities).set_title("The test of uniformity is tuned to 5% alone")
+    plot.show()

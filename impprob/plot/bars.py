@@ -175,7 +175,7 @@ def _scale(sheet: Sheet, are_events: bool) -> None:
         low, high = 0, high if 0 < high < 0.3 else 1
     margin = ((high - low) or abs(high) or 1) * (0.04 + 0.02 * max(len(number(x)) for x in ends))
     ax.set_xlim(low - margin, high + margin)
-    ticks = ax.xaxis.get_major_locator().tick_values(low - margin, high + margin)
+    ticks: Any = ax.xaxis.get_major_locator().tick_values(low - margin, high + margin)
     if are_events:
         ticks = np.linspace(0, 1, 5) if high == 1 else [x for x in ticks if 0 <= x <= high + margin]
         ax.set_xticks(ticks)

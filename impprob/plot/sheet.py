@@ -54,7 +54,7 @@ class Sheet(Artist):
         """The sheet of these axes, which is made if they have none."""
         if ax.name != projection:
             raise InputTypeError(f"plot.{kind} needs ordinary axes, not {ax.name} ones")
-        for sheet in (x for one in (ax, *ax.child_axes) for x in one.artists):  # type: ignore[attr-defined]
+        for sheet in (x for one in (ax, *ax.child_axes) for x in one.artists):
             if isinstance(sheet, cls) and sheet.kind != kind:
                 raise InputError(f"these axes hold plot.{sheet.kind}; give plot.{kind} its own")
             if isinstance(sheet, cls):
@@ -109,7 +109,7 @@ class Sheet(Artist):
             textcoords="offset points",
             arrowprops={"arrowstyle": "-", "color": GREY, "lw": 0.6, "shrinkA": 0, "shrinkB": 2},
             annotation_clip=False,
-            **{"ha": "center", "va": "center", "size": 8.5, "color": INK, "bbox": BACKED} | PLAIN,
+            **PLAIN | {"ha": "center", "va": "center", "size": 8.5, "color": INK, "bbox": BACKED},
         )
         self.ax.add_artist(note).set(clip_on=False, in_layout=False, zorder=6)
         self.notes.append(note)
@@ -129,7 +129,7 @@ class Sheet(Artist):
         directions = np.tile(_DIRECTIONS, (len(_REACHES), 1))
         for note, spot in zip(self.notes, spots, strict=True):
             note.update_positions(renderer)
-            half = Text.get_window_extent(note, renderer).size / 2 + 2 * unit
+            half = np.array(Text.get_window_extent(note, renderer).size) / 2 + 2 * unit
             to_edge = directions / abs(directions).max(axis=1, keepdims=True) * half
             centres = spot + to_edge + directions * reaches[:, None] * unit
             lows, highs = (centres - half)[:, None], (centres + half)[:, None]
@@ -138,7 +138,7 @@ class Sheet(Artist):
             covered = ((lows < inked) & (highs > inked)).all(axis=2).sum(axis=1)
             is_outside = ((lows < room[:2]) | (highs > room[2:])).any(axis=(1, 2))
             leaders = np.linspace(spot, centres - to_edge, 8)[2:, :, None]
-            crossed = ((leaders > boxes[:, :2]) & (leaders < boxes[:, 2:])).all(axis=3)
+            crossed: Any = ((leaders > boxes[:, :2]) & (leaders < boxes[:, 2:])).all(axis=3)
             crossed[..., len(fixed) : len(fixed) + len(spots)] = False
             costs = 1e4 * clashes + 1e3 * is_outside + 40 * crossed.any(axis=0).sum(axis=1)
             best = np.argmin(costs + 9 * np.sqrt(covered) + reaches)

@@ -11,10 +11,11 @@ from impprob.core.display import approximately, show_label
 from impprob.core.errors import InputError, LimitError
 from impprob.core.integers import FloatArray
 
+Options = Any  # keywords for Matplotlib, whose stubs refuse a dict of mixed values
 INK, GREY, FAINT = "#1a1a1a", "#666666", "#dddddd"
 # Text that Matplotlib must not read as a formula.
-PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
-BACKED: dict[str, Any] = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "none", "alpha": 0.9}
+PLAIN: Options = {"parse_math": False, "usetex": False}
+BACKED: Options = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "none", "alpha": 0.9}
 
 # The darker colours of Okabe and Ito's palette for colour-blind readers.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#1a1a1a", "#e69f00")
@@ -38,11 +39,11 @@ class Style(NamedTuple):
         return cls(*(cycle[number % len(cycle)] for cycle in cycles))
 
     @property
-    def line(self) -> dict[str, Any]:
+    def line(self) -> Options:
         return {"color": self.colour, "linestyle": self.dash, "linewidth": 1.6}
 
     @property
-    def area(self) -> dict[str, Any]:
+    def area(self) -> Options:
         return {
             "facecolor": (self.colour, 0.08 if self.hatch else 0.28),
             "edgecolor": self.colour,
@@ -52,8 +53,15 @@ class Style(NamedTuple):
         }
 
     @property
-    def dots(self) -> dict[str, Any]:
+    def dots(self) -> Options:
         return {"color": self.colour, "marker": self.marker, "markersize": 5, "linestyle": "none"}
+
+
+def boxed(*, is_marked: bool) -> Options:
+    """The look of a node. A marked one is shaded and bold."""
+    face, edge = ("#c2ddec", 1.8) if is_marked else ("white", 0.8)
+    box = {"boxstyle": "round,pad=0.3", "fc": face, "ec": _COLOURS[0], "lw": edge}
+    return {"bbox": box, "weight": "bold" if is_marked else "normal"}
 
 
 def number(value: Fraction | int) -> str:

@@ -15,7 +15,18 @@ from impprob.core.integers import FloatArray
 from impprob.models import Model, Statement, as_model
 from impprob.models.constraints import Constraints
 from impprob.plot.sheet import Axes, Sheet, axes
-from impprob.plot.style import BACKED, FAINT, GREY, INK, PLAIN, Style, floats, numbers, words
+from impprob.plot.style import (
+    BACKED,
+    FAINT,
+    GREY,
+    INK,
+    PLAIN,
+    Options,
+    Style,
+    floats,
+    numbers,
+    words,
+)
 
 MOST_LABELS = 12
 # Where mpltern puts the three corners: top, left, right.
@@ -43,12 +54,17 @@ def triangle(
         loss = "partial loss" if isinstance(error, PartialLossError) else "sure loss"
     require_size(beliefs.frame, 3, "triangle")
     require("mpltern", "plot")
-    ax = axes(ax, (6.8, 4.2))
+    ax = axes(ax, (7.2, 4.2))
     sheet = _ternary_sheet(ax, beliefs.frame)
     order, style = sheet.order(beliefs.frame), sheet.layer()
     if model is None:
         text = loss if label is None else f"{words(label)}: {loss}"
-        place = {"transform": sheet.ax.transAxes, "va": "top", "weight": "bold", "bbox": BACKED}
+        place: Options = {
+            "transform": sheet.ax.transAxes,
+            "va": "top",
+            "weight": "bold",
+            "bbox": BACKED,
+        }
         sheet.ax.text(0, 1.06 - 0.07 * sheet.count, text, color=INK, **place | PLAIN)
     else:
         vertices = [[pmf.values[x] for x in order] for pmf in model.vertices()]
@@ -72,7 +88,8 @@ def require_size(frame: Frame, size: int, name: str) -> None:
 
 def draw_polygon(sheet: Sheet, points: FloatArray, style: Style) -> Any:
     """A point, a segment or a polygon whose corners are in turn. It returns a legend handle."""
-    ax, place = sheet.ax, {"transform": sheet.ax.transData, "clip_on": False}
+    ax = sheet.ax
+    place: Options = {"transform": ax.transData, "clip_on": False}
     size = 8 if len(points) == 1 else 5
     (handle,) = ax.plot(
         *points.T, zorder=5, gid="vertices", **style.dots | place | {"markersize": size}
@@ -92,7 +109,7 @@ def label_vertices(
     sheet: Sheet, vertices: Sequence[Sequence[Fraction]], points: FloatArray, wanted: bool | None
 ) -> None:
     """Write the masses beside each vertex: if wanted, or by default if they are few."""
-    if wanted or (wanted is None and len(vertices) <= MOST_LABELS):
+    if wanted or (wanted is None and len(vertices) * len(vertices[0]) <= 3 * MOST_LABELS):
         for vertex, point in zip(vertices, points, strict=True):
             sheet.note(numbers(vertex), point)
 
@@ -111,7 +128,7 @@ def _in_turn(vertices: list[list[Fraction]]) -> list[list[Fraction]]:
 def _ternary_sheet(host: Axes, frame: Frame) -> Sheet:
     ax: Any = host
     if host.name != "ternary":
-        ax = next((child for child in host.child_axes if child.name == "ternary"), None)  # type: ignore[attr-defined]
+        ax = next((child for child in host.child_axes if child.name == "ternary"), None)
     if ax is None:
         Sheet.on(host, "triangle").remove()  # it refuses axes that hold another picture
         host.set_axis_off()
@@ -141,7 +158,12 @@ def _ternary_sheet(host: Axes, frame: Frame) -> Sheet:
 
 def _draw_judgements(sheet: Sheet, said: Statement, order: list[int]) -> None:
     ax, judgements = sheet.ax, said.judgements
-    place = {"transform": ax.transData, "clip_on": False, "gid": "judgement", "zorder": 3.5}
+    place: Options = {
+        "transform": ax.transData,
+        "clip_on": False,
+        "gid": "judgement",
+        "zorder": 3.5,
+    }
     gambles = Constraints.from_judgements(said.frame, judgements).gambles
     is_crowded = len(judgements) > MOST_LABELS
     for judgement, row in zip(judgements, gambles, strict=True):
@@ -152,7 +174,7 @@ def _draw_judgements(sheet: Sheet, said: Statement, order: list[int]) -> None:
             continue
         sheet.shared["lines"] = sheet.shared.get("lines", 0) + 1
         style = Style.numbered(sheet.shared["lines"])
-        look = {"linewidth": 1.1, "marker": style.marker, "markersize": 5, "mfc": "white"}
+        look: Options = {"linewidth": 1.1, "marker": style.marker, "markersize": 5, "mfc": "white"}
         handle = ax.plot(*ends.T, **style.line | look | place)[0]
         remark = ""
         if not len(ends):

@@ -1,4 +1,4 @@
-"""The range of parameters in which a continuous contour is worth looking at."""
+"""Where a continuous contour is worth looking at. Only this file knows the kinds' insides."""
 
 from typing import Any
 
@@ -6,10 +6,27 @@ import numpy as np
 
 from impprob.continuous import Contour, Intervals
 from impprob.continuous.evaluation import read_floats
+from impprob.continuous.simulation import read_count
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 
-_COARSE = 13
+_COARSE = 17
+
+
+def read_points(points: int | None, default: int, most: int) -> int:
+    return default if points is None else max(read_count(points, "points", most), 3)
+
+
+def is_slow(contour: Any) -> bool:
+    """Whether each value takes a search or a simulation."""
+    law = getattr(contour, "_law", None)
+    return bool(law and (law.is_slow or (hasattr(contour, "_feature") and not contour._linear)))
+
+
+def listed_points(contour: Any) -> FloatArray | None:
+    """The points of a posterior that has no values between them."""
+    is_listed = hasattr(contour, "at_points") and contour._between is None
+    return np.unique(contour.points, axis=0) if is_listed else None
 
 
 def read_limits(limits: Any, size: int) -> FloatArray:
@@ -47,8 +64,20 @@ def window(contour: Contour, alpha: float, region: Any = None) -> FloatArray:
         box, margin = _by_search(contour, alpha), 0.3 if len(contour.names) == 1 else 0.08
     widths = np.diff(box)
     widths = np.where(widths > 0, widths, np.maximum(abs(box[:, :1]), 1))
-    ends = space(contour)
+    ends = _reachable(contour, widths)
     return np.asarray(np.clip(box + margin * widths * [-1, 1], ends[:, :1], ends[:, 1:]))
+
+
+def widened(contour: Contour, box: FloatArray, is_inside: Any) -> FloatArray:
+    """Limits of two parameters, moved out on each side that the cut on their grid touches."""
+    sides = [[is_inside.take(end, axis).any() for end in (0, -1)] for axis in (0, 1)]
+    ends = _reachable(contour, np.diff(box))
+    return np.asarray(np.clip(box + 0.4 * np.diff(box) * [-1, 1] * sides, ends[:, :1], ends[:, 1:]))
+
+
+def _reachable(contour: Contour, widths: FloatArray) -> FloatArray:
+    """With two parameters a grid stays just inside the ends, where a likelihood can underflow."""
+    return np.asarray(space(contour) + 1e-6 * widths * [1, -1] * (len(contour.names) > 1))
 
 
 def _around_region(contour: Contour, region: Intervals) -> FloatArray:
@@ -77,7 +106,7 @@ def _inner_point(contour: Any) -> FloatArray:
 
 def _by_search(contour: Contour, alpha: float) -> FloatArray:
     """Step out from an inner point along each axis, then widen while the cut meets a side."""
-    centre, ends = _inner_point(contour), space(contour)
+    centre = _inner_point(contour)
     if hasattr(contour, "at_points"):  # draws show every mode
         inside = contour.points[contour.at_points() > alpha]  # type: ignore[attr-defined]
         if len(inside):
@@ -100,12 +129,13 @@ def _by_search(contour: Contour, alpha: float) -> FloatArray:
         else:
             step = (2 * side - 1) * (abs(centre[axis]) or 1) * starts_inside  # no end, or no width
         box[axis, side] += step
+    ends = _reachable(contour, np.diff(box))
     for _ in range(12):
         box = np.clip(box, ends[:, :1], ends[:, 1:])
-        nodes = np.linspace(*box.T, _COARSE).T
+        nodes = np.linspace(box[:, 0], box[:, 1], _COARSE).T
         places = np.argwhere(values_on(contour, *nodes) > alpha)
         if not len(places):
-            return box
+            return box  # the cut is thinner than the grid
         reached = np.column_stack([places.min(axis=0), places.max(axis=0)])
         is_open = (reached == [0, _COARSE - 1]) & (box != ends)
         if not is_open.any():

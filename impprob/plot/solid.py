@@ -1,0 +1,113 @@
+"""Credal sets on four outcomes."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous.evaluation import read_floats
+from impprob.core.errors import InputError
+from impprob.core.integers import FloatArray
+from impprob.core.rationals import Rows
+from impprob.models import Model, Statement, as_model
+from impprob.plot.sheet import Axes, Sheet, axes
+from impprob.plot.style import GREY, PLAIN, check_count, floats, words
+from impprob.plot.ternary import draw_polygon, label_vertices, require_size
+from impprob.polyhedra import facets
+
+_MOST_VERTICES = 200
+_CORNERS = np.array(
+    [[0, 0, 2**0.5], [-(0.75**0.5), -0.5, 0], [0.75**0.5, -0.5, 0], [0, 1, 0]]
+) - np.array([0, 0, 2**0.5 / 4])
+
+
+def tetrahedron(
+    beliefs: Model | Statement,
+    *,
+    ax: Axes | None = None,
+    label: Any = None,
+    view: tuple[float, float] = (38, 16),
+    vertex_labels: bool | None = None,
+) -> Axes:
+    """The pmfs of a model on four outcomes. Edges at the back are thin.
+
+    It is a projection on ordinary axes, seen from ``view``: azimuth and elevation, in degrees.
+    Overlays keep the first view. Up to 9 vertices are labelled, or as ``vertex_labels`` says.
+    """
+    model, angles = as_model(beliefs), np.radians(read_floats(view, "the view"))
+    require_size(model.frame, 4, "tetrahedron")
+    if angles.shape != (2,):
+        raise InputError(f"view is (azimuth, elevation) in degrees, not {view!r:.40}")
+    pmfs = model.vertices()
+    check_count(pmfs, _MOST_VERTICES, "vertices", "use plot.intervals")
+    sheet = Sheet.on(axes(ax, (6, 4.6)), "tetrahedron")
+    if sheet.frame is None:
+        sheet.shared["corners"] = _turned(*angles)
+        _draw_frame(sheet, model.frame)
+    ax, order, style = sheet.ax, sheet.order(model.frame), sheet.layer()
+    corners = np.empty((4, 3))
+    corners[order] = sheet.shared["corners"]
+    points = floats([pmf.values for pmf in pmfs]) @ corners[:, :2]
+    weights = Rows.stack([pmf.vector for pmf in pmfs], 4).numerators
+    equations, sides = facets(weights, 2 * _MOST_VERTICES)
+    is_on = sides.astype(object) @ weights.astype(object).T == 0
+    is_front = np.array([_faces_us(side, corners) for side in sides], dtype=bool)
+    for pair in map(list, itertools.combinations(range(len(pmfs)), 2)):
+        shared = is_on[:, pair].all(axis=1)
+        if is_on[shared].all(axis=0).sum() == 2:
+            is_seen = len(equations) or is_front[shared].any()
+            look = style.line | ({} if is_seen else {"linewidth": 0.6})
+            ax.plot(*points[pair].T, zorder=4, gid="edge" if is_seen else "hidden edge", **look)
+    handle = draw_polygon(sheet, points[_outline(points)], style)
+    ax.plot(*points.T, zorder=5, gid="all vertices", **style.dots)
+    sheet.avoid(points)
+    sheet.legend(handle, label)
+    label_vertices(sheet, [[pmf.values[x] for x in order] for pmf in pmfs], points, vertex_labels)
+    return ax
+
+
+def _turned(azimuth: float, elevation: float) -> FloatArray:
+    """Each corner's place to the right, upwards and towards the viewer."""
+    right = np.array([np.cos(azimuth), np.sin(azimuth), 0])
+    near = np.append(np.cos(elevation) * np.array([right[1], -right[0]]), np.sin(elevation))
+    return np.asarray(_CORNERS @ np.column_stack([right, np.cross(near, right), near]))
+
+
+def _faces_us(side: Any, corners: FloatArray) -> bool:
+    """A facet's gamble rises into the set, so it falls towards a viewer who sees that facet."""
+    gains = side.tolist()
+    largest = max(map(abs, gains)) or 1
+    return bool(np.array([gain / largest for gain in gains]) @ corners[:, 2] < 0)
+
+
+def _outline(points: FloatArray) -> Any:
+    """The positions of the corners of the shadow, in turn."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    try:
+        return ConvexHull(points).vertices
+    except QhullError:  # the shadow is a point or a segment
+        along = points[:, np.ptp(points, axis=0).argmax()]
+        return np.unique([along.argmin(), along.argmax()])
+
+
+def _draw_frame(sheet: Sheet, outcomes: Any) -> None:
+    ax, corners = sheet.ax, sheet.shared["corners"]
+    for pair in map(list, itertools.combinations(range(4), 2)):
+        is_hidden = np.delete(corners[:, 2], pair).min() > 0
+        ax.plot(*corners[pair, :2].T, color=GREY, linewidth=0.8, ls=":" if is_hidden else "-")
+    for corner, outcome in zip(corners[:, :2], outcomes, strict=True):
+        across, up = corner / max(np.hypot(*corner), 1e-9)
+        ax.annotate(
+            words(outcome, 18),
+            corner,
+            (7 * across, 7 * up),
+            textcoords="offset points",
+            ha="left" if across > 0.3 else "right" if across < -0.3 else "center",
+            va="bottom" if up > 0.3 else "top" if up < -0.3 else "center",
+            size=11,
+            **PLAIN,
+        )
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.margins(0.14, 0.1)
+    ax.set_axis_off()

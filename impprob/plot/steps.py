@@ -1,0 +1,118 @@
+"""Distribution functions: p-boxes, and the error rates of inferential models."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from impprob.algebra.approximation import outer_pbox
+from impprob.algebra.summaries import distribution_function
+from impprob.continuous.evaluation import read_floats
+from impprob.core.errors import InputError, InputTypeError
+from impprob.core.integers import FloatArray
+from impprob.core.verdict import Verdict
+from impprob.im.validity import ErrorRates, ExcessError
+from impprob.models import Model, PBox, Statement, as_model
+from impprob.plot.rows import MOST_ROWS
+from impprob.plot.sheet import Axes, Sheet, axes
+from impprob.plot.style import FAINT, GREY, PLAIN, check_count, floats, number, words
+
+_FEW = 6  # outcomes whose bounds are written out
+
+
+def pbox(
+    beliefs: Model | Statement, gamble: Any = None, *, ax: Axes | None = None, label: Any = None
+) -> Axes:
+    """The lower and the upper distribution function of the outcome, or of a gamble.
+
+    Outcomes that are not numbers go in the order of the frame. A `PBox` keeps its own order.
+    """
+    model = as_model(beliefs)
+    frame = model.frame
+    if gamble is None and frame.is_numeric and not isinstance(model, PBox):
+        gamble = list(frame)
+    box = outer_pbox(model) if gamble is None else distribution_function(model, gamble)
+    labels = box.frame.labels
+    is_scaled = box.frame.is_numeric and list(labels) == sorted(labels)
+    if not is_scaled:
+        check_count(labels, MOST_ROWS, "outcomes that are not rising numbers", "pass a gamble")
+    sheet, scale = Sheet.on(axes(ax), "pbox"), None if is_scaled else labels
+    if sheet.shared.setdefault("scale", scale) != scale:
+        raise InputError("these axes show other outcomes, or another order of them; use new axes")
+    ax, style = sheet.ax, sheet.layer()
+    places = floats(labels) if is_scaled else np.arange(len(labels), dtype=float)
+    margin = 0.1 * (np.ptp(places) or 1)
+    nodes = np.array([places[0] - margin, *places, places[-1] + margin])
+    lower, upper = (floats([0, *cdf, 1]) for cdf in (box.lower_cdf, box.upper_cdf))
+    band = ax.fill_between(nodes, lower, upper, step="post", **style.area | {"linewidth": 0})
+    for name, heights in (("lower", lower), ("upper", upper)):
+        ax.step(nodes, heights, where="post", gid=name, **style.line)
+        sheet.avoid(np.column_stack([np.repeat(nodes, 2)[1:], np.repeat(heights, 2)[:-1]]))
+    if len(labels) <= _FEW:
+        for cdf in (box.lower_cdf, box.upper_cdf):
+            for place, before, value in zip(places, [Fraction(), *cdf], cdf, strict=False):
+                if before < value < 1:
+                    ax.plot(place, float(value), **style.dots)
+                    sheet.note(number(value), (place, float(value)))
+    if not is_scaled:
+        names = [words(outcome, 16) for outcome in labels]
+        ax.set_xticks(places, names, rotation=90 * (sum(map(len, names)) > 50), **PLAIN)
+    elif all(x.denominator == 1 for x in labels):
+        ax.locator_params(axis="x", integer=True)
+    ax.set(ylabel="probability of at most this", ylim=(-0.04, 1.06))
+    sheet.legend(band, label)
+    return ax
+
+
+def validity(subject: Any, *, ax: Axes | None = None, label: Any = None) -> Axes:
+    """For each alpha, the upper chance that the contour at the truth is at most alpha.
+
+    A valid method stays on or below the diagonal. ``subject`` is a finite `InferentialModel` or
+    the verdict of `im.is_strongly_valid`, which are exact; an array of simulated values of the
+    contour at the truth; or a function from alpha to the chance.
+    """
+    alphas, rates = _error_rates(subject)
+    sheet = Sheet.on(axes(ax, (5.6, 4.2)), "validity")
+    ax, style = sheet.ax, sheet.layer()
+    if sheet.count == 1:
+        ax.fill([0, 0, 1], [0, 1, 1], color=FAINT, alpha=0.5, linewidth=0)
+        ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, gid="diagonal")
+        ax.text(0.25, 0.75, "not valid", color=GREY, ha="center")
+        ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xlabel="α")
+        ax.set_ylabel("chance of at most α at the truth")
+    steps = "default" if callable(subject) else "steps-post"
+    sheet.legend(ax.plot(alphas, rates, drawstyle=steps, gid="rates", **style.line)[0], label)
+    return ax
+
+
+def _error_rates(subject: Any) -> tuple[FloatArray, FloatArray]:
+    if hasattr(subject, "is_strongly_valid"):
+        subject = subject.is_strongly_valid()
+    found = subject.witness if isinstance(subject, Verdict) else subject
+    if isinstance(found, ErrorRates):
+        levels, rates = floats(found.levels), floats(found.rates)
+    elif isinstance(found, ExcessError):
+        taken = sorted({value for contour in found.contours for value in contour.fractions()})
+        check_count(taken, 20_000, "levels", "use a coarser grid")
+        chances = [found.error_chances(alpha) for alpha in taken]
+        levels, rates = floats(taken), floats(found.prior.upper_many(chances))
+    elif callable(found) and not hasattr(found, "names"):
+        ends = np.geomspace(1e-6, 0.005, 12)
+        levels = np.concatenate([ends, np.linspace(0.01, 0.99, 99), 1 - ends[::-1]])
+        return levels, _chances([found(alpha) for alpha in levels.tolist()], "the rates")
+    elif isinstance(found, list | tuple) or hasattr(found, "__array__"):
+        levels, counts = np.unique(_chances(found, "the contour values"), return_counts=True)
+        rates = np.cumsum(counts) / counts.sum()
+    else:
+        raise InputTypeError(
+            "expected a finite InferentialModel, a verdict on strong validity, or simulated values"
+            f" of the contour at the truth, not {subject!r:.60}"
+        )
+    return np.array([0, *levels, 1]), np.array([0, *rates, rates[-1]])
+
+
+def _chances(values: Any, name: str) -> FloatArray:
+    found = read_floats(values, name)
+    if found.ndim != 1 or not len(found) or found.min() < 0 or found.max() > 1:
+        raise InputError(f"{name} must be a flat list of at least one number, each from 0 to 1")
+    return found
