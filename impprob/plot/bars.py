@@ -111,8 +111,9 @@ def focal_sets(mass: Any, *, ax: Axes | None = None, label: Any = None) -> Axes:
     columns, place = (np.arange(len(frame)) + 0.5) * share / len(frame), ax.get_yaxis_transform()
     for row, event in list(enumerate(events))[known:]:
         inside, outside = columns[event.indicator], columns[~event.indicator]
-        ax.plot(outside, [row] * len(outside), "o", color=FAINT, markersize=4, transform=place)
-        ax.plot(inside, [row] * len(inside), "o-", color=INK, transform=place, gid="members")
+        ax.plot(columns[[0, -1]], [row, row], color=FAINT, linewidth=0.8, transform=place)
+        ax.plot(outside, [row] * len(outside), "o", color=GREY, mfc="white", ms=4, transform=place)
+        ax.plot(inside, [row] * len(inside), "o", color=INK, ms=8, transform=place, gid="members")
     right = 1.25 * float(longest)
     left = -right * (share + 0.02) / (0.98 - share)
     names = [words(outcome, 18) for outcome in frame]

@@ -1,7 +1,7 @@
 """Three-way verdicts, and the hexagon of oppositions."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -36,11 +36,13 @@ def verdicts(
 ) -> Axes:
     """A row for each hypothesis, with a mark under reject, agnostic or accept.
 
-    ``hypotheses`` is a list of up to 60, or a mapping from names to them.
+    ``hypotheses`` is a list of up to 60, or a mapping from names to them. In a list, those on
+    real parameters are numbered.
     """
     _require_test(decide)
     frame = getattr(decide, "frame", None)
-    asked = named(hypotheses, "hypotheses", _name if frame is None else partial(name_of, frame))
+    name = partial(_name, itertools.count(1)) if frame is None else partial(name_of, frame)
+    asked = named(hypotheses, "hypotheses", name)
     check_count(asked, MOST_ROWS, "hypotheses", "choose fewer")
     columns = {name: BY_FAVOUR.index(read_decision(decide(one))) for name, one in asked.items()}
     ax = draw_rows(ax, "verdicts", columns, _draw_mark, label).ax
@@ -107,10 +109,12 @@ def _require_test(decide: Any) -> None:
         )
 
 
-def _name(hypothesis: Any) -> str:
+def _name(positions: Iterator[int], hypothesis: Any) -> str:
+    position = next(positions)
     if isinstance(hypothesis, set | frozenset):
         return f"{{{', '.join(sorted(map(words, hypothesis)))}}}"
-    return str(hypothesis)
+    has_words = type(hypothesis).__repr__ is not object.__repr__ and not callable(hypothesis)
+    return str(hypothesis) if has_words else f"hypothesis {position}"
 
 
 def _draw_mark(ax: Axes, column: int, row: float, thickness: float, style: Style) -> list[Any]:

@@ -77,7 +77,7 @@ def validity(subject: Any, *, ax: Axes | None = None, label: Any = None) -> Axes
     if sheet.count == 1:
         ax.fill([0, 0, 1], [0, 1, 1], color=FAINT, alpha=0.5, linewidth=0)
         ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, gid="diagonal")
-        ax.text(0.25, 0.75, "not valid", color=GREY, ha="center")
+        ax.text(0.02, 0.92, "not valid", color=GREY, zorder=1.5)
         ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xlabel="α")
         ax.set_ylabel("chance of at most α at the truth")
     steps = "default" if callable(subject) else "steps-post"
