@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from impprob.continuous import Hypothesis
 from impprob.core.errors import InputError, InputTypeError
 from impprob.plot.bars import name_of
 from impprob.plot.rows import MOST_ROWS, draw_rows, named
@@ -113,8 +114,8 @@ def _name(positions: Iterator[int], hypothesis: Any) -> str:
     position = next(positions)
     if isinstance(hypothesis, set | frozenset):
         return f"{{{', '.join(sorted(map(words, hypothesis)))}}}"
-    has_words = type(hypothesis).__repr__ is not object.__repr__ and not callable(hypothesis)
-    return str(hypothesis) if has_words else f"hypothesis {position}"
+    is_wordless = isinstance(hypothesis, Hypothesis) or callable(hypothesis)
+    return f"hypothesis {position}" if is_wordless else str(hypothesis)
 
 
 def _draw_mark(ax: Axes, column: int, row: float, thickness: float, style: Style) -> list[Any]:
