@@ -9,7 +9,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 project = "impprob"
 release = impprob.__version__
-extensions = ["myst_parser", "sphinx.ext.autodoc"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "docs.course_pages"]
 exclude_patterns = ["_build"]
 html_theme = "furo"
 default_role = "py:obj"

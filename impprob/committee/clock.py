@@ -51,7 +51,8 @@ class Clock:
             finally:
                 with lock:
                     is_done = True
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, None)
+                # An interrupt that is on its way arrives in this call. Withdrawing it instead
+                # would leave Python 3.11 to hang under a debugger or a profiler.
                 timer.cancel()
         except _Overrun:
             raise self.failure() from None

@@ -3,13 +3,14 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from impprob.core.errors import ImpossibleConditionError, InputError, InputTypeError
 from impprob.core.frame import Frame
 from impprob.verify import classes, kinds, logic
 from impprob.verify.kinds import Code, Kind
-from impprob.verify.symbols import BRANCHING, Formula, as_formula, denied, joined
+from impprob.verify.symbols import Formula, MisuseError
 
 _KINDS: dict[str, Kind] = {
     "event": kinds.Events(),
@@ -26,6 +27,7 @@ _BY_TYPE = {
     "Event": "event",
     "Gamble": "gamble",
     "Fraction": "number",
+    "float": "number",
     "int": "count",
     "Frame": "frame",
     "FiniteModel": "table",
@@ -90,35 +92,28 @@ class Claim:
 
     def call(self, values: Sequence[Any], describe: Callable[[], str]) -> Formula:
         """Its truth, given what it assumes. ``describe`` names the arguments for an error."""
-        token = logic.premises.set(assumed := list[Any]())
         try:
-            found = self.function(**dict(zip(self.names, values, strict=True)))
-        except logic.NotApplicableError:
-            return Formula(True, applies=False)
+            return logic.evaluated(
+                partial(self.function, **dict(zip(self.names, values, strict=True)))
+            )
         except Exception as error:
-            if str(error) == BRANCHING:
+            if isinstance(error, MisuseError):
                 raise
             is_undefined = isinstance(error, ImpossibleConditionError | ZeroDivisionError)
             remedy = "verify.assume(model.upper(b) > 0)" if is_undefined else "verify.assume(...)"
             raise InputError(
                 f"the claim raised {type(error).__name__}: {error}\nIt must return a truth value."
                 f" To leave out such arguments, start it with a line like {remedy}; to change their"
-                f" kinds, give arguments={{name: kind}}. {describe()}"
+                f" kinds, give arguments={{name: kind}}; for more outcomes, min_size=. {describe()}"
             ) from error
-        finally:
-            logic.premises.reset(token)
-        if not assumed:
-            return as_formula(found)
-        found, given = as_formula(found), joined("and", assumed)
-        return Formula(
-            joined("or", [denied(given), found.tree]), joined("and", [given, found.applies])
-        )
 
     def source(self, frame: Frame, values: Sequence[Any]) -> str:
         """A program that rebuilds the arguments."""
         lines = ["import impprob as ip", "", f"frame = ip.Frame({list(frame)})"]
         for name, kind, value in zip(self.names, self.kinds, values, strict=True):
             lines.append(f"{name} = {kind.source(value)}")
+        if any("Fraction(" in line for line in lines):
+            lines.insert(0, "from fractions import Fraction")
         return "\n".join(line for line in lines if line != "frame = frame")
 
     def on(self, frame: Frame, values: Sequence[Any]) -> Formula:

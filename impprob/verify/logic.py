@@ -1,13 +1,20 @@
 """Connectives that serve a search and a proof alike, and that notice a premise that never holds."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, NamedTuple
 
 from impprob.verify.symbols import Formula, Tree, Unknown, as_formula, denied, joined, terms_of
 
-# What the claim that is running has assumed about unknown values.
-premises: ContextVar[list[Tree]] = ContextVar("premises")
+
+class _Run(NamedTuple):
+    """What a running claim has assumed, and when each of its implications applies."""
+
+    premises: list[Tree]
+    implications: list[Tree]
+
+
+_running: ContextVar[_Run] = ContextVar("running")
 
 
 class NotApplicableError(Exception):
@@ -24,16 +31,39 @@ def assume(condition: Any) -> None:
     if tree is False:
         raise NotApplicableError
     if tree is not True:
-        premises.get().append(tree)
+        _running.get().premises.append(tree)
 
 
 def implies(premise: Any, conclusion: Any) -> Formula:
     """If the one, then the other. A function as the conclusion is called only where needed."""
     given = as_formula(premise).tree
-    if given is False:
+    is_called = callable(conclusion) and given is not False
+    then = evaluated(conclusion) if is_called else as_formula(given is False or conclusion)
+    found = _under(given, then)
+    if run := _running.get(None):
+        run.implications.append(found.applies)
+    return found
+
+
+def _under(premise: Tree, then: Formula) -> Formula:
+    return Formula(
+        joined("or", [denied(premise), then.tree]), joined("and", [premise, then.applies])
+    )
+
+
+def evaluated(claim: Callable[[], Any]) -> Formula:
+    """Its truth, under what it assumes itself."""
+    token = _running.set(run := _Run([], []))
+    try:
+        returned = claim()
+    except NotApplicableError:
         return Formula(True, applies=False)
-    then = as_formula(conclusion() if callable(conclusion) else conclusion)
-    return Formula(joined("or", [denied(given), then.tree]), joined("and", [given, then.applies]))
+    finally:
+        _running.reset(token)
+    found = as_formula(returned)
+    if run.implications and found is not returned:  # Python's own `all` forgets the premises
+        found = Formula(found.tree, joined("or", run.implications))
+    return _under(joined("and", run.premises), found) if run.premises else found
 
 
 def all_of(*conditions: Any) -> Formula:
@@ -43,7 +73,7 @@ def all_of(*conditions: Any) -> Formula:
 
 def any_of(*conditions: Any) -> Formula:
     """Like ``any``."""
-    parts = list(map(as_formula, _listed(conditions)))
+    parts = [one for one in map(as_formula, _listed(conditions)) if one.tree is not False]
     return Formula.join("or", parts) if parts else Formula(False)
 
 

@@ -18,12 +18,14 @@ from impprob.verify.claims import Claim
 from impprob.verify.classes import Class, Form, Polytope, dense
 from impprob.verify.kinds import Code, Numbers
 from impprob.verify.results import Counterexample, Result, shrunk
+from impprob.verify.search import drawn_cases, rounded_floats, run_cases
 from impprob.verify.symbols import Polynomial, Tree
 from impprob.verify.tracing import Question
 
 MAX_SIZE = 8
 MAX_CASES = 2**18
 _MOST_BRANCHES = 256
+_TRIALS = 8
 
 _NUMBER = Polytope(2, [], [{0: 1, 1: 1}], lambda mask: {0: 1}, lambda x: (tuple(x),))
 
@@ -236,6 +238,16 @@ def prove(
                 break
     if doubt:
         return Result("unknown", size, doubt, is_proof=True)
+    # A claim could tell unknown values from real ones, as by `is True`, so real ones are tried.
+    models, *others = drawn_cases(stated, size, _TRIALS, 0)
+    is_model = [isinstance(kind, Class) for kind in stated.kinds]
+    trials = [
+        tuple(x if keep else y for x, y, keep in zip(models, one, is_model, strict=True))
+        for one in others[1:]
+    ]
+    false = run_cases(stated, size, [models, *others[:1], *trials])[2]
+    if false and not rounded_floats(failure := shrunk(stated, size, false, size)):
+        return Result("refuted", size, "", failure, is_proof=True)
     settled = prover.settled
     by_z3 = sum(proofs is None for proofs in settled.values())
     programs = sum(len(proofs or ()) for proofs in settled.values())

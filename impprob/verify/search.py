@@ -4,7 +4,9 @@ import functools
 import itertools
 import math
 import random
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 from impprob.continuous.simulation import Runner, read_count, read_seed
@@ -13,12 +15,13 @@ from impprob.core.errors import InputError
 from impprob.generate import recipes
 from impprob.verify.claims import Claim
 from impprob.verify.kinds import Code, Kind
-from impprob.verify.results import Result, shrunk
+from impprob.verify.results import Counterexample, Result, shrunk
 
 MAX_SIZE = 7
 _MOST_LEVELS = 24
 _MOST_CODES = 30_000  # of one argument at one level
 _PIECE = 250
+_OPERATORS = "forward", "reverse", "__lt__", "__le__", "__gt__", "__ge__", "__eq__"  # of Fraction
 
 Case = tuple[Code, ...]
 
@@ -61,7 +64,7 @@ def _levels(claim: Claim, size: int, most: int, is_symmetric: bool) -> Iterator[
         yield itertools.chain.from_iterable(itertools.product(*part) for part in parts)
 
 
-def _run(claim: Claim, size: int, cases: Sequence[Case]) -> tuple[int, int, Case | None]:
+def run_cases(claim: Claim, size: int, cases: Sequence[Case]) -> tuple[int, int, Case | None]:
     """How many cases ran and how many met the premises, up to the first false one."""
     frame, applied = recipes.frame(size), 0
     builders = [functools.cache(functools.partial(kind.build, frame)) for kind in claim.kinds]
@@ -84,7 +87,7 @@ class _Tally:
             itertools.islice(iter(lambda: list(itertools.islice(cases, _PIECE)), []), width)
         ):
             for count, applied, false in self._runner.map(
-                functools.partial(_run, self._claim, size), pieces
+                functools.partial(run_cases, self._claim, size), pieces
             ):
                 total, self.applied = total + count, self.applied + applied
                 if false:
@@ -135,9 +138,14 @@ def find_counterexample(
                 break
             level, count = level + 1, count + more
         if not false:
-            drawn, false = tally.run(size, _drawn(stated, size, samples, seed))
+            drawn, false = tally.run(size, drawn_cases(stated, size, samples, seed))
         if false:
             found = shrunk(stated, size, false, least)
+            if floats := rounded_floats(found):
+                raise InputError(
+                    f"the claim computes with the float {floats[0]}, so rounding may be why it"
+                    f" fails here; write Fraction(1, 3) or ip.exact('0.1').\n{found.code}"
+                )
             return Result("refuted", len(found.frame), "\n".join(lines), found)
         scopes = dict.fromkeys(
             kind.scope.format(level=level) for kind in stated.kinds if kind.scope
@@ -155,7 +163,7 @@ def find_counterexample(
     return Result("unknown" if tally.applied else "vacuous", most, "\n".join(lines))
 
 
-def _drawn(claim: Claim, size: int, count: int, seed: int) -> Iterator[Case]:
+def drawn_cases(claim: Claim, size: int, count: int, seed: int) -> Iterator[Case]:
     """Those of so many random cases that differ."""
     rng, seen = random.Random(seed + size), set()
     for _ in range(count):
@@ -163,3 +171,26 @@ def _drawn(claim: Claim, size: int, count: int, seed: int) -> Iterator[Case]:
         if case not in seen:
             seen.add(case)
             yield case
+
+
+def rounded_floats(found: Counterexample) -> list[float]:
+    """The floats that the claim mixes with fractions, so that it may fail by rounding alone."""
+    floats = []
+
+    def watch(frame: Any, event: str, argument: Any) -> None:
+        if event == "call" and frame.f_globals.get("__name__") == "fractions":
+            caller, name = frame.f_back.f_globals.get("__name__", ""), frame.f_code.co_name
+            pair = [frame.f_locals.get(x) for x in frame.f_code.co_varnames[:2]]
+            if not caller.startswith(("impprob.", "fractions")) and name.endswith(_OPERATORS):
+                is_arithmetic = name in _OPERATORS[:2]
+                for x, y in itertools.permutations(pair):
+                    if isinstance(x, float) and (is_arithmetic or 0 < abs(Fraction(x) - y) < 1e-9):
+                        floats.append(x)
+
+    earlier = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        found.verify()
+    finally:
+        sys.setprofile(earlier if callable(earlier) else None)
+    return floats

@@ -22,6 +22,10 @@ BRANCHING = (
 )
 
 
+class MisuseError(InputTypeError):
+    """A claim that is not written as it must be. The message says how."""
+
+
 def collected(terms: Iterable[tuple[tuple[Any, ...], Any]]) -> Polynomial:
     sums: dict[tuple[Any, ...], Any] = {}
     for monomial, coefficient in terms:
@@ -83,11 +87,11 @@ class Unknown:
         return self * (Fraction(1) / exact(other))
 
     def __rtruediv__(self, other: Any) -> NoReturn:
-        raise InputTypeError("a proof cannot divide by an unknown value; multiply both sides by it")
+        raise MisuseError("a proof cannot divide by an unknown value; multiply both sides by it")
 
     def __pow__(self, exponent: Any) -> "Unknown":
         if type(exponent) is not int or not 0 <= exponent <= 20:
-            raise InputTypeError("in a proof, an exponent is a whole number from 0 to 20")
+            raise MisuseError("in a proof, an exponent is a whole number from 0 to 20")
         return self * self ** (exponent - 1) if exponent else Unknown(terms_of(1))
 
     def __ge__(self, other: Any) -> "Formula":
@@ -109,7 +113,7 @@ class Unknown:
         return ~(self == other)
 
     def __bool__(self) -> NoReturn:
-        raise InputTypeError(BRANCHING)
+        raise MisuseError(BRANCHING)
 
     __hash__ = __float__ = __int__ = __bool__
 
@@ -173,7 +177,7 @@ class Formula:
 
     def __bool__(self) -> bool:
         if not isinstance(self.tree, bool):
-            raise InputTypeError(BRANCHING)
+            raise MisuseError(BRANCHING)
         return self.tree
 
     __hash__ = None  # type: ignore[assignment]
@@ -188,8 +192,8 @@ def as_formula(value: Any) -> Formula:
         return value
     if type(value).__name__ not in ("bool", "Verdict", "BooleanTrue", "BooleanFalse"):
         shown = "a number" if isinstance(value, Unknown) else f"{value!r:.60}"
-        raise InputTypeError(
+        raise MisuseError(
             f"a claim must give True or False, not {shown}; return a comparison, as in"
-            " `return model.lower(a) <= model.upper(a)`"
+            " `return model.lower(a) <= model.upper(a)`, and negate with verify.negation, not ~"
         )
     return Formula(bool(value))

@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
-from impprob.core.errors import InputError, InputTypeError, LimitError
+from impprob.core.errors import InputError, LimitError
 from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.generate import recipes
@@ -18,7 +18,15 @@ from impprob.verify import kinds
 from impprob.verify.claims import Claim
 from impprob.verify.classes import Beliefs, Class, Monotone, Pmfs, Possibilities
 from impprob.verify.kinds import Code
-from impprob.verify.symbols import Polynomial, Tree, Unknown, collected, denied, terms_of
+from impprob.verify.symbols import (
+    MisuseError,
+    Polynomial,
+    Tree,
+    Unknown,
+    collected,
+    denied,
+    terms_of,
+)
 
 _ELSE = "verify.find_counterexample takes any claim"
 
@@ -40,9 +48,9 @@ class UnknownModel:
 
     def _mask(self, event: Any, given: Any) -> int:
         if self._is_stated:
-            raise InputTypeError('over="monotone" gives a statement; read it as statement[a]')
+            raise MisuseError('over="monotone" gives a statement; read it as statement[a]')
         if given is not None or isinstance(event, list | dict) or hasattr(event, "vector"):
-            raise InputTypeError(
+            raise MisuseError(
                 f"a proof takes the values of events, with no gamble or given=; {_ELSE}"
             )
         is_own = type(event) is Event and event.frame is self.frame
@@ -62,17 +70,21 @@ class UnknownModel:
             return self._value(self.frame.key_mask(key))
         if type(self._kind) in (Pmfs, Possibilities):
             return self.upper({self.frame.labels[self.frame.index(key)]})
-        raise InputTypeError("a model has .lower(a) and .upper(a); only a statement has [a]")
+        raise MisuseError("a model has .lower(a) and .upper(a); only a statement has [a]")
 
     def __getattr__(self, name: str) -> Any:
         if isinstance(self._kind, Beliefs) and name in ("belief", "plausibility"):
             return self.lower if name == "belief" else self.upper
-        raise AttributeError(
+        raise MisuseError(
             f"in a proof a model has .lower, .upper, .bounds and .frame, not .{name}; {_ELSE}"
         )
 
     def _refuse(self, *others: Any) -> NoReturn:
-        raise InputTypeError(f"a proof compares the values of events, not whole models; {_ELSE}")
+        raise MisuseError(f"a proof compares the values of events, not whole models; {_ELSE}")
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> NoReturn:  # type: ignore[override]
+        raise MisuseError(f"in a proof a model has no type to ask for; {_ELSE}")
 
     __eq__ = __ne__ = __le__ = __ge__ = __iter__ = __contains__ = _refuse
     __hash__ = None  # type: ignore[assignment]

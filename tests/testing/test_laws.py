@@ -265,3 +265,12 @@ def test_an_unusable_answer_is_a_failure(laws, message):
 def test_bad_input(call, message):
     with pytest.raises(ip.InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("cut", [0.1, 0.05, 0.01])
+def test_the_usual_cut_offs_are_found_incoherent(cut):
+    def decide(posterior, hypothesis):
+        chance = sum(posterior[at] for at in hypothesis)
+        return "accept" if chance > 1 - cut else "reject" if chance < cut else "agnostic"
+
+    assert "union consonance" in testing.three_way_laws(decide).broken()

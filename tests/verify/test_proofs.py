@@ -177,3 +177,45 @@ def test_without_z3(monkeypatch):
 def test_claims_that_a_proof_cannot_take(claim, advice):
     with pytest.raises(ip.InputError, match=advice):
         verify.prove(claim)
+
+
+def test_an_assumption_inside_a_conclusion_stays_there():
+    def claim(model, a):
+        def then():
+            verify.assume(model.lower(a) > 0)
+            return model.upper(a) > 0
+
+        verify.assume(len(a) > 0)
+        return all_of(implies(model.lower(a) > Fraction(1, 2), then), model.upper(a) > 0)
+
+    assert verify.prove(claim).status == "refuted"
+
+
+def test_claims_that_inspect_the_unknowns_are_not_proved():
+    assert not verify.prove(lambda m, a: (m.lower(a) < m.upper(a)) is not True)
+    for claim in (lambda m: not isinstance(m, ip.CredalSet), lambda m: not hasattr(m, "vertices")):
+        with pytest.raises(ip.InputError, match="in a proof"):
+            verify.prove(claim)
+
+
+def test_rounding_refutes_nothing():
+    def weighted(model, a):
+        return 0.9 * model.lower(a) + 0.1 * model.lower(a) == model.lower(a)
+
+    def spread(model):
+        return minimum(model.lower(x) for x in model.frame) <= 1 / len(model.frame)
+
+    for claim in (weighted, spread):
+        assert verify.prove(claim, "pmf")
+        with pytest.raises(ip.InputError, match="float"):
+            verify.find_counterexample(claim, "pmf")
+    assert verify.find_counterexample(lambda model: model.lower("a") <= 0.3).status == "refuted"
+
+
+def test_vacuity_survives_other_connectives():
+    def each(model):
+        return all(implies(model.lower(x) > 1, False) for x in model.frame)
+
+    assert verify.find_counterexample(each, max_size=2, cases=9, samples=9).status == "vacuous"
+    either = verify.prove(lambda m, a: verify.any_of(len(a) < 0, implies(m.lower(a) > 1, False)))
+    assert either.status == "vacuous"

@@ -5,9 +5,12 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
+from hypothesis import strategies as st
+
 from impprob.algebra.consonant import outer_consonant
 from impprob.core.errors import InputError
 from impprob.core.event import Event
+from impprob.core.frame import Frame
 from impprob.im import FiniteModel
 from impprob.models import Pmf
 from impprob.testing.inference import finite_models
@@ -126,4 +129,14 @@ def three_way_laws(decide: Callable[..., Any], *, tolerance: Any = 1e-9, max_siz
         return check
 
     checks = list(map(law, AXIOMS))
-    return Laws(checks, lambda frame: {"posterior": pmfs(frame)}, decide, tolerance, max_size)
+    return Laws(checks, lambda frame: {"posterior": _lopsided(frame)}, decide, tolerance, max_size)
+
+
+def _lopsided(frame: Frame) -> st.SearchStrategy[Pmf]:
+    """Pmfs, mixed at times with certainty so that their masses lie around the usual cut-offs."""
+
+    def mixed(pmf: Pmf, share: Fraction) -> Pmf:
+        return Pmf(frame, [share * x + (1 - share) * (at == 0) for at, x in enumerate(pmf)])
+
+    shares = [Fraction(1, k) for k in (1, 5, 8, 12, 16, 30, 60, 80)]
+    return st.builds(mixed, pmfs(frame), st.sampled_from(shares))
