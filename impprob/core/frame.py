@@ -30,6 +30,7 @@ from impprob.core.numbers import exact, is_computed
 MAX_OUTCOMES = 10_000_000
 MAX_EVENTS = 2**20
 _FEW_LABELS = 64
+_MOST_KEPT_EVENTS = 2**10
 _PLAIN = frozenset({str, int})
 _UNORDERED = (str, bytes, set, frozenset)
 
@@ -168,7 +169,17 @@ class Frame(Frozen):
 
     def events(self, limit: int = MAX_EVENTS) -> Iterator[Event]:
         """All ``2**n`` events in binary order: outcome ``i`` is bit ``i`` of the position."""
-        return (Event.from_mask(self, mask) for mask in range(self.count_events(limit)))
+        if (count := self.count_events(limit)) <= _MOST_KEPT_EVENTS:
+            return iter(self._events)
+        return (Event.from_mask(self, mask) for mask in range(count))
+
+    @cached_property
+    def _events(self) -> tuple[Event, ...]:
+        """Kept, so that a dict of events finds its keys by identity."""
+        return tuple(Event.from_mask(self, mask) for mask in range(2 ** len(self)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in self.__dict__.items() if name != "_events"}
 
     def count_events(self, limit: int = MAX_EVENTS) -> int:
         """``2**n``, or a `LimitError` if that exceeds ``limit``."""

@@ -90,6 +90,8 @@ def _states(problem: JudgementProblem, solve: Callable[[Problem], Report]) -> It
 def _picture(caption: str, name: str, *arguments: Any) -> tuple[str, str | None]:
     try:
         figure = require("matplotlib.figure", "plot").Figure(figsize=(7, 4), layout="constrained")
+        if name == "intervals":
+            figure.set_figheight(1 + 0.35 * min(len(arguments[0].frame), 60))
         getattr(plot, name)(*arguments, ax=figure.subplots())
     except (ImpprobError, ModuleNotFoundError) as error:
         return f"{caption} is not drawn: {error}.", None

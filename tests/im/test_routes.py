@@ -147,3 +147,8 @@ def test_a_grid_in_any_order_and_one_that_is_too_short():
     )
     assert wide == pytest.approx(3.92, abs=0.01)
     assert (wide.guarantee, short.guarantee) == ("monte-carlo", "approximate")
+
+
+def test_a_gamma_shape_at_its_end_is_implausible():
+    fit = im.InferentialModel(families.Gamma(), rng=0).infer(RNG.gamma(7, 3, 25))
+    assert fit([1e-300, 3]) == 1 / 2001

@@ -55,7 +55,8 @@ class Gamma(Family):
         return np.vstack(blocks) + np.array([np.log(scale), 0])
 
     def representative(self, points: FloatArray) -> FloatArray:
-        return np.column_stack([points[:, 0], np.ones(len(points))])
+        # Near 0 the law has reached its limit, and a simulation would overflow.
+        return np.column_stack([np.maximum(points[:, 0], 1e-50), np.ones(len(points))])
 
     def slices(self, point: FloatArray) -> Slices:
         # The mean is independent of the gap, whose law is an exponential family in the shape.
