@@ -1,22 +1,6 @@
 """Files. Their text is parsed, never evaluated."""
 
-from impprob.io.families import FamilyProblem
-from impprob.io.hypotheses import DecisionsProblem, PosteriorProblem
-from impprob.io.problem import (
-    InferenceProblem,
-    JudgementProblem,
-    Problem,
-    parse_problem,
-    read_problem,
-)
+import lazy_loader
 
-__all__ = [
-    "DecisionsProblem",
-    "FamilyProblem",
-    "InferenceProblem",
-    "JudgementProblem",
-    "PosteriorProblem",
-    "Problem",
-    "parse_problem",
-    "read_problem",
-]
+# A problem file should not wait for the readers of tables, nor a table for the grammar.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -15,7 +15,6 @@ from typing import Any
 from impprob import confidence, im, weak
 from impprob.core.errors import InputError, naming
 from impprob.im.inferential_model import METHODS
-from impprob.io.columns import read_columns
 from impprob.io.entries import check_keys, each, expect, plain_keys, read_alpha, read_title
 
 _KEYS = ("title", "model", "data", "hypotheses", "alpha", "method", "draws", "seed")
@@ -146,7 +145,10 @@ def _numbers(value: Any, folder: Path, *, is_named: bool = False) -> Any:
     check_keys(table, ("file", key), required=["file", key])
     names = table[key] if isinstance(table[key], list) else [table[key]]
     names = [expect(name, str, "a column's name") for name in names]
-    columns = read_columns(folder / expect(table["file"], str, "a file's name"), names)
+    from impprob.io.columns import read_data
+
+    path = folder / expect(table["file"], str, "a file's name")
+    columns = {name: values.tolist() for name, values in read_data(path, names).items()}
     return columns if is_named or len(columns) != 1 else columns[names[0]]
 
 

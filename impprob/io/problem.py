@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -10,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from impprob.core.display import show_label
-from impprob.core.errors import InputError, naming
+from impprob.core.errors import InputError, LimitError, naming
 from impprob.core.event import Event
+from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
 from impprob.im import FiniteModel
 from impprob.io.entries import (
@@ -32,7 +34,7 @@ from impprob.io.families import FamilyProblem, names_a_family, read_family_probl
 from impprob.io.hypotheses import DecisionsProblem, PosteriorProblem, read_decisions, read_posterior
 from impprob.io.language import Language
 from impprob.io.questions import BoundsQuestion, Question, read_question
-from impprob.io.text import read_text
+from impprob.io.text import SUFFIXES, read_text, suffix_of
 from impprob.models import Assessment
 from impprob.models.constraints import check_entries
 
@@ -44,11 +46,15 @@ _MODEL_KEYS = {
 
 @dataclass(frozen=True, eq=False)
 class JudgementProblem:
-    """Judgements, and questions as pairs of their text and their meaning."""
+    """Judgements, and questions as pairs of their text and their meaning.
+
+    ``notes`` say how a table or a saved model was read.
+    """
 
     title: str | None
     said: Assessment
     questions: list[tuple[str, Question]]
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +73,20 @@ class InferenceProblem:
 Problem = JudgementProblem | InferenceProblem | PosteriorProblem | DecisionsProblem | FamilyProblem
 
 
-def read_problem(path: str | os.PathLike[str]) -> Problem:
-    """The problem in a TOML file."""
+def read_problem(path: str | os.PathLike[str], outcomes: Iterable[Any] | None = None) -> Problem:
+    """The problem in a TOML file; or, of a table or a saved model, each outcome's probability.
+
+    ``outcomes`` states the frame of a table.
+    """
+    if suffix_of(path) in SUFFIXES:
+        from impprob.io.model_problem import read_beliefs
+
+        said, notes = read_beliefs(path, outcomes)
+        return JudgementProblem(None, said, _each_outcome(said.frame), notes)
+    if suffix_of(path) in ("xls", "ods", "numbers"):
+        raise InputError("this kind of workbook cannot be read; save it as .xlsx or .csv")
+    if outcomes is not None:
+        raise InputError("a problem file lists its own outcomes; state them only for a table")
     return parse_problem(read_text(path), Path(path).parent)
 
 
@@ -84,7 +102,10 @@ def parse_problem(text: str, folder: str | os.PathLike[str] = ".") -> Problem:
     ):
         return read_posterior(content)
     if names_a_family(content):
-        return read_family_problem(content, Path(folder))
+        try:
+            return read_family_problem(content, Path(folder))
+        except OverflowError:
+            raise LimitError("a number is too large for a float, whose limit is 1e308") from None
     if content.keys() & {"model", "data", "hypotheses", "prior"}:
         return _inference(content)
     check_keys(content, JUDGEMENT_KEYS, required=["outcomes"])
@@ -95,11 +116,15 @@ def parse_problem(text: str, folder: str | os.PathLike[str] = ".") -> Problem:
     if "ask" in content:
         questions = each(content, "ask", partial(read_question, language))
     else:
-        check_entries(len(frame), frame)
-        questions = [(f"P({show_label(x)})", BoundsQuestion(Gamble(frame, {x}))) for x in frame]
+        questions = _each_outcome(frame)
     return JudgementProblem(
         read_title(content), _assessment(content, "judgements", language), questions
     )
+
+
+def _each_outcome(frame: Frame) -> list[tuple[str, Question]]:
+    check_entries(len(frame), frame)
+    return [(f"P({show_label(x)})", BoundsQuestion(Gamble(frame, {x}))) for x in frame]
 
 
 def _inference(content: dict[str, Any]) -> InferenceProblem:

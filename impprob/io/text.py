@@ -1,25 +1,72 @@
-"""Text files."""
+"""Bytes and text, to and from files."""
 
+import contextlib
 import os
+import shutil
 import unicodedata
+from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from impprob.core.errors import InputError, LimitError
 
 MAX_BYTES = 50_000_000
+FilePath = str | os.PathLike[str]
+SUFFIXES = ("json", "csv", "tsv", "xlsx", "ine", "ext")
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
+def suffix_of(path: FilePath) -> str:
+    """The suffix in small letters, without its point."""
+    return Path(path).suffix[1:].lower()
+
+
+def check_size(size: int) -> None:
+    """Refuse a file that is too large."""
+    if size > MAX_BYTES:
+        raise LimitError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
+
+
+def read_bytes(path: FilePath) -> bytes:
+    """The content of a file."""
     try:
         with open(path, "rb") as file:
             content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read the file: {error.strerror}") from None
-    if len(content) > MAX_BYTES:
-        raise LimitError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read the file: {getattr(error, 'strerror', error)}") from None
+    check_size(len(content))
+    return content
+
+
+def decode(content: bytes) -> str:
+    """Text in UTF-8, UTF-16 or Windows-1252."""
     decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if decoded is None:
         raise InputError("the file is not text; save it as UTF-8")
     return unicodedata.normalize("NFC", str(decoded))
+
+
+def read_text(path: FilePath) -> str:
+    """The text of a file."""
+    return decode(read_bytes(path))
+
+
+def write_bytes(path: FilePath, content: bytes) -> None:
+    """Replace a file in one step, so that a failure leaves the old one whole."""
+    check_size(len(content))
+    target = Path(os.path.realpath(path))
+    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+        raise InputError("cannot write the file: it is read-only, or no ordinary file")
+    draft = target.with_name(f".impprob-{os.urandom(8).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        raise InputError(f"cannot write the file: {error.strerror}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,19 @@
+from .cdd import Polyhedron as Polyhedron
+from .columns import read_data as read_data
+from .families import FamilyProblem as FamilyProblem
+from .files import (
+    dumps as dumps,
+    from_dataframe as from_dataframe,
+    load as load,
+    loads as loads,
+    save as save,
+    to_dataframe as to_dataframe,
+)
+from .hypotheses import DecisionsProblem as DecisionsProblem, PosteriorProblem as PosteriorProblem
+from .problem import (
+    InferenceProblem as InferenceProblem,
+    JudgementProblem as JudgementProblem,
+    Problem as Problem,
+    parse_problem as parse_problem,
+    read_problem as read_problem,
+)

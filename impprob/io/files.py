@@ -1,0 +1,219 @@
+"""Saving and loading, in the format that a suffix names."""
+
+import importlib
+import numbers
+import os
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from impprob.core.display import show_label
+from impprob.core.errors import (
+    ImpprobError,
+    InputError,
+    InputTypeError,
+    NotRepresentableError,
+    naming,
+)
+from impprob.core.gamble import Gamble
+from impprob.io.cdd import read_cdd, write_cdd
+from impprob.io.cells import guarded
+from impprob.io.columns import data_of, data_score, table_in
+from impprob.io.encoding import parse_json, typed, write_number
+from impprob.io.grids import Grid, grid_of, names_in
+from impprob.io.labels import event_text, stated_frame
+from impprob.io.layouts import header_score, meaning
+from impprob.io.saved import read_saved, write_saved
+from impprob.io.table import Row, Score, Table, Typed, check_cells, parse_table, table_text
+from impprob.io.text import (
+    SUFFIXES,
+    FilePath,
+    check_size,
+    decode,
+    read_bytes,
+    suffix_of,
+    write_bytes,
+)
+
+FORMATS = (*SUFFIXES, "evidencelib-json", "evidencelib-csv")
+_TABLES = ("csv", "tsv", "xlsx", "evidencelib-csv")
+_Written = TypeVar("_Written")
+
+
+def save(item: Any, path: FilePath, format: str | None = None) -> None:
+    """Write a model, a statement, named gambles or columns of data. The suffix sets the format.
+
+    What the format cannot keep raises `NotRepresentableError`. A failure leaves an old file whole.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputTypeError("save takes the model first, and then the path")
+    with naming(os.path.basename(path)):
+        write_bytes(path, _content(item, _format(format or suffix_of(path))))
+
+
+def load(
+    path: FilePath,
+    format: str | None = None,
+    *,
+    outcomes: Iterable[Any] | None = None,
+    sheet: str | None = None,
+) -> Any:
+    """What a file holds. ``outcomes`` states the frame of a table or of a cdd file."""
+    with naming(os.path.basename(path)):
+        return read_file(path, format, outcomes, sheet)
+
+
+def read_file(
+    path: FilePath, format: str | None, outcomes: Iterable[Any] | None, sheet: str | None = None
+) -> Any:
+    """`load`, for a caller that names the file itself."""
+    format = _format(format or suffix_of(path))
+    frame, content = None if outcomes is None else stated_frame(outcomes), read_bytes(path)
+    if format in _TABLES or sheet is not None:
+        return meaning(table_in(content, format, header_score, sheet), frame)
+    return loads(decode(content), format, outcomes=frame)
+
+
+def dumps(item: Any, format: str = "json") -> str:
+    """The text that `save` would write.
+
+    >>> from impprob import MassFunction
+    >>> print(dumps(MassFunction(["a", "b"], {"a": "1/3", ("a", "b"): "2/3"}), "csv"), end="")
+    event,mass
+    a,'1/3
+    "{a, b}",'2/3
+    """
+    return _content(item, _format(format, is_text=True)).decode("utf-8-sig")
+
+
+def loads(text: str, format: str = "json", *, outcomes: Iterable[Any] | None = None) -> Any:
+    """What some text holds.
+
+    >>> loads("outcome;probability\\nrain;0,25\\nsun;75%", "csv")
+    Pmf(rain: 1/4, sun: 3/4)
+    """
+    if not isinstance(text, str):
+        raise InputTypeError(f"loads takes text, not {text!r:.60}; load takes a path")
+    check_size(len(text))
+    format = _format(format, is_text=True)
+    frame = None if outcomes is None else stated_frame(outcomes)
+    if format in _TABLES:
+        return meaning(parse_table(unicodedata.normalize("NFC", text), header_score), frame)
+    if format in ("ine", "ext"):
+        item = read_cdd(text, format, frame)
+    elif (content := typed(parse_json(text), dict)).get("format") == "impprob":
+        item = read_saved(content)
+    elif "masses" in content or not {list, dict, str} & set(map(type, content.values())):
+        from impprob.io.evidencelib import read_evidencelib
+
+        item = read_evidencelib(content, frame)
+    else:
+        raise InputError(
+            'it is JSON, but has neither "format": "impprob" nor evidencelib\'s masses'
+        )
+    own = getattr(item, "frame", None)
+    if frame and own and set(map(show_label, own)) != set(map(show_label, frame)):
+        raise InputError(f"it has the outcomes {own}, not {frame}; leave out the stated ones")
+    return item
+
+
+def to_dataframe(item: Any) -> Any:
+    """The table of a model as a pandas data frame, whose numbers are exact fractions."""
+    pandas = importlib.import_module("pandas")
+    return _checked(item, lambda grid: pandas.DataFrame(grid[1:], columns=grid[0]), _frame_table)
+
+
+def from_dataframe(frame: Any, *, outcomes: Iterable[Any] | None = None) -> Any:
+    """What a pandas data frame holds, by the rules for tables. A named index is a column."""
+    if not hasattr(frame, "iterrows"):
+        raise InputTypeError(f"expected a pandas data frame, not {frame!r:.60}")
+    stated = None if outcomes is None else stated_frame(outcomes)
+    return meaning(_frame_table(frame, header_score), stated)
+
+
+def _frame_table(frame: Any, score: Score) -> Table:
+    check_cells(frame.size)
+    if frame.index.name is not None or frame.index.dtype.kind not in "iu":
+        frame = frame.rename_axis(frame.index.name or "outcome").reset_index(allow_duplicates=True)
+    columns = [
+        [
+            "" if is_blank else _cell(x)
+            for x, is_blank in zip(one.to_numpy(), one.isna(), strict=True)
+        ]
+        for _, one in frame.items()
+    ]
+    rows = [list(map(_cell, frame.columns)), *map(list, zip(*columns, strict=True))]
+    return Table([Row(line, cells) for line, cells in enumerate(rows, 1)], score)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        return Typed(write_number(value) if isinstance(value, Fraction) else str(value), value)
+    if isinstance(value, set | frozenset):
+        return event_text(sorted(value, key=str), quoted=True)
+    if isinstance(value, tuple | list):
+        return event_text(value, quoted=True)
+    return unicodedata.normalize("NFC", str(value)).strip()
+
+
+def _format(name: str, *, is_text: bool = False) -> str:
+    name = {"txt": "tsv", "tab": "tsv"}.get(name := str(name).lower().lstrip("."), name)
+    if name not in FORMATS or (is_text and name == "xlsx"):
+        known = ", ".join(one for one in FORMATS if not (is_text and one == "xlsx"))
+        raise InputError(f"the format {name!r:.40} is not known here; use one of {known}")
+    return name
+
+
+def _content(item: Any, format: str) -> bytes:
+    if format == "json":
+        return write_saved(item).encode()
+    if format in ("ine", "ext"):
+        return _encoded(write_cdd(item, format))
+    if format.startswith("evidencelib"):
+        from impprob.io.evidencelib import write_evidencelib
+
+        content = write_evidencelib(item, as_csv=format.endswith("csv")).encode()
+        try:
+            again = loads(decode(content), format)
+        except ImpprobError as error:
+            raise NotRepresentableError(f"it would not read back ({error}); use .json") from None
+        if again.frame != item.frame or again != item:
+            raise NotRepresentableError("evidencelib's file would alter a label or a mass")
+        return content
+
+    def write(grid: Grid) -> bytes:
+        if format == "xlsx":
+            from impprob.io.workbook import workbook_bytes
+
+            return workbook_bytes(grid)
+        text = table_text(([*map(_text, row)] for row in grid), "\t" if format == "tsv" else ",")
+        return text.encode("ascii" if text.isascii() else "utf-8-sig")  # Excel needs the mark
+
+    return _checked(item, write, lambda content, score: table_in(content, format, score))
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
+
+
+def _text(cell: Any) -> str:
+    return guarded(cell) if isinstance(cell, Fraction) else "" if cell is None else str(cell)
+
+
+def _checked(
+    item: Any, write: Callable[[Grid], _Written], read: Callable[[_Written, Score], Table]
+) -> _Written:
+    """A table that reads back with the same labels: bare ones if they do, else quoted ones."""
+    is_data = isinstance(item, Mapping) and not any(isinstance(x, Gamble) for x in item.values())
+    for quoted in (False, True):
+        grid = grid_of(item, quoted=quoted)
+        check_cells(len(grid) * len(grid[0]))
+        written, fault = write(grid), "a label would change"
+        try:
+            table = read(written, data_score if is_data else header_score)
+            if names_in(data_of(table) if is_data else meaning(table)) == names_in(item):
+                return written
+        except ImpprobError as error:
+            fault = str(error)
+    raise NotRepresentableError(f"a table cannot keep it ({fault}); save it as .json")
