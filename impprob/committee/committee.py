@@ -117,12 +117,12 @@ class Committee(Frozen, Tabular):
             pieces = building.family(frame, masses, where, clock, normalize=normalize)
         return cls._of(frame, pieces, time_limit)
 
-    def clock(self) -> Clock:
+    def _clock(self) -> Clock:
         return Clock(self.time_limit)
 
-    def derived(self, pieces: Iterable[Piece], frame: Frame | None = None) -> Committee:
+    def _derived(self, pieces: Iterable[Piece], frame: Frame | None = None) -> Committee:
         """A committee of those of the pieces that have members."""
-        clock = self.clock()
+        clock = self._clock()
         with _checking(clock):
             kept = [piece for piece in pieces if piece.find([], clock) is not None]
         return self._of(self.frame if frame is None else frame, kept, self.time_limit)
@@ -136,7 +136,7 @@ class Committee(Frozen, Tabular):
                 with naming(f"the judgement {judgement}"):
                     yield translation.required(self.frame, piece, judgement)
 
-        return self.derived(piece.where(list(conditions(piece))) for piece in self.pieces)
+        return self._derived(piece.where(list(conditions(piece))) for piece in self.pieces)
 
     def update(self, likelihood: Any) -> Committee:
         """Bayes's rule on each member that allows the data, which are an event or a likelihood."""
@@ -148,7 +148,7 @@ class Committee(Frozen, Tabular):
             for piece in self.pieces
         ]
         try:
-            return self.derived(pieces)
+            return self._derived(pieces)
         except InputError:
             raise ImpossibleConditionError("no member gives the data any probability") from None
 
@@ -176,7 +176,7 @@ class Committee(Frozen, Tabular):
             )
         return found
 
-    def values(self, expression: Expression, clock: Clock) -> Any:
+    def _range(self, expression: Expression, clock: Clock) -> Any:
         """`range`, on a clock that is running."""
         parts = [
             part
@@ -192,12 +192,12 @@ class Committee(Frozen, Tabular):
 
         Members that give a condition no probability have no value.
         """
-        return self.values(as_expression(self.frame, subject, given), self.clock())
+        return self._range(as_expression(self.frame, subject, given), self._clock())
 
     @or_unknown
     def lower(self, subject: Any, given: Any = None) -> Any:
         """The infimum of the `range`: a Fraction, or SymPy's number if it is irrational."""
-        least = self.values(as_expression(self.frame, subject, given), self.clock()).inf
+        least = self._range(as_expression(self.frame, subject, given), self._clock()).inf
         return polynomials.fraction(least) if least.is_Rational else least
 
     @or_unknown
@@ -206,11 +206,15 @@ class Committee(Frozen, Tabular):
         least = self.lower(-as_expression(self.frame, subject, given))
         return least if isinstance(least, Unknown) else -least
 
+    def bounds(self, subject: Any, given: Any = None) -> tuple[Any, Any]:
+        """The lower and the upper value."""
+        return self.lower(subject, given), self.upper(subject, given)
+
     @or_unknown
     def formula(self, subject: Any, given: Any = None) -> Any:
         """Each member's value in the parameters, which for judgements are masses, like ``p_a``."""
         found = set()
-        for piece, ratio in self._asked(as_expression(self.frame, subject, given), self.clock()):
+        for piece, ratio in self._asked(as_expression(self.frame, subject, given), self._clock()):
             common = ratio.top.gcd(ratio.bottom)
             top, bottom = (_factored(x / common, piece.symbols) for x in ratio[:2])
             found.add(top / bottom)
@@ -235,16 +239,16 @@ class Committee(Frozen, Tabular):
                 ) is not None:
                     yield Member(self.frame, part, point)
 
-    def supporter(self, judgements: Sequence[Judgement], clock: Clock) -> Member | None:
+    def _supporter(self, judgements: Sequence[Judgement], clock: Clock) -> Member | None:
         """`member`, on a clock that is running."""
         return next(self._members(judgements, True, clock), None)
 
     @or_unknown
     def member(self, judgements: Any = ()) -> Any:
         """Some member that agrees with the judgements, or None."""
-        return self.supporter(flatten(judgements), self.clock())
+        return self._supporter(flatten(judgements), self._clock())
 
-    def dissenter(
+    def _dissenter(
         self, judgements: Sequence[Judgement], clock: Clock, proofs: Any = None
     ) -> Member | None:
         """Some member that denies one of the judgements, on a clock that is running."""
@@ -256,24 +260,24 @@ class Committee(Frozen, Tabular):
     @or_unknown
     def vote(self, judgements: Any) -> Any:
         """A `Vote`. Members that give a condition no probability abstain."""
-        listed, clock = flatten(judgements), self.clock()
-        against = self.dissenter(listed, clock)
-        return Vote(listed, self.supporter(listed, clock), against)
+        listed, clock = flatten(judgements), self._clock()
+        against = self._dissenter(listed, clock)
+        return Vote(listed, self._supporter(listed, clock), against)
 
     @or_unknown
     def agrees(self, judgements: Any) -> Any:
         """The `Verdict` on whether the vote is unanimous. If not, the witness has a ``member``."""
         listed, proofs = flatten(judgements), list[Any]()
-        if (member := self.dissenter(listed, self.clock(), proofs)) is not None:
+        if (member := self._dissenter(listed, self._clock(), proofs)) is not None:
             return Verdict.of(Dissent(listed, member))
-        return Verdict.of(Unanimity(listed, proofs, lambda: self.dissenter(listed, self.clock())))
+        return Verdict.of(Unanimity(listed, proofs, lambda: self._dissenter(listed, self._clock())))
 
     @or_unknown
     def contains(self, pmf: Any) -> Any:
         """The `Verdict` on whether a pmf is a member. If so, the witness has it as a ``member``."""
         wanted = Pmf(self.frame, pmf.pmf if isinstance(pmf, Member) else pmf)
         same = [P({label}) == mass for label, mass in wanted.items()]
-        if (found := self.supporter(same, self.clock())) is None:
+        if (found := self._supporter(same, self._clock())) is None:
             return finding(False, f"No member is ({wanted}).", lambda: self.member(same) is None)
         return finding(
             True,
@@ -288,7 +292,7 @@ class Committee(Frozen, Tabular):
     @or_unknown
     def hull(self) -> Any:
         """The closed convex hull as a `CredalSet`; `Unknown` if it is not found to be one."""
-        return hulls.closed_hull(self, self.clock())
+        return hulls.closed_hull(self, self._clock())
 
     def _rows(self) -> Iterator[Sequence[Any]]:
         yield "outcome", "range"

@@ -38,7 +38,7 @@ def _regrouped(committee: Committee, groups: Iterable[list[int]], frame: Frame) 
         x.weighted([sum(x.weights[at] for at in group) for group in groups])
         for x in committee.pieces
     )
-    return committee.derived(pieces, frame)
+    return committee._derived(pieces, frame)
 
 
 def _difference(
@@ -51,7 +51,7 @@ def _difference(
     """The first event or gamble on which what is read from the two ranges differs."""
 
     def both(subject: Any, clock: Clock) -> list[Any]:
-        return [read(x.values(as_expression(first.frame, subject), clock)) for x in (first, second)]
+        return [read(x._range(as_expression(first.frame, subject), clock)) for x in (first, second)]
 
     for subject in subjects:
         mine, theirs = found = both(subject, clock)
@@ -60,7 +60,7 @@ def _difference(
                 False,
                 f"{as_expression(first.frame, subject)} has {shown(mine)} in the first, and"
                 f" {shown(theirs)} in the second.",
-                lambda: both(subject, first.clock()) == found,  # noqa: B023
+                lambda: both(subject, first._clock()) == found,  # noqa: B023
                 values=(mine, theirs),
                 **{"gamble" if isinstance(subject, Gamble) else "event": subject},
             )
@@ -71,7 +71,7 @@ def _on_events(first: Committee, second: Committee, limit: int, what: str, *read
     second = _aligned(first, second)
 
     def search() -> Verdict | None:
-        return _difference(first, second, first.frame.events(limit), first.clock(), *read)
+        return _difference(first, second, first.frame.events(limit), first._clock(), *read)
 
     if (found := search()) is not None:
         return found
@@ -96,7 +96,7 @@ def same_expectation_ranges(first: Committee, second: Committee) -> Any:
     second = _aligned(first, second)
 
     def search() -> Verdict | None:
-        clock = first.clock()
+        clock = first._clock()
         return _difference(first, second, _telling_gambles(first, second, clock), clock)
 
     if (found := search()) is not None:
@@ -173,7 +173,7 @@ def _stranger(first: Committee, second: Committee, clock: Clock) -> Member | Non
 
 def _compared(pairs: list[tuple[Committee, Committee, str]], success: str) -> Verdict:
     def search() -> Iterator[tuple[Member, Committee, str]]:
-        clock = pairs[0][0].clock()
+        clock = pairs[0][0]._clock()
         for first, second, text in pairs:
             if member := _stranger(first, second, clock):
                 yield member, second, text
@@ -190,7 +190,7 @@ def _compared(pairs: list[tuple[Committee, Committee, str]], success: str) -> Ve
 
 def _has(committee: Committee, member: Member) -> bool:
     """An irrational member is pinned down by the minimal polynomials of its masses."""
-    return committee.supporter(member.pinned(), committee.clock()) is not None
+    return committee._supporter(member.pinned(), committee._clock()) is not None
 
 
 @or_unknown

@@ -71,7 +71,7 @@ def _by_cuts(committee: Any, judgements: list[Judgement], clock: Clock) -> Creda
     frame, reached = committee.frame, set[Pmf]()
 
     def cut(gamble: list[Any]) -> Fraction:
-        if not (least := committee.values(E(gamble), clock).inf).is_Rational:
+        if not (least := committee._range(E(gamble), clock).inf).is_Rational:
             raise UndecidedError("the hull has an irrational bound, so it may be no polytope")
         judgements.append(E(gamble) >= least)
         return fraction(least)

@@ -62,7 +62,7 @@ def minimum_relative_entropy(
     if not isinstance(prior, Pmf):
         raise InputTypeError(f"the prior is a Pmf, not {prior!r:.60}")
     committee = evidence if isinstance(evidence, Committee) else Committee(prior.frame, evidence)
-    frame, clock = committee.frame, committee.clock()
+    frame, clock = committee.frame, committee._clock()
     masses, found = np.array(Pmf(frame, prior).values, dtype=float), []
     if as_printed and not masses.all():
         raise InputError("the printed direction needs a prior that rules out no outcome")
@@ -70,7 +70,7 @@ def minimum_relative_entropy(
         if not piece.symbols:
             values, is_member = np.array(Member(frame, piece, []).values, dtype=float), True
         else:
-            part = committee.derived([piece])
+            part = committee._derived([piece])
             hull = hulls.closed_hull(part, clock)
             if (values := _projected(masses, hull, as_printed)) is None:
                 continue
@@ -111,7 +111,7 @@ def _is_member(committee: Committee, hull: CredalSet, values: FloatArray) -> boo
     # In a very thin set, rows that look tight may not be so together.
     while tight and hull.lower([sum(column) for column in zip(*tight, strict=True)]):
         tight.pop()
-    return committee.supporter([E(row) == 0 for row in tight], committee.clock()) is not None
+    return committee._supporter([E(row) == 0 for row in tight], committee._clock()) is not None
 
 
 def _projected(prior: FloatArray, hull: CredalSet, is_printed: bool) -> Any:

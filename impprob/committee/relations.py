@@ -62,15 +62,15 @@ def preferred(act: Any, other: Any) -> Judgement:
 
 
 @or_unknown
-def undominated(committee: Committee, acts: Mapping[Any, Any]) -> Any:
-    """The names of the acts to which the committee determinately prefers no other."""
-    if not hasattr(acts, "items"):
-        raise InputTypeError("give the acts by name, as in {'stand': [1, 0], 'draw': [0, 1]}")
-    gambles, clock = {x: Gamble(committee.frame, y) for x, y in acts.items()}, committee.clock()
+def undominated(committee: Committee, options: Mapping[Any, Any]) -> Any:
+    """The names of the options to which the committee determinately prefers no other."""
+    if not hasattr(options, "items"):
+        raise InputTypeError("give the options by name, as in {'stand': [1, 0], 'draw': [0, 1]}")
+    gambles, clock = {x: Gamble(committee.frame, y) for x, y in options.items()}, committee._clock()
     return {
         name
         for name, act in gambles.items()
-        if all(committee.dissenter([preferred(x, act)], clock) for x in gambles.values())
+        if all(committee._dissenter([preferred(x, act)], clock) for x in gambles.values())
     }
 
 
@@ -79,7 +79,7 @@ def _constant_sum(committee: Committee, events: Iterable[Any], barred: int | Non
     if not listed:
         raise InputError("give at least one event")
     total = reduce(operator.add, map(P, listed))
-    values = committee.values(total, committee.clock())
+    values = committee._range(total, committee._clock())
     holds = values.is_FiniteSet and len(values) == 1
     return finding(
         holds and (len(listed) if barred is None else barred) not in values,
@@ -110,13 +110,13 @@ def dilates(committee: Committee, subject: Any, partition: Any) -> Any:
     frame = committee.frame
 
     def ranges() -> tuple[Any, dict[Event, Any]]:
-        clock, found = committee.clock(), {}
+        clock, found = committee._clock(), {}
         for cell in read_partition(frame, partition):
             try:
-                found[cell] = committee.values(as_expression(frame, subject, cell), clock)
+                found[cell] = committee._range(as_expression(frame, subject, cell), clock)
             except ImpossibleConditionError:
                 continue
-        return committee.values(as_expression(frame, subject), clock), found
+        return committee._range(as_expression(frame, subject), clock), found
 
     prior, posteriors = ranges()
     moves = [gap for x in posteriors.values() for gap in (prior.inf - x.inf, x.sup - prior.sup)]

@@ -11,7 +11,7 @@ from scipy.optimize import elementwise
 from impprob.continuous import Estimate, Guarantee, Intervals, geometry
 from impprob.continuous.coordinates import Ends, slope
 from impprob.continuous.curve import Curve
-from impprob.continuous.evaluation import read_floats, real
+from impprob.continuous.evaluation import evaluate, read_floats, real
 from impprob.continuous.hypotheses import as_hypothesis
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
@@ -187,6 +187,53 @@ class ConfidenceDistribution(Curve):
     def median(self) -> float:
         """The estimate that is as often too high as too low."""
         return float(self.quantile(0.5))
+
+    def transformed(self, function: Callable[..., Any]) -> "ConfidenceDistribution":
+        """That of a monotone function of the parameter, with the same guarantee."""
+
+        def moved(values: Any) -> FloatArray:
+            return evaluate(function, np.reshape(values, (-1, 1)), is_partial=True).astype(float)
+
+        with np.errstate(all="ignore"):
+            offsets = np.sinh(np.linspace(-30, 30, 1201))
+            nodes = np.unique(self._axis.bounded(self._centre + self._scale * offsets))
+            nodes, centre = nodes[np.isfinite(nodes)], self._axis.bounded(np.float64(self._centre))
+            values, middle = moved(nodes), moved(centre)[0]
+            step = moved(self._axis.bounded(np.float64(self._centre + self._scale / 4)))[0] - middle
+            sign = 1 if step > 0 else -1
+            # Where it is undefined or turns back, the parameter must be out of the question.
+            is_broken = ~(sign * values[1:] >= sign * values[:-1])
+            bad = nodes[1:][is_broken]
+            if not abs(step) > 0 or (len(bad) and self._at(bad[:, None]).max() > 1e-12):
+                raise InputError(
+                    "the function has a pole or turns back among plausible parameters, so it has no"
+                    " confidence distribution; upper() takes any hypothesis"
+                )
+            first = bad[bad <= centre].max(initial=nodes[0])
+            last = nodes[:-1][is_broken & (nodes[1:] > centre)].min(initial=nodes[-1])
+            low, high = sorted(moved([first, last]).tolist())
+
+        def probit(side: int) -> Probit:
+            def at(wanted: FloatArray) -> Any:
+                ends = np.full(len(wanted), first), np.full(len(wanted), last)
+                roots = geometry.bisect(lambda x: sign * moved(x) <= sign * wanted, *ends)
+                return sign * self._probit(roots, side if sign > 0 else 1 - side)
+
+            return at
+
+        is_continuous = self._probits[0] is self._probits[1]
+        return ConfidenceDistribution(
+            probit(0),
+            middle,
+            4 * abs(step),
+            (
+                low if low > -1e9 * abs(step) - abs(middle) else -np.inf,
+                high if high < 1e9 * abs(step) + abs(middle) else np.inf,
+            ),
+            method=self.method,
+            guarantee=self.guarantee,
+            strict=None if is_continuous else probit(1),
+        )
 
     def counternull(self, null: Any) -> float:
         """The value on the other side of the median with the same p-value as ``null``."""

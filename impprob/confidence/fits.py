@@ -39,7 +39,7 @@ _quietly = np.errstate(all="ignore")
 
 
 class ConfidenceFit:
-    """Confidence from one data set. An interest is a parameter's name, a feature, or a function.
+    """Confidence from one data set. A ``feature`` is a name or a function.
 
     ``method`` is ``"exact"``, by a pivot; at higher order ``"skovgaard"``, ``"skovgaard-squared"``
     or ``"fraser-reid-wu"``; at first order ``"deviance"`` or ``"normal"``. The default is the exact
@@ -95,15 +95,20 @@ class ConfidenceFit:
             self._known[interests] = fitted
         return self._known[interests]
 
-    def _interests(self, interest: Any) -> tuple[Any, ...]:
-        if interest is None:
+    def _interests(self, feature: Any) -> tuple[Any, ...]:
+        if feature is None:
             return self.names
-        return tuple(interest) if isinstance(interest, list | tuple) else (interest,)
+        return tuple(feature) if isinstance(feature, list | tuple) else (feature,)
 
     def _exact(self, interests: tuple[Any, ...], *, is_joint: bool) -> Any:
-        if is_joint or interests != self.names:
+        if (
+            is_joint
+            or len(self.names) > 1
+            or not (interests == self.names or callable(interests[0]))
+        ):
             return None
-        return from_statistic(self.family, self._ordering.estimate[0], self._ordering.scales[0])
+        found = from_statistic(self.family, self._ordering.estimate[0], self._ordering.scales[0])
+        return found.transformed(interests[0]) if found and callable(interests[0]) else found
 
     def _chosen(self, interests: tuple[Any, ...], method: str | None, *, is_joint: bool) -> Any:
         """The exact result, or the name of an approximation."""
@@ -118,9 +123,9 @@ class ConfidenceFit:
         return method or "skovgaard"
 
     @_quietly
-    def marginal(self, interest: Any = None, method: str | None = None) -> ConfidenceDistribution:
+    def marginal(self, feature: Any = None, method: str | None = None) -> ConfidenceDistribution:
         """The confidence distribution of one interest."""
-        if len(interests := self._interests(interest)) != 1:
+        if len(interests := self._interests(feature)) != 1:
             raise InputError(f"name one of {listing(self.names)}; joint() takes several")
         if not isinstance(chosen := self._chosen(interests, method, is_joint=False), str):
             return chosen
@@ -169,8 +174,8 @@ class ConfidenceFit:
     @_quietly
     def coverage(
         self,
-        interest: Any = None,
-        method: str = "skovgaard",
+        feature: Any = None,
+        method: str | None = None,
         level: Any = 0.95,
         *,
         at: Any = None,
@@ -186,16 +191,19 @@ class ConfidenceFit:
         confidence of the observed region. A data set on which the method fails counts as a miss.
         With ``side``, an interval misses only if it lies ``"below"`` or ``"above"`` the truth.
         """
-        interests, seed = self._interests(interest), read_seed(rng)
-        if not isinstance(self._chosen(interests, method or "exact", is_joint=False), str):
-            raise InputError("a pivot's coverage is its level; name an approximate method")
+        interests, seed = self._interests(feature), read_seed(rng)
         if side not in (None, "below", "above") or (side and len(interests) > 1):
             raise InputError("side is 'below' or 'above', and needs one interest")
+        if not isinstance(
+            chosen := self._chosen(interests, method, is_joint=len(interests) > 1), str
+        ):
+            missed = (1 - read_level(level, "level")) / (2 if side else 1)
+            return Estimate(1 - missed, chosen.guarantee)  # a pivot needs no simulation
         focus, point = self._fitted(interests).focus, self._point(at)
         truth, power = focus.value(point[None]), 2 if len(interests) == 1 else 1
         bound = special.chdtri(len(interests), float(1 - read_level(level, "level")))
         repeats = read_count(repeats, "repeats", 10**8)
-        is_nested = isinstance(focus, FamilyFocus) and method not in ("deviance", "normal")
+        is_nested = isinstance(focus, FamilyFocus) and chosen not in ("deviance", "normal")
         step = 200 if is_nested else 1 + _BLOCK // (focus.data.size + len(point) ** 2)
 
         def piece(start: int) -> int:
@@ -204,7 +212,7 @@ class ConfidenceFit:
                 fitted = Fitted(focus, focus.simulate(point, count, generator))
                 if not fitted.is_regular.any():
                     return 0
-                found = _statistic(fitted.take(fitted.is_regular), truth, method)
+                found = _statistic(fitted.take(fitted.is_regular), truth, chosen)
                 if side:
                     found = (np.minimum if side == "below" else np.maximum)(found, 0)
                 return int((found**power <= bound).sum())
@@ -226,13 +234,13 @@ class ConfidenceFit:
 
     @_quietly
     def normalised_likelihood(
-        self, interest: Any = None, weight: Callable[[Any], Any] | None = None
+        self, feature: Any = None, weight: Callable[[Any], Any] | None = None
     ) -> ConfidenceDistribution:
         """The profile likelihood of one interest, as a density.
 
         With a ``weight``, such as the slope of another scale, it is the modified likelihood (13).
         """
-        if len(interests := self._interests(interest)) != 1:
+        if len(interests := self._interests(feature)) != 1:
             raise InputError(f"name one of {listing(self.names)}; laplace_density() takes all")
         fitted = self._fitted(interests)
         return _distribution(

@@ -157,12 +157,12 @@ class JointInference(Frozen):
         order = integers.pack(relative_ranks(self._uppers)[joint.cells])
         self._contour = outer_consonant(joint.model, order).vector
 
-    def infer(self, outcome: Any) -> Possibility:
+    def infer(self, data: Any) -> Possibility:
         """The contour for the parameter, given the observed outcome."""
         with naming("the observation"):
-            column = self.table.outcomes.index(outcome)
+            column = self.table.outcomes.index(data)
         if not self._uppers[:, column].any():
-            raise ImpossibleConditionError(f"the observation {show_label(outcome)} cannot happen")
+            raise ImpossibleConditionError(f"the observation {show_label(data)} cannot happen")
         return Possibility.from_vector(
             self.table.parameters, self._contour.take(self._places[:, column])
         )

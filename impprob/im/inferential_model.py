@@ -75,7 +75,12 @@ class InferentialModel(Frozen):
         method: str | None = None,
         *,
         ancillary: Callable[[Any], Any] | None = None,
+        **simulation: Any,
     ) -> None:
+        if simulation:
+            raise InputTypeError(
+                f"{', '.join(simulation)}: a finite model is exact, and takes none"
+            )
         if not isinstance(table, FiniteModel):
             raise InputTypeError(f"expected a FiniteModel or a family, not {table!r:.60}")
         is_imprecise = isinstance(table, ImpreciseModel)
@@ -107,14 +112,14 @@ class InferentialModel(Frozen):
                 self._tails[stratum] = Tails(self._ranks[:, is_kept], masses, whole)
         return self._tails[stratum]
 
-    def infer(self, outcome: Any) -> Possibility:
+    def infer(self, data: Any) -> Possibility:
         """The contour for the parameter, given the observed outcome."""
         with naming("the observation"):
-            column = self.table.outcomes.index(outcome)
+            column = self.table.outcomes.index(data)
         contour = self._contour(column)
         if contour is None:
             raise ImpossibleConditionError(
-                f"the observation {show_label(outcome)} cannot happen under any parameter that the"
+                f"the observation {show_label(data)} cannot happen under any parameter that the"
                 " prior allows; check the data, the table and the prior"
             )
         return contour

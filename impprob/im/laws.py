@@ -224,7 +224,7 @@ class WeightedPValue(Law):
         self._plain, self._prior, self.is_slow = plain, prior, plain.is_slow
         self.guarantee = weakest(Guarantee.CONSERVATIVE, plain.guarantee)
         products = self._products(ordering.candidates)
-        self._peak, self._top = ordering.candidates[products.argmax()], products.max()
+        self._top = products.max()
 
     def _products(self, points: FloatArray) -> FloatArray:
         return np.maximum(

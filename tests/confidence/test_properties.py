@@ -204,7 +204,9 @@ def test_coverage_for_any_family_against_an_exact_law():
     assert found == pytest.approx(
         np.diff(stats.gamma.cdf(ends, 3, scale=1 / 3))[0], abs=4 * found.error
     )
-    assert fit.coverage(repeats=400, rng=0, workers=2) == fit.coverage(repeats=400, rng=0)
+    assert fit.coverage(None, "skovgaard", repeats=400, rng=0, workers=2) == fit.coverage(
+        None, "skovgaard", repeats=400, rng=0
+    )
 
 
 def test_the_plausibility_of_a_collision_is_that_of_the_inferential_model():
@@ -272,3 +274,13 @@ def test_far_tails():
     assert found.cdf([-np.inf, np.inf]).tolist() == [0, 1]
     sharp = confidence.Conjunction(1e-6)
     assert [sharp.probability(1), sharp.confidence(1)] == pytest.approx([0.5, 0.5], abs=1e-6)
+
+
+@pytest.mark.parametrize("function", [lambda t: t / (1 - t), lambda t: -np.log(t), lambda t: 1 - t])
+def test_a_monotone_function_keeps_the_valid_default(function):
+    fit = confidence.infer(families.Binomial(9), 2)
+    found, ends = fit.marginal(function), stats.binomtest(2, 9).proportion_ci(0.95)
+    assert found.interval() == pytest.approx(sorted(map(function, ends)))
+    assert found.guarantee == fit.coverage().guarantee == "conservative"
+    far = confidence.infer(families.NormalMean(), [30]).marginal(lambda t: 1 / t)
+    assert far.interval() == pytest.approx([1 / 31.959964, 1 / 28.040036])
