@@ -42,17 +42,18 @@ def product(kind: str, /, *, limit: int | None = None, **models: Model | Stateme
     if kind not in _LIMITS:
         raise InputError(f"{kind!r:.60} is no kind of product; use one of {', '.join(_LIMITS)}")
     parts = {name: as_model(model) for name, model in models.items()}
-    frame = Frame.product(**{name: model.frame for name, model in parts.items()})
     factors, limit = list(parts.values()), limit or _LIMITS[kind]
+    size = math.prod(len(factor.frame) for factor in factors)
+    if kind in ("unknown", "independence") and size > limit:
+        raise LimitError(
+            f"this product has {size:,} outcomes, past the limit of {limit:,} for {kind!r};"
+            " pass a larger limit=, or use 'irrelevance', which needs no program"
+        )
+    frame = Frame.product(**{name: model.frame for name, model in parts.items()})
     if kind == "irrelevance":
         return _forward(frame, factors)
     if kind == "strong":
         return _strong(frame, factors, limit)
-    if len(frame) > limit:
-        raise LimitError(
-            f"this product has {len(frame):,} outcomes, past the limit of {limit:,} for {kind!r};"
-            " pass a larger limit=, or use 'irrelevance', which needs no program"
-        )
     system, cells = (
         System(len(frame)),
         np.arange(len(frame)).reshape([len(one.frame) for one in factors]),

@@ -128,7 +128,7 @@ def decombine(combined: Any, source: Any, rule: str = "dempster") -> MassFunctio
     _require_doubt(both[1:], ["the source"], bool(flip))
     if rule == "dempster":
         as_masses(combined).require_normal()
-    lattice = _checked(Lattice(len(frame), chain(*(one.masses for one in both))))
+    lattice = _lattice(both)
     ratios = _rationals(lattice.commonalities(both[0]), both[0].denominator) / _rationals(
         lattice.commonalities(both[1]), both[1].denominator
     )
@@ -157,15 +157,20 @@ def _require_doubt(sources: Sequence[FocalSets], names: Sequence[str], is_flippe
 
 
 def _lattice(sources: Sequence[FocalSets]) -> Lattice:
+    _check_sets(max(map(len, sources)))
     return _checked(Lattice(sources[0].size, chain(*(source.masses for source in sources))))
 
 
 def _checked(lattice: Lattice) -> Lattice:
-    if len(lattice.masks) > MAX_WEIGHTS:
+    _check_sets(len(lattice.masks))
+    return lattice
+
+
+def _check_sets(count: int) -> None:
+    if count > MAX_WEIGHTS:
         raise LimitError(
             f"exact ratios on more than {MAX_WEIGHTS:,} sets are too long; summarize the sources"
         )
-    return lattice
 
 
 def _rationals(numerators: IntArray, denominator: int) -> IntArray:

@@ -53,16 +53,20 @@ def _pair(one: FocalSets, other: FocalSets, limit: int) -> FocalSets:
     if size <= MAX_DENSE_OUTCOMES and pairs > size << size >> 2:
         return _by_commonalities([one, other])
     check_size(pairs // _PAIRS_PER_SET, 0, limit)
-    result = None
-    for masks, numerators in _products(one, other, denominator):
-        if result is not None:
+    bits, blocks, waiting, known = size + denominator.bit_length(), [], 0, 0
+    most = min(limit, MAX_BITS // bits)
+    for block in _products(one, other, denominator):
+        blocks.append(block)
+        waiting, pairs = waiting + len(block[0]), pairs - len(block[0])
+        # Merging after every block would sort the same sets again and again.
+        if not pairs or waiting > min(7 * known, max(most - known, most // 4)):
             masks, numerators = (
-                np.concatenate(both)
-                for both in zip(result.arrays, (masks, numerators), strict=True)
+                map(np.concatenate, zip(*blocks, strict=True)) if blocks[1:] else block
             )
-        result = merge(size, denominator, masks, numerators)
-        check_size(len(result), size + denominator.bit_length(), limit)
-    assert result is not None, "a mass function has a focal set"
+            blocks.clear()
+            result = merge(size, denominator, masks, numerators)
+            check_size(known := len(result), bits, limit)
+            blocks, waiting = [result.arrays] if pairs else [], 0
     return result
 
 

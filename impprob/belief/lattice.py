@@ -20,12 +20,13 @@ class Lattice:
         self.size, closed = size, {(1 << size) - 1}
         # Beyond a quarter of all sets, sweeping the whole table is quicker.
         most = min(MAX_SPARSE_SETS, 1 << min(size, MAX_DENSE_OUTCOMES) >> 2)
-        for mask in masks:
+        given = set(masks)
+        for mask in () if len(given) > most else sorted(given, reverse=True):
             if mask not in closed:
                 closed |= {mask & other for other in closed}
             if len(closed) > most:
                 break
-        self._is_full = len(closed) > most
+        self._is_full = max(len(given), len(closed)) > most
         if self._is_full and size > MAX_DENSE_OUTCOMES:
             raise LimitError(
                 f"the focal sets have more than {most:,} different intersections; summarize them,"

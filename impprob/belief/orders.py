@@ -11,11 +11,11 @@ from impprob.belief.lattice import Lattice
 from impprob.belief.sources import read_sources
 from impprob.core import integers
 from impprob.core.display import listing, show
-from impprob.core.errors import LimitError
 from impprob.core.event import Event
 from impprob.core.tables import Prose, Table
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import MassFunction
+from impprob.models.transport import MAX_NESTED_PAIRS, transport
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +96,7 @@ class Pointwise(Evidence):
         return f"The {self.measure} of {self.event} is {mine} for the first, against {theirs}."
 
 
-def is_specialisation(one: Any, other: Any, limit: int = 10**6) -> Verdict:
+def is_specialisation(one: Any, other: Any, limit: int = MAX_NESTED_PAIRS) -> Verdict:
     """Whether ``one`` arises from ``other`` by moving masses to subsets.
 
     It is a flow problem with up to ``limit`` pairs of a focal set and a superset.
@@ -105,35 +105,16 @@ def is_specialisation(one: Any, other: Any, limit: int = 10**6) -> Verdict:
     >>> is_specialisation(MassFunction(frame, {"a": 1}), MassFunction(frame, {("a", "b"): 1}))
     Verdict(True)
     """
-    import networkx
-
     frame, (mine, theirs), _ = read_sources([one, other])
     first, second = (MassFunction.from_focal_sets(frame, focal) for focal in (mine, theirs))
-    graph: networkx.DiGraph[Any] = networkx.DiGraph()
-    pairs, large = 0, theirs.arrays[0]
-    for mask, mass in theirs.masses.items():
-        graph.add_edge(("large", mask), "sink", capacity=mass * mine.denominator)
-    for mask, mass in mine.masses.items():
-        graph.add_edge("source", ("small", mask), capacity=mass * theirs.denominator)
-        supersets = large[large & mask == mask].tolist()
-        if (pairs := pairs + len(supersets)) > limit:
-            raise LimitError(
-                f"there are more than {limit:,} nested pairs of focal sets; pass a larger limit="
-            )
-        graph.add_edges_from((("small", mask), ("large", superset)) for superset in supersets)
-    whole = mine.denominator * theirs.denominator
-    total, flow = networkx.maximum_flow(graph, "source", "sink")
-    if total < whole:
-        stuck = networkx.minimum_cut(graph, "source", "sink")[1][0]
-        sets = frozenset(
-            Event.from_mask(frame, mask) for mask in mine.masses if ("small", mask) in stuck
-        )
+    moves, stuck = transport(theirs, mine, limit)
+    if stuck:
+        sets = frozenset(Event.from_mask(frame, mask) for mask in stuck)
         return Verdict.of(Shortfall(first, second, sets))
+    whole = mine.denominator * theirs.denominator
     flows = {
         (Event.from_mask(frame, superset), Event.from_mask(frame, mask)): Fraction(amount, whole)
-        for mask in mine.masses
-        for (_, superset), amount in flow["small", mask].items()
-        if amount
+        for (superset, mask), amount in moves.items()
     }
     return Verdict.of(Transfers(first, second, flows))
 

@@ -9,10 +9,13 @@ from impprob.core import integers
 from impprob.core.display import show
 from impprob.core.errors import InputError, NotRepresentableError
 from impprob.core.event import Event
+from impprob.core.integers import IntArray
 from impprob.core.numbers import proportion
 from impprob.core.rationals import Vector
 from impprob.models import MassFunction, Pmf, Possibility
-from impprob.models.focal_sets import merge
+from impprob.models.focal_sets import FocalSets, merge
+
+_FEW_DIVISORS = 128
 
 
 def pignistic(source: Any) -> Pmf:
@@ -23,9 +26,7 @@ def pignistic(source: Any) -> Pmf:
     """
     masses = as_masses(source).normalized()
     focal = masses.focal_sets()
-    return Pmf.from_weights(
-        masses.frame, focal.per_outcome(_divided(focal.arrays[1], focal.sizes()))
-    )
+    return Pmf.from_weights(masses.frame, _quotient_sums(focal, focal.sizes())[0])
 
 
 def plausibility_transform(source: Any) -> Pmf:
@@ -43,9 +44,7 @@ def dsmp(source: Any, epsilon: Any = "1/1000") -> Pmf:
     if totals.min() == 0:
         event = Event.from_mask(masses.frame, int(focal.arrays[0][totals.argmin()]))
         raise InputError(f"no outcome of {event} has a mass of its own, so epsilon must be above 0")
-    return Pmf.from_weights(
-        masses.frame, integers.times(focal.per_outcome(_divided(focal.arrays[1], totals)), shares)
-    )
+    return Pmf.from_weights(masses.frame, integers.times(_quotient_sums(focal, totals)[0], shares))
 
 
 def inverse_pignistic(pmf: Pmf) -> MassFunction:
@@ -105,8 +104,27 @@ def summarize(source: Any, count: int) -> MassFunction:
     )
 
 
-def _divided(numerators: integers.IntArray, divisors: integers.IntArray) -> integers.IntArray:
-    """Integers in proportion to the quotients."""
+def _quotient_sums(focal: FocalSets, divisors: IntArray) -> tuple[IntArray, int]:
+    """For each outcome, the sum of numerator over divisor for its sets; and a common denominator.
+
+    Many different divisors are summed by halves, so that only a few numbers are ever long.
+    """
     distinct, places = np.unique(divisors, return_inverse=True)
-    factors = Vector.from_ratios((1, divisor) for divisor in distinct.tolist()).numerators
-    return integers.times(numerators, factors[places])
+    masks, numerators = focal.arrays
+    if len(distinct) <= _FEW_DIVISORS:
+        factors = Vector.from_ratios((1, divisor) for divisor in distinct.tolist())
+        quotients = integers.times(numerators, factors.numerators[places])
+        return focal.per_outcome(quotients), factors.denominator
+    from flint import fmpz
+
+    is_low = places < len(distinct) // 2
+    halves = [
+        _quotient_sums(
+            FocalSets(focal.size, focal.denominator, arrays=(masks[rows], numerators[rows])),
+            divisors[rows],
+        )
+        for rows in (is_low, ~is_low)
+    ]
+    common = fmpz(halves[0][1]).lcm(halves[1][1])
+    low, high = (tops.astype(object) * (common // bottom) for tops, bottom in halves)
+    return integers.pack(list(map(int, low + high))), int(common)

@@ -226,7 +226,8 @@ class Model(Frozen, Tabular, ABC):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Model):
             return NotImplemented
-        return self is other or (set(self.frame) == set(other.frame) and bool(self.equals(other)))
+        is_comparable = inclusion.same_outcomes(self.frame, other.frame)
+        return self is other or (is_comparable and bool(self.equals(other)))
 
     def __hash__(self) -> int:
         # Equal models of any class, in any order of outcomes, agree on this one gamble.

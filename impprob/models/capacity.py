@@ -14,6 +14,7 @@ from impprob.core.reading import reaching_one, read_gamble
 from impprob.core.subsets import SetFunction, read_by_event
 from impprob.models.coherence import LooseBound
 from impprob.models.constraints import Constraints
+from impprob.models.inclusion import same_outcomes
 from impprob.models.monotonicity import NotNormalised, is_monotone_to_order, is_normalised
 from impprob.models.stated_probabilities import EventStatement
 from impprob.models.two_monotone import choquet_minima
@@ -105,7 +106,7 @@ class Capacity(EventStatement):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Capacity):
             return NotImplemented
-        return set(self.frame) == set(other.frame) and self._table == other._table
+        return same_outcomes(self.frame, other.frame) and self._table == other._table
 
     def __hash__(self) -> int:
         return hash(frozenset(self.items()))

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from impprob.core import integers
 from impprob.core.display import counted
 from impprob.core.errors import InputError, naming
 from impprob.core.frame import Frame, as_frame
-from impprob.core.integers import IntArray
+from impprob.core.integers import Indices, IntArray
 from impprob.core.judgement import Judgement
-from impprob.core.rationals import Rows
+from impprob.core.rationals import Rows, Vector
 from impprob.core.reading import as_rows, read_masses
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints
@@ -100,6 +101,21 @@ class CredalSet(Model):
         if self._twin is not None or polytope.merged is not None:
             return super().minimise_updated(costs, likelihood)
         return polytope.minimise(costs, likelihood)
+
+    def chain_uppers(self, ranks: Indices) -> Vector:
+        if self._twin is not None:
+            return self._twin.chain_uppers(ranks)
+        if (points := self._constraints.polytope.few_points) is None:
+            return super().chain_uppers(ranks)
+        by_rank = integers.sum_by(ranks, points.rows.T, int(ranks.max()) + 1)
+        return points.greatest(integers.running_total(by_rank.T))
+
+    def _outcome_bounds(self, sign: int) -> Vector:
+        if self._twin is not None:
+            return self._twin.outcome_lowers() if sign > 0 else self._twin.outcome_uppers()
+        if (points := self._constraints.polytope.few_points) is None:
+            return super()._outcome_bounds(sign)
+        return -points.greatest(-points.rows) if sign > 0 else points.greatest(points.rows)
 
     def __repr__(self) -> str:
         constraints = self._constraints

@@ -10,6 +10,8 @@ import numpy as np
 from impprob import models
 from impprob.core import integers
 from impprob.core.display import counted, show
+from impprob.core.errors import FrameMismatchError
+from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
 from impprob.core.integers import IntArray
 from impprob.core.rationals import Vector
@@ -164,6 +166,15 @@ class Equality(Evidence):
 
     def __str__(self) -> str:
         return "Each model lies inside the other."
+
+
+def same_outcomes(one: Frame, other: Frame) -> bool:
+    """Whether the frames have the same labels in some order, and no different names for them."""
+    try:
+        one.positions_in(other)
+    except FrameMismatchError:
+        return False
+    return True
 
 
 def contains(model: models.Model, candidate: Any) -> Verdict:

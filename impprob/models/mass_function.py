@@ -18,16 +18,20 @@ from impprob.core.rationals import Rows, Vector, over_one_denominator
 from impprob.core.reading import to_unit_total
 from impprob.core.subsets import EventNames, SetFunction, read_by_event
 from impprob.models.base import Model
+from impprob.models.closed_form import ClosedFormModel
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.focal_explanation import FocalExplanation, explain_by_focal_sets
 from impprob.models.focal_sets import MAX_DENSE_OUTCOMES, FocalSets
-from impprob.models.two_monotone import TwoMonotoneModel, choquet_minima
+from impprob.models.inclusion import same_outcomes
+from impprob.models.transport import transport
+from impprob.models.two_monotone import Core, TwoMonotoneModel, choquet_minima
 from impprob.polyhedra import Minima
 
 _BLOCK = 2**22
+_EVENTS_PER_PAIR = 256  # a table has this many entries for the cost of one edge of a flow
 
 
-class MassFunction(TwoMonotoneModel):
+class MassFunction(ClosedFormModel, TwoMonotoneModel):
     """Masses on sets of outcomes. Each mass may go to any outcome of its set.
 
     Keys are labels, frozensets, tuples of labels or events. The total must be 1, up to the rounding
@@ -144,6 +148,18 @@ class MassFunction(TwoMonotoneModel):
 
         return Minima(numerators, [focal.denominator] * len(costs), point)
 
+    def separating_cost(self, masses: Vector) -> IntArray | None:
+        size, pairs = len(self.frame), len(self._members[0])
+        if size <= MAX_DENSE_OUTCOMES and 1 << size <= pairs * _EVENTS_PER_PAIR:
+            return Core(self.lower_table(1 << size)).separating_cost(masses)
+        # A member is what the focal sets give when each shares its mass among its outcomes.
+        singles = {1 << at: top for at, top in enumerate(masses.numerators.tolist()) if top}
+        stuck = transport(self._focal, FocalSets(size, masses.denominator, masses=singles), pairs)[
+            1
+        ]
+        crowded = Event.from_mask(self.frame, sum(stuck))
+        return -crowded.indicator.astype(np.int64) if stuck else None
+
     def cheapest(self, cost: IntArray) -> Indices:
         """For each focal set, the position of its first outcome of least cost."""
         outcomes, starts = self._members
@@ -189,7 +205,9 @@ class MassFunction(TwoMonotoneModel):
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, MassFunction):
-            return set(self.frame) == set(other.frame) and dict(self.items()) == dict(other.items())
+            return same_outcomes(self.frame, other.frame) and dict(self.items()) == dict(
+                other.items()
+            )
         return not self._focal.at(0) and Model.__eq__(self, other)
 
     def __hash__(self) -> int:

@@ -15,6 +15,7 @@ from impprob.models.base import Model
 from impprob.models.coherence import LooseBound
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.credal_set import CredalSet
+from impprob.models.inclusion import same_outcomes
 from impprob.models.monotonicity import is_monotone_to_order
 from impprob.models.statements import Statement, as_model
 from impprob.models.two_monotone import Core
@@ -99,7 +100,7 @@ class StatedProbability(EventStatement):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):
             return NotImplemented
-        return set(self.frame) == set(other.frame) and dict(self.items()) == dict(other.items())
+        return same_outcomes(self.frame, other.frame) and dict(self.items()) == dict(other.items())
 
     def __hash__(self) -> int:
         return hash(frozenset(self.items()))

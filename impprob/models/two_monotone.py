@@ -67,13 +67,16 @@ class _Greedy:
 
     def _step(self, partial: IntArray) -> IntArray:
         states, state_of = np.unique(partial == _OPEN, axis=0, return_inverse=True)
-        state, outcome = np.nonzero(states)
+        totals = self._bounds(states).numerators
+        # Where the bounds of the open outcomes add up to their joint bound, each gets its own.
+        is_forced = totals == integers.dot(states.astype(np.int64), self._alone)
+        state, outcome = np.nonzero(states & ~is_forced[:, None])
         self._check(len(state))
         without = states[state]
         without[np.arange(len(state)), outcome] = False
-        bounds = self._bounds(np.concatenate([states, without])).numerators
-        gains = np.zeros(states.shape, dtype=partial.dtype)
-        gains[state, outcome] = bounds[state] - bounds[len(states) :]
+        gains = np.where(is_forced[:, None], self._alone, 0).astype(partial.dtype)
+        if len(state):
+            gains[state, outcome] = totals[state] - self._bounds(without).numerators
         gains = gains[state_of.ravel()]
         # An outcome whose most is its least has no choice, so it starts no branch.
         partial = np.where((partial == _OPEN) & (gains == self._alone), gains, partial)

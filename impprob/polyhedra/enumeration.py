@@ -73,6 +73,10 @@ def facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntAr
     ([[0, -1, 1]], [[1, 0, 0], [0, 1, 0]])
     """
     width = points.shape[1]
+    # Small integers first: the plain points of a degenerate set cut out most of its shape, and in
+    # dictionary order the hulls on the way can have thousands of times as many facets.
+    points = integers.primitive(points)
+    points = points[np.argsort(np.abs(points).max(axis=1), kind="stable")]
     echelon, scale, columns = _reduce(points)
     free = np.setdiff1d(np.arange(width), columns)
     _check_count(len(free), limit * _ENTRIES_PER_VERTEX // width, limit)

@@ -18,6 +18,7 @@ _OPTIONS: dict[str, float | str] = {
     "simplex_iteration_limit": 100_000,
 }
 _SMALL = 1e-5
+_LONG_RUN = 200_000  # entries; below this a run is over before Ctrl-C is missed
 _ROW_WISE, _MINIMISE = 2, 1
 
 
@@ -47,6 +48,9 @@ class Proposer:
         self._highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
+        if matrix.size > _LONG_RUN:
+            # Python notices Ctrl-C only while it runs code of its own.
+            self._highs.cbSimplexInterrupt.subscribe(lambda _: None)
         self._highs.passModel(
             width,
             height + 1,

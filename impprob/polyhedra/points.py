@@ -9,6 +9,7 @@ import numpy as np
 
 from impprob.core import integers
 from impprob.core.integers import FloatArray, Indices, IntArray
+from impprob.core.rationals import Vector
 
 _BLOCK = 2**21  # the most costs times points that are compared at once
 _TINY = 64
@@ -57,6 +58,12 @@ class Points:
         step = max(1, _BLOCK // len(self.rows))
         blocks = (costs[start : start + step] for start in range(0, len(costs), step))
         return np.concatenate([self._filter_and_compare(block) for block in blocks])
+
+    def greatest(self, values: IntArray) -> Vector:
+        """The greatest in each column of one row of values per point, over that point's sum."""
+        best = integers.order_keys(values, self.totals[:, None]).argmax(axis=0)
+        tops = values[best, np.arange(len(best))]
+        return Vector.from_ratios(zip(tops.tolist(), self.totals[best].tolist(), strict=True))
 
     def dictionary_order(self) -> list[int]:
         """The positions of the distinct points, sorted by their coordinates."""

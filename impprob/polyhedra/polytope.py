@@ -35,6 +35,12 @@ class Polytope:
         # Points whose hull is the polytope, where they are known.
         self._spanning = None if mixing is None or len(rows) else _nonzero_points(mixing)
 
+    @property
+    def few_points(self) -> Points | None:
+        """The points of which it is given as the hull, if they are fewer than its coordinates."""
+        is_few = self.mixing is not None and not len(self.rows) and len(self.mixing) < self.size
+        return self._spanning if is_few else None
+
     def lift(self, vectors: IntArray) -> IntArray:
         """Linear functions of the point, as functions of ``y``."""
         return vectors if self.mixing is None else integers.dot(vectors, self.mixing.T)

@@ -29,6 +29,7 @@ Family = Callable[[float], RandomSets]
 _HALVINGS = 40
 _FARTHEST = 1e6  # stands in for an omega without bound
 _PILOT = 500
+_MOST_ROOMS = 2**25
 _NEED_A_SIZE: tuple[Any, ...] = (Boxes, KullbackLeiblerBalls, OrderedBoxes)
 
 
@@ -87,6 +88,9 @@ class Search:
         self._is_closed = first.closed_credibility(alpha) is not None
         drawn: Any = ((), None) if self._is_closed else fixed_draws(first, alpha, draws, rng)
         self._targets, self.anchors = drawn
+        self._rooms = None
+        if type(first) is OrderedBoxes and len(self._targets) * len(self.anchors) <= _MOST_ROOMS:
+            self._rooms = first.rooms(self._targets, self.anchors)
         # With one fewer than its share, a fresh pivot is missed with chance at most alpha.
         self._allowed = math.floor(alpha * (len(self._targets) + 1)) - 1
         self._is_reversed = self._rate(0, _PILOT) < self._rate(1, _PILOT)
@@ -103,10 +107,15 @@ class Search:
     def _missed(self, place: float, targets: Any, anchors: Any) -> Any:
         return self._member(place).coverage(targets, anchors) <= float(self._alpha)
 
+    def _missed_fixed(self, place: float, rows: Any) -> Any:
+        if self._rooms is not None and type(sets := self._member(place)) is OrderedBoxes:
+            return sets.coverage_of_rooms(self._rooms[rows]) <= float(self._alpha)
+        return self._missed(place, self._targets[rows], self.anchors)
+
     def _rate(self, place: float, most: int | None = None) -> Any:
         if self._is_closed:
             return self._member(place).closed_credibility(self._alpha)
-        missed = self._missed(place, self._targets[:most], self.anchors)
+        missed = self._missed_fixed(place, slice(most))
         return Fraction(int(missed.sum()), len(missed))
 
     def _require_credible_end(self) -> None:
@@ -120,14 +129,14 @@ class Search:
     def _bisect(self, halvings: int, allowed: int) -> float:
         if self._rate(0, _PILOT) <= 2 * self._alpha and self._rate(0) <= self._alpha:
             return 0.0
-        bold, safe, open_targets = 0.0, 1.0, self._targets
+        bold, safe, open_targets = 0.0, 1.0, np.arange(len(self._targets))
         for _ in range(halvings):
             middle = (bold + safe) / 2
             if self._is_closed:
                 is_credible = self._rate(middle) <= self._alpha
             else:
                 # A pivot missed by safer sets, or caught by bolder ones, need not be tried again.
-                missed = self._missed(middle, open_targets, self.anchors)
+                missed = self._missed_fixed(middle, open_targets)
                 is_credible = missed.sum() <= allowed
                 allowed -= missed.sum() if is_credible else 0
                 open_targets = open_targets[missed != is_credible]

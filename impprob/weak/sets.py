@@ -161,12 +161,18 @@ def chance(value: Any, draws: float, guarantee: Guarantee | None = None) -> Esti
 
 def in_blocks(table: Callable[[FloatArray], Any], rows: FloatArray, width: int) -> FloatArray:
     """The mean of each row of a table that is too large to hold at once."""
-    step, means = max(1, _BLOCK // max(width, 1)), np.empty(len(rows))
-    for first in range(0, len(rows), step):
-        block = table(rows[first : first + step])
+    means = np.empty(len(rows))
+    for part in row_blocks(len(rows), width):
+        block = table(rows[part])
         totals = block.sum(axis=1, dtype=np.int32 if block.dtype == bool else None)
-        means[first : first + step] = totals / block.shape[1]
+        means[part] = totals / block.shape[1]
     return means
+
+
+def row_blocks(height: int, width: int) -> list[slice]:
+    """Runs of rows that stay in the cache."""
+    step = max(1, _BLOCK // max(width, 1))
+    return [slice(first, first + step) for first in range(0, height, step)]
 
 
 def fixed_draws(sets: RandomSets, alpha: Fraction, draws: int, rng: Any) -> tuple[Any, Any]:

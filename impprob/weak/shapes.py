@@ -13,7 +13,7 @@ from impprob.core.errors import InputError, naming
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import exact
 from impprob.weak.boxes import MAX_SIZE
-from impprob.weak.sets import RandomSets, chance, in_blocks
+from impprob.weak.sets import RandomSets, chance, in_blocks, row_blocks
 
 _TINY = 1e-300
 
@@ -119,18 +119,33 @@ class OrderedBoxes(_Indexed):
         tails = np.maximum(self._tails(self.draw(count, rng)), 1e-30)
         return np.asfortranarray(2 / tails, dtype=np.float32)
 
-    def _chances(self, tails: Any, anchors: FloatArray) -> Any:
+    def _room(self, tails: Any, anchors: FloatArray) -> Any:
         # The box holds the target when 1 - V is at most twice the least ratio of their tails.
         room = np.ones((len(tails), len(anchors)), dtype=np.float32)
         ratios = np.empty_like(room)
         for mine, theirs in zip(tails.T, anchors.T, strict=True):
             np.minimum(room, np.multiply(mine[:, None], theirs, out=ratios), out=room)
+        return room
+
+    def _chances(self, room: Any) -> Any:
         with np.errstate(divide="ignore", over="ignore"):
             return -np.expm1(min(max(self.omega, 1e-20), 1e20) * np.log1p(-room))
 
     def hits(self, targets: FloatArray, anchors: FloatArray) -> Any:
-        return self._chances(self._tails(targets).astype(np.float32), anchors)
+        return self._chances(self._room(self._tails(targets).astype(np.float32), anchors))
 
     def coverage(self, targets: Any, anchors: Any) -> Any:
         tails = self._tails(targets).astype(np.float32)
-        return in_blocks(lambda rows: self._chances(rows, anchors), tails, len(anchors))
+        return in_blocks(lambda rows: self._chances(self._room(rows, anchors)), tails, len(anchors))
+
+    def rooms(self, targets: FloatArray, anchors: FloatArray) -> Any:
+        """The costly part of `coverage`, which is the same for every ``omega``."""
+        tails = self._tails(targets).astype(np.float32)
+        rooms = np.empty((len(tails), len(anchors)), dtype=np.float32)
+        for rows in row_blocks(*rooms.shape):
+            rooms[rows] = self._room(tails[rows], anchors)
+        return rooms
+
+    def coverage_of_rooms(self, rooms: Any) -> Any:
+        """`coverage`, from some rows of `rooms`."""
+        return in_blocks(self._chances, rooms, rooms.shape[1])

@@ -1,0 +1,142 @@
+"""Input past a limit is refused before the work starts, and large input below it is answered."""
+
+import itertools
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import impprob as ip
+from impprob import belief, continuous, threeway, verify, weak
+from impprob.belief import kernels
+from impprob.polyhedra import facets
+
+
+def ball(size):
+    return ip.TotalVariation(ip.Pmf.uniform(range(size)), Fraction(1, 3 * size))
+
+
+def dense(size):
+    table = np.random.default_rng(size).integers(1, 1000, 2**size)
+    return belief.from_array(range(size), np.append(0, table[1:]), normalize=True)
+
+
+def sparse(count, size, seed=0, share=0.5):
+    rng = np.random.default_rng(seed)
+    sets = [frozenset(np.flatnonzero(row).tolist()) for row in rng.random((count, size)) < share]
+    weights = {one: int(rng.integers(1, 99)) for one in sets if one}
+    return ip.MassFunction(range(size), weights, normalize=True)
+
+
+# Without its limit, each of these would run out of memory or take hours.
+REFUSED = {
+    "vertices": lambda: ip.Vacuous(range(10**4)).vertices(),
+    "events": lambda: ip.mobius(ball(100)),
+    "capacity": lambda: ip.Capacity(range(100), len),
+    "axioms": lambda: threeway.check_axioms(range(100), lambda _: "agnostic"),
+    "superadditivity": lambda: ip.is_superadditive(ip.LowerProbability(range(100), {0: 0.1})),
+    "outer belief": lambda: ip.outer_belief(ball(100)),
+    "orders": lambda: ip.outer_possibilities(ball(100)),
+    "pcr": lambda: ip.combine(*[dense(8)] * 5, rule="pcr6"),
+    "cautious": lambda: ip.combine(dense(16), dense(16), rule="cautious"),
+    "decombination": lambda: belief.decombine(dense(16), dense(16)),
+    "jousselme": lambda: belief.jousselme_distance(dense(18), ip.Vacuous(range(18))),
+    "nested pairs": lambda: belief.is_specialisation(dense(16), dense(16)),
+    "table of masses": lambda: belief.to_array(sparse(3, 60)),
+    "unknown interaction": lambda: ip.product("unknown", x=ball(3000), y=ball(3000)),
+    "independence": lambda: ip.product("independence", x=ball(3000), y=ball(3000)),
+    "observations": lambda: weak.OneSample(10**6),
+    "grid": lambda: ip.Frame.grid(0, 1, 10**12),
+    "posterior": lambda: continuous.from_grid([np.arange(10**4)] * 3, sum),
+    "statistical model": lambda: ip.im.FiniteModel.binomial(10**9, [0.2, 0.7]),
+    "committee": lambda: ip.Committee(range(10**4)),
+    "extreme points": lambda: verify.extreme_points("coherent", 9),
+    "exponent": lambda: ip.exact("1e999999999999"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_far_past_a_limit(name):
+    with pytest.raises(ip.LimitError):
+        REFUSED[name]()
+
+
+def test_facets_of_a_degenerate_set_stay_few_on_the_way():
+    tables = [[x for _, x in one.items()] for one in verify.extreme_points("coherent", 4)]
+    points = np.array([ip.Gamble(range(15), row).vector.numerators for row in tables])
+    assert len(facets(points, limit=5000)[1]) == len(verify.coherence_inequalities(4))
+
+
+def test_a_wide_contamination_has_a_vertex_for_each_outcome():
+    model = ip.Contamination(ip.Pmf.uniform(range(300)), "1/2")
+    raised = (np.eye(300, dtype=int) * 300 + 1)[::-1]
+    assert model.vertices() == [ip.Pmf(range(300), row, normalize=True) for row in raised]
+
+
+@pytest.mark.parametrize("size", [5, 16, 70])
+def test_membership_of_a_mass_function_agrees_with_the_program(size):
+    masses, answers = sparse(6, size), set()
+    centre, uniform = belief.pignistic(masses), ip.Pmf.uniform(range(size))
+    corner = masses.explain(np.arange(size)).pmf
+    candidates = [centre, uniform, corner, ip.Pmf(range(size), np.eye(size)[0])]
+    for pmf, other in itertools.product(candidates, repeat=2):
+        mixed = ip.Pmf(range(size), [(99 * pmf[x] + other[x]) / 100 for x in range(size)])
+        verdict = masses.contains(mixed)
+        assert bool(verdict) == bool(ip.Model.contains(masses, mixed))
+        assert verdict.verify()
+        answers.add(bool(verdict))
+    assert answers == {True, False}
+
+
+def test_dsmp_with_many_different_totals():
+    masses, epsilon = dense(9), Fraction(1, 1000)
+    own = [masses.mass({x}) + epsilon for x in range(9)]
+    expected = [Fraction(0)] * 9
+    for event, mass in masses.items():
+        for x in event:
+            expected[x] += mass * own[x] / sum(own[y] for y in event)
+    assert belief.dsmp(masses) == ip.Pmf(range(9), expected)
+
+
+def test_a_combination_in_many_blocks(monkeypatch):
+    one, other = sparse(40, 30), sparse(40, 30, seed=1, share=0.2)
+    expected = {}
+    for (first, mass), (second, weight) in itertools.product(one.items(), other.items()):
+        expected[first & second] = expected.get(first & second, 0) + mass * weight
+    monkeypatch.setattr(kernels, "_BLOCK", 50)
+    assert dict(ip.combine(one, other, rule="conjunctive").items()) == expected
+    with pytest.raises(ip.LimitError):
+        ip.combine(one, other, limit=len(expected) - 1)
+
+
+def test_bounds_of_a_wide_hull_match_its_points():
+    rows = np.random.default_rng(0).integers(0, 9, (4, 12))
+    pmfs = [ip.Pmf(range(12), row, normalize=True) for row in rows]
+    hull, ranks = ip.CredalSet.from_vertices(range(12), pmfs), np.arange(12) % 5
+    assert hull.outcome_lowers().fractions() == tuple(min(p[x] for p in pmfs) for x in range(12))
+    assert hull.outcome_uppers().fractions() == tuple(max(p[x] for p in pmfs) for x in range(12))
+    assert hull.chain_uppers(ranks).fractions() == tuple(
+        max(sum(p[x] for x in range(12) if ranks[x] <= top) for p in pmfs) for top in range(5)
+    )
+
+
+def test_calibration_is_the_same_without_its_table(monkeypatch):
+    kept = weak.OneSample(6, draws=1000, rng=0).omega
+    monkeypatch.setattr("impprob.weak.maximal._MOST_ROOMS", 0)
+    assert weak.OneSample(6, draws=1000, rng=0).omega == kept
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        ip.Vacuous,
+        ip.Pmf.uniform,
+        lambda frame: ip.MassFunction(frame, {frame.whole: 1}),
+        lambda frame: ip.LowerProbability(frame, {frame.whole: 1}),
+        lambda frame: ip.Capacity(frame, lambda event: Fraction(len(event), 4)),
+    ],
+)
+def test_equality_heeds_the_names_of_variables(make):
+    model = make(ip.Frame.product(x=[0, 1], y=[0, 1]))
+    assert model == make(ip.Frame.product(x=[1, 0], y=[0, 1]))
+    assert model != make(ip.Frame.product(y=[0, 1], x=[0, 1]))
