@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from impprob.core import integers
 from impprob.core.errors import InputError, LimitError, NotRepresentableError, named, naming
 from impprob.core.event import Event
 from impprob.core.frame import Frame
@@ -78,7 +79,9 @@ class Polyhedron:
         if is_inequalities or not (rows[:, 0] != 0).any():  # 1 >= 0, or the apex of a cone
             cone.append(np.eye(1, width, dtype=np.int64))
         # Each representation spans the cone that is dual to the other's.
-        lines, rays = (part.tolist() for part in facets(np.concatenate(cone), limit))
+        # In dictionary order, the cones along the way stay small.
+        spanning = integers.pack(sorted(np.concatenate(cone).tolist()))
+        lines, rays = (part.tolist() for part in facets(spanning, limit))
         if is_inequalities:
             if not any(ray[0] for ray in rays):
                 raise NotRepresentableError("the inequalities have no solution, and so no vertex")

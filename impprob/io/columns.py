@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from impprob.core.display import listing
 from impprob.core.errors import InputError, NotRepresentableError, naming
 from impprob.io.cells import Numbers
-from impprob.io.table import SUMMARY, Score, Table, parse_table
+from impprob.io.table import REMARK, SUMMARY, Score, Table, parse_table
 from impprob.io.text import FilePath, decode, read_bytes, suffix_of
 
 Data = dict[str, NDArray[np.float64]]
@@ -65,7 +65,11 @@ def data_of(table: Table, names: Sequence[str] | None = None) -> Data:
     if names is None:
         if not table.score:
             raise InputError(f"line {table.header.line} names no columns; add a line of names")
-        names = [name for name in titles if name and not (is_stan and name.endswith("__"))]
+        names = [
+            name
+            for place, name in enumerate(titles)
+            if name and not (name.endswith("__") if is_stan else is_remark(table, place))
+        ]
     if len(titles) == 1:
         for row, following in itertools.pairwise(table.rows):
             if following.line > row.line + 1:
@@ -81,6 +85,13 @@ def data_of(table: Table, names: Sequence[str] | None = None) -> Data:
             raise _missing(table.place(blank, place))
         data[name] = np.array([numbers.real(row, place) for row in table.rows])
     return data
+
+
+def is_remark(table: Table, place: int) -> bool:
+    """Whether a column is headed like a remark, and holds no number."""
+    return bool(REMARK.fullmatch(table.titles[place].casefold())) and not any(
+        re.match(r"['+-]?\.?\d", row.cells[place]) for row in table.rows
+    )
 
 
 def _missing(place: str) -> InputError:

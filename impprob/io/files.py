@@ -104,7 +104,7 @@ def loads(text: str, format: str = "json", *, outcomes: Iterable[Any] | None = N
         item = read_cdd(text, format, frame)
     elif (content := typed(parse_json(text), dict)).get("format") == "impprob":
         item = read_saved(content)
-    elif "masses" in content or not {list, dict, str} & set(map(type, content.values())):
+    elif _has_masses(content):
         from impprob.io.evidencelib import read_evidencelib
 
         item = read_evidencelib(content, frame)
@@ -116,6 +116,11 @@ def loads(text: str, format: str = "json", *, outcomes: Iterable[Any] | None = N
     if frame and own and set(map(show_label, own)) != set(map(show_label, frame)):
         raise InputError(f"it has the outcomes {own}, not {frame}; leave out the stated ones")
     return item
+
+
+def _has_masses(content: dict[str, Any]) -> bool:
+    is_bare = not {list, dict, str} & set(map(type, content.values()))
+    return is_bare or isinstance(content.get("masses"), dict)
 
 
 def to_dataframe(item: Any) -> Any:

@@ -14,7 +14,7 @@ from impprob.core.numbers import exact
 from impprob.io.cells import DATE, spell
 from impprob.io.table import SUMMARY, Typed
 
-_QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'|“[^”]*”"""
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'|“[^“”]*”"""
 _UNION = r"[,;|\u222a\u2228]|\s(?i:or)\s"
 _MEMBER = re.compile(
     rf"\s*+(?:({_QUOTED})\s*|((?:\([^()]*\)|(?!{_UNION})[^{{}}()\"])*+))({_UNION}|\Z)", re.DOTALL
@@ -41,6 +41,8 @@ def read_word(text: str) -> Any:
     if isinstance(text, Typed):
         return exact(text.value)
     text = " ".join(text.split())
+    if re.search(r"[\x00-\x1f\x7f\u200b\ufeff]", text):
+        raise InputError(f"{text!r:.40} holds an invisible character; type it again")
     is_numeric = re.fullmatch(
         r"-?(0|[1-9][0-9]*)(/[1-9][0-9]*|\.[0-9]+(e-[0-9]+)?|e-[0-9]+)?", text
     )
@@ -85,18 +87,13 @@ def read_phrase(cell: str, *, has_bars: bool) -> Phrase:
     cell = cell[2:-1].strip() if cell.startswith("P(") and cell.endswith(")") else cell
     is_negated = cell[:4].lower() == "not "
     rest = cell[4:].strip() if is_negated else cell
-    if not has_bars and "|" in re.sub(_QUOTED, "", rest):
-        raise InputError(
-            f"the bar in {cell!r:.60} may mean 'or' or 'given'; write a set as {{a, b}}, and a"
-            " condition in a column headed 'given'"
-        )
-    labels = _members(rest)
+    labels = _members(rest, has_bars)
     if is_negated and len(labels) > 1 and rest[0] not in "{[":
         raise InputError(f"it is unclear how far the 'not' of {cell!r:.60} reaches; use braces")
     return Phrase(labels, is_negated)
 
 
-def _members(cell: str) -> list[Any]:
+def _members(cell: str, has_bars: bool = True) -> list[Any]:
     is_list = cell[:1] + cell[-1:] == "[]" and not re.fullmatch(r"\[[-\d., ;]+\]", cell)
     inner = cell[1:-1].strip() if is_list or cell[:1] + cell[-1:] == "{}" else cell
     labels: list[Any] = []
@@ -107,6 +104,11 @@ def _members(cell: str) -> list[Any]:
         found = _MEMBER.match(inner, position)
         if not found or not (found[1] or found[2].strip()):
             raise InputError(f"cannot read {cell!r:.60} as an event; {_REMEDY}")
+        if not has_bars and found[3] == "|":
+            raise InputError(
+                f"the bar in {cell!r:.60} may mean 'or' or 'given'; write a set as {{a, b}}, and a"
+                " condition in a column headed 'given'"
+            )
         if found[1]:
             try:
                 labels.append(

@@ -13,9 +13,9 @@ from impprob.core.judgement import E, Judgement, P
 from impprob.core.numbers import exact
 from impprob.im import FiniteModel
 from impprob.io.cells import Numbers
-from impprob.io.columns import data_of, data_score
+from impprob.io.columns import data_of, data_score, is_remark
 from impprob.io.labels import Outcomes, Phrase, read_label, read_phrase
-from impprob.io.table import Table
+from impprob.io.table import REMARK, Table
 from impprob.models import (
     Assessment,
     Capacity,
@@ -49,7 +49,6 @@ _SPELLINGS = {
     "parameter": "parameter",
 }
 _ROLES = {word: role for role, words in _SPELLINGS.items() for word in words.split()}
-_REMARK = re.compile(r"(note|comment|remark|source|description|reason)s?|id|index|row|no|nr|")
 _KEYS, _WIDE = ("event", "outcome"), ("pmf", "gamble", "parameter")
 _RELATIONS = {"lower": ">=", "upper": "<=", "probability": "=="}
 _BY_OUTCOME: dict[tuple[str, ...], Any] = {
@@ -93,7 +92,7 @@ def meaning(table: Table, outcomes: Frame | None = None) -> Any:
         return _wide(table, key, Outcomes(outcomes))
     columns: dict[str, int] = {}
     for place, (role, title) in enumerate(zip(roles, table.titles, strict=True)):
-        if role in columns or not (role or _REMARK.fullmatch(_word(title))):
+        if role in columns or not (role or REMARK.fullmatch(_word(title))):
             fault = "repeats an earlier one" if role else "is not known"
             raise InputError(
                 f"the column {title!r:.40} {fault}; {HEADERS}. A column headed 'note' is ignored"
@@ -171,11 +170,12 @@ def _wide(table: Table, key: int, outcomes: Outcomes) -> Any:
     """A row for each pmf, gamble or parameter, and a column for each outcome."""
     kind, places, prices = _role(table.titles[key]), [], dict[str, int]()
     for place, title in enumerate(table.titles):
-        is_text = not any(re.match(r"['+-]?\.?\d", row.cells[place]) for row in table.rows)
         if kind == "gamble" and _role(title) in ("lower", "upper"):
             if prices.setdefault(_RELATIONS[str(_role(title))], place) != place:
                 raise InputError(f"the column {title!r:.40} repeats an earlier one")
-        elif place != key and not (_REMARK.fullmatch(_word(title)) and (is_text or place < key)):
+        elif place != key and not (
+            is_remark(table, place) or (place < key and REMARK.fullmatch(_word(title)))
+        ):
             places.append(place)
     if not places:
         raise InputError(f"the header names no outcomes; {HEADERS}")
@@ -220,8 +220,8 @@ def _by_event(table: Table, key: int, columns: dict[str, int], outcomes: Outcome
     given = columns.pop("given", None)
     names = [name for name in (*_RELATIONS, "mass", "capacity") if name in columns]
     is_bounds = names[0] in _RELATIONS
-    values = _values(table, [columns[name] for name in names], may_lack=is_bounds)
     events = _events(table, [key] if given is None else [key, given], outcomes, not is_bounds)
+    values = _values(table, [columns[name] for name in names], may_lack=is_bounds)
     frame = events[0][0].frame
     _refuse_footnote(table, key, values, events, outcomes)
     if is_bounds and (given is not None or names not in (["lower"], ["upper"])):
@@ -296,7 +296,7 @@ def _refuse_footnote(
         if outcomes.stated is not None or cell[:1] == "{" or numbers.count(None) < len(numbers):
             continue
         is_new = any(outcomes.places[x] == table.place(row, key) for x in event)
-        is_prose = re.search(r"^[#*]|^//|:|\.$|(\s\S+){3}", cell)
+        is_prose = re.search(r"^[#*`]|^//|:|\.$|(\s\S+){3}", cell)
         if is_new and (is_prose or (is_apart and (" " in cell or row is table.rows[-1]))):
             raise InputError(
                 f"{table.place(row, key)}: {cell!r:.60} may be a remark or an outcome without"

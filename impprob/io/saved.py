@@ -257,7 +257,7 @@ def _read_capacity(content: dict[str, Any]) -> Capacity:
 
 
 def _read_set(content: dict[str, Any]) -> CredalSet:
-    keys: list[str] = [key for key in ("pmfs", "judgements") if key in content][:1]
+    keys = sorted(content.keys() & {"pmfs", "judgements"})[:1]
     fields(content, "type", "outcomes", *(keys or ["generators", "inequalities"]))
     frame = _frame(content)
     if "pmfs" in content:

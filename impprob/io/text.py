@@ -1,6 +1,7 @@
 """Bytes and text, to and from files."""
 
 import contextlib
+import math
 import os
 import shutil
 import unicodedata
@@ -39,7 +40,14 @@ def read_bytes(path: FilePath) -> bytes:
 
 def decode(content: bytes) -> str:
     """Text in UTF-8, UTF-16 or Windows-1252."""
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    readings = from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    )
+    # Nearly any bytes are valid Windows-1252, and a table has too few words to rank readings by.
+    decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if decoded is None:
         raise InputError("the file is not text; save it as UTF-8")
     return unicodedata.normalize("NFC", str(decoded))

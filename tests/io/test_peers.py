@@ -108,7 +108,7 @@ def test_masses_through_evidencelib(form, masses):
 def test_stan_draws(tmp_path):
     (tmp_path / "fit.csv").write_text(
         "# method = sample (Default)\n#   num_warmup = 3\n#   save_warmup = true\n#   thin = 2\n"
-        "lp__,divergent__,mu,b.1\n-9,0,50,50\n-8,0,40,40\n# Adaptation terminated\n# 0.5, 1, 2, 3, 4\n"
+        "lp__,divergent__,mu,b.1\n-9,0,50,50\n-8,0,40,40\n# Adaptation terminated\n# 1,2,3,4,5\n"
         "-1,0,0.25,1e-05\n-1,1,0.25,1.234\n# \n#  Elapsed Time: 0.1 seconds (Warm-up)\n"
     )
     draws = io.load(tmp_path / "fit.csv")

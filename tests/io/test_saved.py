@@ -65,7 +65,17 @@ def content(item):
     if isinstance(item, ip.Assessment | ip.ComparativeProbability):
         forms = [(j, *(j.left - j.right).linear_form(item.frame)) for j in item.judgements]
         return item.frame, [(j.relation, j.is_bound, v.fractions(), c) for j, v, c in forms]
-    names = "frame base epsilon delta counts strength lower_bounds upper_bounds rounding".split()
+    names = [
+        "frame",
+        "base",
+        "epsilon",
+        "delta",
+        "counts",
+        "strength",
+        "lower_bounds",
+        "upper_bounds",
+        "rounding",
+    ]
     return item, [getattr(item, name, None) for name in names]
 
 

@@ -1,16 +1,18 @@
 import csv
 import datetime
 import re
+import unicodedata
 from fractions import Fraction as F
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 import impprob as ip
 from impprob import E, P, im, io, testing
+from impprob.io.text import decode
 
 ABC = ip.Frame(["a", "b", "c"])
 CLEAN = 'event,lower,upper\nété,0.2,0.5\n"{été, hiver}",0.75,\nautre,,\n'
@@ -42,6 +44,13 @@ def test_a_table_as_people_save_it(tmp_path, text, encoding):
     assert (said.frame.labels, texts(said)) == (("été", "hiver", "autre"), STATED)
 
 
+@given(st.text(max_size=12))
+@example("x,\N{MINUS SIGN}1.5")
+def test_utf_8_is_never_taken_for_a_code_page(text):
+    text = unicodedata.normalize("NFC", f"event,lower\n{text},0.5\n")
+    assert decode(text.encode()) == text
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
@@ -58,6 +67,7 @@ def test_a_table_as_people_save_it(tmp_path, text, encoding):
         ('a,0.2\nb,0.3\n"(a, b)",0.5', "line 4.*a set of outcomes"),
         ("a,0.2\nb,0.3\na+b,0.5", "line 4.*a set of outcomes"),
         ("a,0.2\nb,0.3\nSource: me", "line 4.*a remark"),
+        ("a,0.2\na\0,0.3", "line 3.*invisible"),
         ("a|b,0.2", "'or' or 'given'"),
         ("guilty,0.2\nnot guilty,0.3", "state the outcomes"),
         ('"1,2",0.2', "a number or a set"),
