@@ -45,7 +45,11 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     run = commands.add_parser("run", help="answer a problem file", epilog=parser.epilog)
-    run.add_argument("file", help="a TOML problem file; `impprob example` writes one")
+    run.add_argument("file", help="a TOML problem, as `impprob example` writes; a table; a model")
+    run.add_argument(
+        "--outcomes", metavar="A,B,...", type=convert.listed, help="all outcomes of a table"
+    )
+    run.add_argument("--html", metavar="OUT", help="also write a web page, which replaces OUT")
     run.add_argument("--json", action="store_true", help="print JSON, with exact fractions")
     run.set_defaults(command=_run)
 
@@ -60,10 +64,17 @@ def _parser() -> argparse.ArgumentParser:
 
 def _run(options: argparse.Namespace) -> tuple[str, int]:
     from impprob.io import read_problem
-    from impprob.report import solve
+    from impprob.io.text import suffix_of, write_bytes
+    from impprob.report import solve, to_html
 
+    if options.html is not None and suffix_of(options.html) not in ("html", "htm"):
+        raise InputError(f"{options.html}: end the page's name with .html, so it replaces no data")
     with naming(options.file):
-        report = solve(read_problem(options.file))
+        problem = read_problem(options.file, options.outcomes)
+        report = solve(problem)
+    if options.html is not None:
+        with naming(options.html):
+            write_bytes(options.html, to_html(problem, report).encode())
     return (
         report.json() if options.json else report.text(),
         LOSS if report.incurs_loss else ANSWERED,

@@ -18,6 +18,11 @@ _TYPES = {
 }
 
 
+def listed(text: str) -> list[str]:
+    """Labels with commas between."""
+    return text.split(",")
+
+
 def add_to(commands: Any) -> None:
     """Add its parser."""
     parser = commands.add_parser(
@@ -31,7 +36,7 @@ def add_to(commands: Any) -> None:
     parser.add_argument(
         "--as", dest="kind", choices=_TYPES, help="write the same set of pmfs as this kind of model"
     )
-    parser.add_argument("--outcomes", metavar="A,B,...", help="all outcomes, with commas between")
+    parser.add_argument("--outcomes", metavar="A,B,...", type=listed, help="all outcomes")
     parser.add_argument("--sheet", help="the sheet of a workbook")
     parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
     parser.set_defaults(command=_convert)
@@ -44,8 +49,7 @@ def _convert(options: argparse.Namespace) -> tuple[str, int]:
 
     if os.path.lexists(options.target) and not options.force:
         raise InputError(f"{options.target} exists; choose another name, or add --force")
-    outcomes = None if options.outcomes is None else options.outcomes.split(",")
-    item = io.load(options.source, outcomes=outcomes, sheet=options.sheet)
+    item = io.load(options.source, outcomes=options.outcomes, sheet=options.sheet)
     is_beliefs = isinstance(item, impprob.Model | impprob.Statement)
     if options.kind:
         with naming(f"--as {options.kind}"):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from impprob.core.errors import InputError, InputTypeError
+from impprob.core.errors import InputError, InputTypeError, LimitError
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import exact
 
@@ -18,7 +18,10 @@ Names = tuple[Any, ...]
 def real(value: Any) -> float:
     """One number, which may be infinite."""
     is_float = isinstance(value, float | np.floating) and not np.isnan(value)
-    return float(value if is_float else exact(value))
+    try:
+        return float(value if is_float else exact(value))
+    except OverflowError:
+        raise LimitError("a number is too large for a float, whose limit is 1e308") from None
 
 
 def read_floats(

@@ -23,3 +23,18 @@ class Frozen:
 
 class _FrozenError(InputTypeError, AttributeError):
     pass
+
+
+class ByContent(Frozen):
+    """Equal to another of its class with the same content."""
+
+    def _content(self) -> Any:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ByContent) or type(other) is not type(self):
+            return NotImplemented
+        return self is other or bool(self._content() == other._content())
+
+    def __hash__(self) -> int:
+        return hash(self._content())

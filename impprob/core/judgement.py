@@ -198,6 +198,11 @@ class Judgement(Frozen):
         """Whether one side is a number. Coherence asks bounds, not comparisons, to be tight."""
         return not (self.left.terms and self.right.terms)
 
+    def content(self, frame: Frame) -> tuple[Any, ...]:
+        """What it says on a frame, however it was worded."""
+        gamble, condition = (self.left - self.right).linear_form(frame)
+        return self.relation, self.is_bound, gamble.fractions(), condition.mask
+
     def price(self) -> Price:
         """What it buys or sells, and for how much."""
         sign = -1 if self.relation[0] == "<" else 1

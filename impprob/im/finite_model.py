@@ -12,7 +12,7 @@ from impprob.core import integers
 from impprob.core.display import counted, show_label
 from impprob.core.errors import InputError, LimitError, naming
 from impprob.core.frame import Frame, as_frame
-from impprob.core.frozen import Frozen
+from impprob.core.frozen import ByContent
 from impprob.core.integers import BoolArray, Indices, IntArray
 from impprob.core.rationals import Vector
 from impprob.core.reading import Keyed, as_rows, in_frame_order
@@ -27,7 +27,7 @@ MAX_TABLE_BITS = 2**32
 _DOUBLE_TIE = 1e-10
 
 
-class FiniteModel(Frozen, Tabular):
+class FiniteModel(ByContent, Tabular):
     """For each parameter, a pmf on the outcomes.
 
     ``rows`` has one row per parameter, in frame order or keyed by label. If it holds computed
@@ -125,6 +125,14 @@ class FiniteModel(Frozen, Tabular):
         return Pmf.from_vector(self.outcomes, Vector(row, self.denominator))
 
     __iter__ = None  # indexing is by label, so Python must not iterate by position
+
+    def _content(self) -> Any:
+        return (
+            self.parameters,
+            self.outcomes,
+            self.tie_tolerance,
+            tuple(map(self.__getitem__, self.parameters)),
+        )
 
     def _rows(self) -> Iterator[Sequence[Any]]:
         yield "parameter", *map(show_label, self.outcomes)

@@ -16,7 +16,7 @@ from impprob.core.display import counted, show_label
 from impprob.core.errors import ImpossibleConditionError, InputError, naming
 from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
-from impprob.core.frozen import Frozen
+from impprob.core.frozen import ByContent, Frozen
 from impprob.core.integers import BoolArray, Indices
 from impprob.core.numbers import proportion
 from impprob.core.rationals import Rows, Vector
@@ -124,7 +124,7 @@ def with_missing(table: FiniteModel, size: int, chance: Any = None) -> FiniteMod
     return coarsened(repeated, reports)
 
 
-class JointModel(Frozen):
+class JointModel(ByContent):
     """Any model on a product frame of two variables, of which one is the ``parameter``."""
 
     def __init__(self, model: Any, parameter: str) -> None:
@@ -136,6 +136,9 @@ class JointModel(Frozen):
         self.parameters, self.outcomes = frame.variables[parameter], frame.variables[data]
         self.cells = frame.coordinates(parameter), frame.coordinates(data)
         self.prior = marginal(self.model, parameter)
+
+    def _content(self) -> Any:
+        return self.model, self.parameters
 
     def upper(self, is_counted: BoolArray) -> Fraction:
         """The upper probability of some cells, given with a row for each parameter."""

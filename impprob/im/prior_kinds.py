@@ -1,5 +1,6 @@
 """The three forms in which a prior on real parameters is held."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -189,7 +190,8 @@ class Density(_Searched):
         if family.is_integer or np.isnan(self._anchors).any():
             raise InputError("it needs valid distributions, and a parameter that is not a count")
         shares = np.concatenate([np.geomspace(1e-15, 0.5, 200), 1 - np.geomspace(1e-15, 0.5, 200)])
-        quantiles = np.array([one.ppf(shares) for one in distributions]).T
+        with warnings.catch_warnings(action="ignore"):  # SciPy doubts its farthest quantiles
+            quantiles = np.array([one.ppf(shares) for one in distributions]).T
         self.log_ceiling = float(self.log_density(quantiles).max()) + 10
 
     def weight(self, points: FloatArray) -> FloatArray:

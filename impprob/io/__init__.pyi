@@ -1,5 +1,6 @@
 from .cdd import Polyhedron as Polyhedron
 from .columns import read_data as read_data
+from .entries import Problem as Problem
 from .families import FamilyProblem as FamilyProblem
 from .files import (
     dumps as dumps,
@@ -13,7 +14,6 @@ from .hypotheses import DecisionsProblem as DecisionsProblem, PosteriorProblem a
 from .problem import (
     InferenceProblem as InferenceProblem,
     JudgementProblem as JudgementProblem,
-    Problem as Problem,
     parse_problem as parse_problem,
     read_problem as read_problem,
 )

@@ -37,6 +37,12 @@ _TOP_KEYS = JUDGEMENT_KEYS + INFERENCE_KEYS + ("posterior", "ties")
 _OTHER_SPELLINGS = {"judgments": "judgements", "level": "alpha", "normalise": "normalize"}
 
 
+class Problem:
+    """What a problem file of any kind holds."""
+
+    title: str | None
+
+
 def read_alpha(content: dict[str, Any]) -> Fraction:
     """The error rate; 5% if none is given."""
     alpha = level(content.get("alpha", "5%"))

@@ -15,7 +15,7 @@ from typing import Any
 from impprob import confidence, im, weak
 from impprob.core.errors import InputError, naming
 from impprob.im.inferential_model import METHODS
-from impprob.io.entries import check_keys, each, expect, plain_keys, read_alpha, read_title
+from impprob.io.entries import Problem, check_keys, each, expect, plain_keys, read_alpha, read_title
 
 _KEYS = ("title", "model", "data", "hypotheses", "alpha", "method", "draws", "seed")
 _OWN_KEYS = {"confidence": ("pivot",), "weak-belief": ("omega",)}
@@ -26,7 +26,7 @@ _BOUNDS = {"markov": ("bound", "centre", "name"), "chebyshev": ("mean", "sd", "n
 
 
 @dataclass(frozen=True, eq=False)
-class FamilyProblem:
+class FamilyProblem(Problem):
     """An engine with ``infer``, data, and hypotheses with their texts and the names in them.
 
     ``pivot`` is the method of a confidence fit.
@@ -39,15 +39,6 @@ class FamilyProblem:
     hypotheses: list[tuple[str, tuple[Any, set[str]]]]
     alpha: Fraction
     pivot: str | None = None
-
-
-def names_a_family(content: dict[str, Any]) -> bool:
-    """Whether ``[model]`` is neither a table nor a binomial with listed parameters."""
-    if not isinstance(content.get("model"), dict):
-        return False
-    model = plain_keys(content["model"])
-    family = str(model.get("family", "binomial" if "trials" in model else "table")).lower()
-    return family != "table" and not (family == "binomial" and "parameters" in model)
 
 
 def read_family_problem(content: dict[str, Any], folder: Path) -> FamilyProblem:

@@ -11,6 +11,7 @@ from impprob.core.gamble import Gamble
 from impprob.io.entries import (
     DECISION_KEYS,
     POSTERIOR_KEYS,
+    Problem,
     check_keys,
     each,
     expect,
@@ -33,7 +34,7 @@ _GFBST_KEYS = ("b", "v", "c")
 
 
 @dataclass(frozen=True, eq=False)
-class PosteriorProblem:
+class PosteriorProblem(Problem):
     """A posterior and hypotheses. ``rule`` is the level of a GFBST, or a loss."""
 
     title: str | None
@@ -45,7 +46,7 @@ class PosteriorProblem:
 
 
 @dataclass(frozen=True, eq=False)
-class DecisionsProblem:
+class DecisionsProblem(Problem):
     """Hypotheses, each with its text and the decision that was reported."""
 
     title: str | None

@@ -1,5 +1,7 @@
 """Problem files: judgements with questions, or an inference with hypotheses."""
 
+from __future__ import annotations
+
 import difflib
 import os
 from collections.abc import Iterable
@@ -10,15 +12,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from impprob import im
 from impprob.core.display import show_label
 from impprob.core.errors import InputError, LimitError, naming
 from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
-from impprob.im import FiniteModel
 from impprob.io.entries import (
     INFERENCE_KEYS,
     JUDGEMENT_KEYS,
+    Problem,
     check_keys,
     each,
     expect,
@@ -30,8 +33,6 @@ from impprob.io.entries import (
     read_named_gambles,
     read_title,
 )
-from impprob.io.families import FamilyProblem, names_a_family, read_family_problem
-from impprob.io.hypotheses import DecisionsProblem, PosteriorProblem, read_decisions, read_posterior
 from impprob.io.language import Language
 from impprob.io.questions import BoundsQuestion, Question, read_question
 from impprob.io.text import SUFFIXES, read_text, suffix_of
@@ -45,7 +46,7 @@ _MODEL_KEYS = {
 
 
 @dataclass(frozen=True, eq=False)
-class JudgementProblem:
+class JudgementProblem(Problem):
     """Judgements, and questions as pairs of their text and their meaning.
 
     ``notes`` say how a table or a saved model was read.
@@ -58,19 +59,16 @@ class JudgementProblem:
 
 
 @dataclass(frozen=True, eq=False)
-class InferenceProblem:
+class InferenceProblem(Problem):
     """A statistical model, judgements on its parameter, an observation and hypotheses."""
 
     title: str | None
-    table: FiniteModel
+    table: im.FiniteModel
     prior: Assessment
     data: Any
     hypotheses: list[tuple[str, Event]]
     alpha: Fraction
     method: str | None
-
-
-Problem = JudgementProblem | InferenceProblem | PosteriorProblem | DecisionsProblem | FamilyProblem
 
 
 def read_problem(path: str | os.PathLike[str], outcomes: Iterable[Any] | None = None) -> Problem:
@@ -95,13 +93,20 @@ def parse_problem(text: str, folder: str | os.PathLike[str] = ".") -> Problem:
     content = plain_keys(parse_toml(text))
     if not content:
         raise InputError("the file is empty; `impprob example football` shows what one looks like")
+    # Each other kind loads its reader here, so that plain judgements start quickly.
     if "decisions" in content:
+        from impprob.io.hypotheses import read_decisions
+
         return read_decisions(content)
     if content.keys() & {"posterior", "loss"} or difflib.get_close_matches(
         "posterior", content, cutoff=0.8
     ):
+        from impprob.io.hypotheses import read_posterior
+
         return read_posterior(content)
-    if names_a_family(content):
+    if _names_a_family(content):
+        from impprob.io.families import read_family_problem
+
         try:
             return read_family_problem(content, Path(folder))
         except OverflowError:
@@ -120,6 +125,15 @@ def parse_problem(text: str, folder: str | os.PathLike[str] = ".") -> Problem:
     return JudgementProblem(
         read_title(content), _assessment(content, "judgements", language), questions
     )
+
+
+def _names_a_family(content: dict[str, Any]) -> bool:
+    """Whether ``[model]`` is neither a table nor a binomial with listed parameters."""
+    if not isinstance(content.get("model"), dict):
+        return False
+    model = plain_keys(content["model"])
+    family = str(model.get("family", "binomial" if "trials" in model else "table")).lower()
+    return family != "table" and not (family == "binomial" and "parameters" in model)
 
 
 def _each_outcome(frame: Frame) -> list[tuple[str, Question]]:
@@ -150,17 +164,17 @@ def _inference(content: dict[str, Any]) -> InferenceProblem:
     return InferenceProblem(read_title(content), table, prior, data, hypotheses, alpha, method)
 
 
-def _table(model: dict[str, Any]) -> tuple[FiniteModel, str | None]:
+def _table(model: dict[str, Any]) -> tuple[im.FiniteModel, str | None]:
     family = str(model.get("family", "binomial" if "trials" in model else "table")).lower()
     check_keys(model, ("family", "normalize", *_MODEL_KEYS[family]), required=_MODEL_KEYS[family])
     with naming("parameters"):
         parameters, variable = read_frame(model["parameters"])
     if family == "binomial":
-        return FiniteModel.binomial(model["trials"], parameters), variable
+        return im.FiniteModel.binomial(model["trials"], parameters), variable
     with naming("outcomes"):
         outcomes, _ = read_frame(model["outcomes"])
     normalize = model.get("normalize") is True
-    return FiniteModel(parameters, outcomes, model["rows"], normalize=normalize), variable
+    return im.FiniteModel(parameters, outcomes, model["rows"], normalize=normalize), variable
 
 
 def _assessment(content: dict[str, Any], key: str, language: Language) -> Assessment:

@@ -6,7 +6,7 @@ from typing import Any
 from impprob.core.display import listing
 from impprob.core.errors import InputError, NotRepresentableError
 from impprob.core.frame import Frame, as_frame
-from impprob.core.frozen import Frozen
+from impprob.core.frozen import ByContent
 from impprob.core.judgement import Judgement
 from impprob.core.tables import Tabular
 from impprob.core.verdict import Verdict
@@ -17,7 +17,7 @@ from impprob.models.strict import Opposite, StrictSystem
 _NEGATIONS = {">": ["<="], ">=": ["<"], "<": [">="], "<=": [">"], "==": ["<", ">"]}
 
 
-class ComparativeProbability(Frozen, Tabular):
+class ComparativeProbability(ByContent, Tabular):
     """Comparisons of the probabilities of events, by ``>``, ``>=``, ``==``, ``<=`` or ``<``.
 
     The pmfs that represent strict comparisons are no closed set, so this is not a model;
@@ -72,6 +72,9 @@ class ComparativeProbability(Frozen, Tabular):
         if not (verdict := self.is_representable()):
             message = f"no probability represents the comparisons. {verdict.witness}"
             raise NotRepresentableError(message, verdict.witness)
+
+    def _content(self) -> Any:
+        return self.frame, tuple(one.content(self.frame) for one in self.judgements)
 
     def _rows(self) -> Iterator[Sequence[Any]]:
         yield "number", "comparison"

@@ -11,7 +11,7 @@ from impprob.core import integers
 from impprob.core.display import counted, show, show_label
 from impprob.core.errors import NotRepresentableError, PartialLossError
 from impprob.core.frame import Frame, as_frame
-from impprob.core.frozen import Frozen
+from impprob.core.frozen import ByContent
 from impprob.core.gamble import Gamble
 from impprob.core.integers import IntArray
 from impprob.core.judgement import E
@@ -58,7 +58,7 @@ class Desirability(Evidence):
         )
 
 
-class DesirableGambles(Frozen, Tabular):
+class DesirableGambles(ByContent, Tabular):
     """Gambles that are strictly preferred to nothing, one per row.
 
     Their natural extension is the cone of all gambles, other than zero, that pay at least as much
@@ -130,6 +130,9 @@ class DesirableGambles(Frozen, Tabular):
     def upper(self, gamble: Any, given: Any = None) -> Fraction:
         """The lowest price at which selling the gamble is desirable, or marginally so."""
         return self.natural_extension().upper(gamble, given)
+
+    def _content(self) -> Any:
+        return self.frame, self.gambles
 
     def _rows(self) -> Iterator[Sequence[Any]]:
         yield "gamble", *map(show_label, self.frame)

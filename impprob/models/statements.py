@@ -12,7 +12,7 @@ from impprob.core.display import listing
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.event import Event
 from impprob.core.frame import MAX_EVENTS, Frame, as_frame
-from impprob.core.frozen import Frozen
+from impprob.core.frozen import ByContent, Frozen
 from impprob.core.integers import BoolArray
 from impprob.core.judgement import Judgement
 from impprob.core.rationals import Vector
@@ -24,6 +24,7 @@ from impprob.models import coherence, loss
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints
 from impprob.models.credal_set import CredalSet
+from impprob.models.recognition import checked_twin
 
 
 class Statement(Frozen, Tabular, ABC):
@@ -90,8 +91,7 @@ class Statement(Frozen, Tabular, ABC):
 
     @cached_property
     def _natural_extension(self) -> CredalSet:
-        loss.refuse_loss(self._constraints)
-        return CredalSet.from_constraints(self._constraints)
+        return CredalSet.from_constraints(self._constraints, checked_twin(self._constraints))
 
     def lower_table(self, limit: int = MAX_EVENTS) -> SetFunction:
         """A lower value for every event: the stated one, or else the natural extension's.
@@ -121,7 +121,7 @@ class Statement(Frozen, Tabular, ABC):
     __iter__ = None  # indexing is by event, so Python must not iterate by position
 
 
-class Assessment(Statement):
+class Assessment(Statement, ByContent):
     """Judgements on probabilities and expectations, conditional or not.
 
     >>> from impprob import P
@@ -177,6 +177,9 @@ class Assessment(Statement):
                 f"no judgement states a lower bound for {event}; `lower` gives the implied one"
             )
         return max(stated)
+
+    def _content(self) -> Any:
+        return self.frame, tuple(one.content(self.frame) for one in self.judgements)
 
     def __repr__(self) -> str:
         return f"Assessment({self.frame!r}, [{listing(self.judgements, str)}])"

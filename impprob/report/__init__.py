@@ -1,26 +1,27 @@
 """A problem becomes a report, in text, JSON or HTML."""
 
-from impprob.io import DecisionsProblem, FamilyProblem, InferenceProblem, PosteriorProblem, Problem
-from impprob.report.family import report_family
-from impprob.report.hypotheses import report_decisions, report_posterior
-from impprob.report.inference import report_inference
-from impprob.report.judgements import report_judgements
+from importlib import import_module
+
+from impprob.io import Problem
 from impprob.report.report import Report
 
 __all__ = ["Report", "solve", "to_html"]
 
+# Only the one that is needed is loaded.
+_REPORTS = {
+    "JudgementProblem": ("judgements", "report_judgements"),
+    "InferenceProblem": ("inference", "report_inference"),
+    "FamilyProblem": ("family", "report_family"),
+    "PosteriorProblem": ("hypotheses", "report_posterior"),
+    "DecisionsProblem": ("hypotheses", "report_decisions"),
+}
+
 
 def solve(problem: Problem) -> Report:
     """Answer a problem, and recheck the evidence for what the report says."""
-    if isinstance(problem, InferenceProblem):
-        return report_inference(problem)
-    if isinstance(problem, FamilyProblem):
-        return report_family(problem)
-    if isinstance(problem, PosteriorProblem):
-        return report_posterior(problem)
-    if isinstance(problem, DecisionsProblem):
-        return report_decisions(problem)
-    return report_judgements(problem)
+    module, name = _REPORTS[type(problem).__name__]
+    report: Report = getattr(import_module(f"impprob.report.{module}"), name)(problem)
+    return report
 
 
 def to_html(problem: Problem, report: Report | None = None) -> str:

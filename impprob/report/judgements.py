@@ -24,7 +24,7 @@ def report_judgements(problem: JudgementProblem) -> Report:
     report.add(
         "Outcomes",
         listing(frame.labels),
-        *getattr(problem, "notes", ()),
+        *problem.notes,
         outcomes=list(map(show_label, frame)),
     )
     report.data.update(answers=[], evidence=[], decisions=[], classification=None)

@@ -203,3 +203,17 @@ def test_rules_classification_and_decisions(run):
     ]:
         status, _, complaint = run(text.replace(old, new))
         assert (status, cause in complaint) == (2, True)
+
+
+def test_a_table_with_stated_outcomes_and_a_page(tmp_path, capsys):
+    table, page = tmp_path / "bounds.csv", tmp_path / "page.html"
+    table.write_text("event,lower,upper\na,0.1,0.7\nb,0.2,0.4\n")
+    assert main(["run", str(table), "--outcomes", "a, b,c", "--json", "--html", str(page)]) == 0
+    assert json.loads(capsys.readouterr().out)["answers"][2] == {
+        "ask": "P(c)",
+        "lower": "0",
+        "upper": "7/10",
+    }
+    assert page.read_text("utf-8").count('type="checkbox"') == 4
+    assert main(["run", str(table), "--html", str(table)]) == 2
+    assert table.read_text().startswith("event")

@@ -201,3 +201,14 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch, suffix):
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
     io.save(BASE, path)
     assert io.load(path) == BASE
+
+
+def test_statements_and_tables_come_back_equal():
+    frame, table = ip.Frame(["a", "b"]), im.FiniteModel.binomial(1, [0.25, 0.5])
+    items = [ip.Assessment(frame, [ip.P("a") >= x]) for x in (0.2, 0.3)]
+    items += [ip.ComparativeProbability(frame, [ip.P("a") > ip.P("b")]), table]
+    items += [ip.DesirableGambles(frame, [[1, -1]]), im.with_missing(table, 1)]
+    items.append(im.JointModel(ip.Vacuous(ip.Frame.product(x=[0, 1], y=[0, 1])), "x"))
+    copies = [io.loads(io.dumps(item)) for item in items]
+    assert [copies.index(item) for item in items] == list(range(len(items)))
+    assert set(copies) == set(items)
