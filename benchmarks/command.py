@@ -3,6 +3,7 @@
 python benchmarks/command.py
 """
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from measuring import best_times, heading, row
 
+import impprob
 from impprob.gallery import problem_text
 
 
@@ -18,6 +20,7 @@ def process(*arguments):
 
 
 if __name__ == "__main__":
+    compileall.compile_dir(Path(impprob.__file__).parent, quiet=1)  # as an installer does
     heading("numpy", "lark")
     with tempfile.TemporaryDirectory() as folder:
         files = {

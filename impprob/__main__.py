@@ -2,7 +2,7 @@
 
 import sys
 
-from impprob.cli import main
+from impprob.cli import command
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(command())

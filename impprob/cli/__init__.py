@@ -1,5 +1,5 @@
 """The ``impprob`` command."""
 
-from impprob.cli.commands import main
+from impprob.cli.commands import command, main
 
-__all__ = ["main"]
+__all__ = ["command", "main"]

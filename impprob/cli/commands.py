@@ -1,6 +1,7 @@
 """Parse the arguments, call the library, print."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -11,6 +12,15 @@ from impprob.cli import convert, exercise
 from impprob.core.errors import ImpprobError, InputError, naming
 
 ANSWERED, LOSS, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
+
+
+def command() -> int:
+    """`main` as a process of its own, which need not look for cycles among its imports."""
+    gc.set_threshold(200_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
