@@ -15,10 +15,9 @@ _OPTIONS: dict[str, float | str] = {
     "simplex_scale_strategy": 0,  # the rows arrive scaled
     "simplex_strategy": 1,  # dual
     "dual_feasibility_tolerance": 1e-10,  # the least allowed; exact pivots cost far more
-    "simplex_iteration_limit": 100_000,
 }
 _SMALL = 1e-5
-_LONG_RUN = 200_000  # entries; below this a run is over before Ctrl-C is missed
+_LEAST_STEPS, _MOST_STEPS, _WORK_PER_RUN = 50, 100_000, 4 * 10**8
 _ROW_WISE, _MINIMISE = 2, 1
 
 
@@ -48,9 +47,12 @@ class Proposer:
         self._highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
-        if matrix.size > _LONG_RUN:
-            # Python notices Ctrl-C only while it runs code of its own.
-            self._highs.cbSimplexInterrupt.subscribe(lambda _: None)
+        # Python notices Ctrl-C only between runs, so a large program is solved in several. They
+        # end by count and not by time, which keeps the answer the same on every machine.
+        work_per_step = len(row_of) + matrix.size // 10
+        steps = min(_MOST_STEPS, max(_LEAST_STEPS, _WORK_PER_RUN // work_per_step))
+        self._highs.setOptionValue("simplex_iteration_limit", steps)
+        self._runs = _MOST_STEPS // steps
         self._highs.passModel(
             width,
             height + 1,
@@ -80,8 +82,11 @@ class Proposer:
         highs = self._highs
         highs.clearSolver()
         highs.changeColsCost(len(scaled), self._columns, scaled)
-        if highs.run() == highspy.HighsStatus.kError:
-            return None
+        for _ in range(self._runs):
+            if highs.run() == highspy.HighsStatus.kError:
+                return None
+            if highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
+                break
         status, basic = highs.getBasicVariables()
         if status != highspy.HighsStatus.kOk:
             return None
