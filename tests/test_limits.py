@@ -120,6 +120,26 @@ def test_bounds_of_a_wide_hull_match_its_points():
     )
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_many_bounds_on_outcomes_agree_with_the_program(seed):
+    rng, frame = np.random.default_rng(seed), ip.Frame(range(40))
+    said = [ip.P(0) == "1/50", ip.P(~frame.event(1)) >= "99/100", ip.P(2) >= -1, ip.P(3) <= 2]
+    for x in rng.integers(2, 40, 60).tolist():
+        low, high = (Fraction(int(top), 1000) for top in rng.integers([0, 30], [20, 60]))
+        said.append(ip.P(x).between(low, high))
+    gamble, given = rng.integers(-9, 10, 40), set(range(15))
+    model = ip.CredalSet(frame, said)
+    plain = ip.CredalSet(frame, [*said, ip.P({0, 1}) >= 0])  # says nothing, but is no such bound
+    assert model._twin is not None
+    assert plain._twin is None
+    assert model.bounds(gamble) == plain.bounds(gamble)
+    assert model.bounds(gamble, given) == plain.bounds(gamble, given)
+    assert model.explain(gamble).verify()
+    for clash in (ip.P(0) >= "1/49", ip.P(39) >= "99/100"):
+        with pytest.raises(ip.SureLossError):
+            ip.CredalSet(frame, [*said, clash])
+
+
 def test_calibration_is_the_same_without_its_table(monkeypatch):
     kept = weak.OneSample(6, draws=1000, rng=0).omega
     monkeypatch.setattr("impprob.weak.maximal._MOST_ROOMS", 0)

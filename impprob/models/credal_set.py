@@ -15,8 +15,8 @@ from impprob.core.rationals import Rows, Vector
 from impprob.core.reading import as_rows, read_masses
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints
-from impprob.models.loss import refuse_loss
 from impprob.models.pmf import Pmf
+from impprob.models.recognition import checked_twin
 from impprob.polyhedra import MAX_VERTICES, Minima, facets, irredundant_rows
 
 
@@ -34,8 +34,7 @@ class CredalSet(Model):
     def __init__(self, frame: Frame, judgements: Iterable[Any] = ()) -> None:
         self.frame = as_frame(frame)
         self._constraints: Constraints = Constraints.from_judgements(self.frame, judgements)
-        self._twin: Model | None = None
-        refuse_loss(self._constraints)
+        self._twin: Model | None = checked_twin(self._constraints)
 
     @classmethod
     def from_vertices(cls, frame: Frame, rows: Any, *, normalize: bool = False) -> "CredalSet":
