@@ -1,0 +1,135 @@
+"""Ctrl-C in the midst of a long call of each kind, and the time until its process is gone."""
+
+import contextlib
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import sympy
+from measuring import duration
+from refusals import capped, dense, sparse
+from scaling import problem
+
+import impprob as ip
+from impprob import im, verify
+from impprob.polyhedra import LinearProgram
+from impprob.polyhedra.simplex import Simplex
+
+DELAY, PROMPT, PATIENCE = 1.5, 2, 12
+rng = np.random.default_rng(0)
+
+
+def program(size):
+    rows = rng.integers(-99, 100, (2 * size, size))
+    return rows - rows.sum(axis=1, keepdims=True) // size + 1, np.ones(size, dtype=int)
+
+
+def highs():
+    ready = LinearProgram(*program(1200))
+    return lambda: ready.solve(rng.integers(99, size=1200))
+
+
+def pivots():
+    ready = Simplex(*program(200))
+    return lambda: ready.solve(rng.integers(99, size=200).tolist())
+
+
+def vertices():
+    return lambda: capped(26).vertices(limit=10**8)
+
+
+def combination():
+    sources = sparse(25_000, 26), sparse(25_000, 26, seed=1)
+    return lambda: ip.combine(*sources)
+
+
+def cautious():
+    sources = dense(11), dense(11, seed=1)
+    return lambda: ip.combine(*sources, rule="cautious")
+
+
+def proof():
+    def claim(model, a, b, c):
+        x, y, z = model.lower(a), model.lower(b), model.lower(c)
+        return x**3 + y**3 + z**3 + model.upper(a & b) ** 2 >= 3 * x * y * z
+
+    return lambda: verify.prove(claim, over="coherent", size=5)
+
+
+def committee():
+    xs = sympy.symbols("x:6")
+    where = [x > 0 for x in xs] + [x < 1 for x in xs]
+    weights = [1 + xs[k] ** 3 * xs[k - 1] + xs[k - 2] ** 2 * xs[k - 3] for k in range(6)]
+    return lambda: ip.Committee.from_family(
+        range(6), weights, where=where, normalize=True, time_limit=99
+    )
+
+
+def workers():
+    engine = im.InferentialModel(im.families.Gamma(), draws=200_000, rng=0, workers=2)
+    return lambda: engine.infer(rng.gamma(2, size=200))(rng.uniform(1, 3, (2000, 2)))
+
+
+def command():
+    from impprob.cli import main
+
+    return lambda: main(["run", "problem.toml"])
+
+
+JOBS = [highs, pivots, vertices, combination, cautious, proof, committee, workers, command]
+
+
+def interrupt(name, folder):
+    """The signal goes to the child's own process group, as it does from a terminal."""
+    with subprocess.Popen(
+        [sys.executable, Path(__file__).resolve(), "--child", name],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        cwd=folder,
+        text=True,
+        start_new_session=True,
+    ) as child:
+        child.stdout.readline()
+        time.sleep(DELAY)
+        if child.poll() is not None:
+            return False, f"ended before the signal {child.stderr.read()[-200:]}"
+        started = time.perf_counter()
+        os.killpg(child.pid, signal.SIGINT)
+        try:
+            errors = child.communicate(timeout=PATIENCE)[1]
+        except subprocess.TimeoutExpired:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(child.pid, signal.SIGKILL)
+            return False, f"more than {PATIENCE} s"
+        seconds = time.perf_counter() - started
+    if child.returncode not in (-signal.SIGINT, 130):
+        return False, f"exit status {child.returncode} {errors[-200:]}"
+    places = re.findall(r'(\w+/\w+\.py)", line \d+, in (\w+)', errors.rpartition("impprob/")[2])
+    return seconds <= PROMPT, duration(seconds) + "".join(f", in `{x[1]}`" for x in places[:2])
+
+
+def main(words):
+    print("| in the midst of | gone after |\n|---|---|")
+    failures = 0
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "problem.toml").write_text(problem(2000))
+        for name in words or [job.__name__ for job in JOBS]:
+            is_prompt, text = interrupt(name, folder)
+            failures += not is_prompt
+            print(f"| {name} | {text} |", flush=True)
+    return failures
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--child"]:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+        call = next(job for job in JOBS if job.__name__ == sys.argv[2])()
+        print("ready", flush=True)
+        sys.exit(status if isinstance(status := call(), int) else 0)
+    sys.exit(f"{failures} failed" if (failures := main(sys.argv[1:])) else 0)
