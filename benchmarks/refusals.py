@@ -296,7 +296,7 @@ CASES = [
         continuous.from_distribution,
     ),
     ("pieces of a hypothesis", 13, 100, itself, pieces),
-    ("sets of a prior", 512, 5000, itself, cut_prior),
+    ("statements of a prior", 65, 5000, itself, cut_prior),
     (
         "simulated data sets",
         10**7 + 1,

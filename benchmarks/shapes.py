@@ -23,7 +23,10 @@ ASKED = 20
 def below(gambles, slack):
     centre = random_pmf(len(gambles[0]), RNG)
     means = (sum(x * y for x, y in zip(gamble, centre, strict=True) if x) for gamble in gambles)
-    return [(gamble, Fraction(int(1000 * mean // 1), 1000) - slack) for gamble, mean in zip(gambles, means, strict=True)]
+    return [
+        (gamble, Fraction(int(1000 * mean // 1), 1000) - slack)
+        for gamble, mean in zip(gambles, means, strict=True)
+    ]
 
 
 def events(size, count, most):

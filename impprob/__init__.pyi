@@ -5,16 +5,16 @@ from . import (
     confidence as confidence,
     continuous as continuous,
     decision as decision,
+    exercises as exercises,
     gallery as gallery,
     generate as generate,
     im as im,
+    io as io,
+    plot as plot,
     possibility as possibility,
     testing as testing,
     threeway as threeway,
     verify as verify,
-    exercises as exercises,
-    io as io,
-    plot as plot,
     weak as weak,
 )
 from .algebra.approximation import (
@@ -48,6 +48,7 @@ from .algebra.dilation import (
     dilates as dilates,
     updating_incurs_sure_loss as updating_incurs_sure_loss,
 )
+from .algebra.distances import distance as distance
 from .algebra.entropy import (
     hartley as hartley,
     lower_entropy as lower_entropy,
@@ -61,7 +62,6 @@ from .algebra.joining import (
 )
 from .algebra.summaries import (
     centre as centre,
-    distance as distance,
     distribution_function as distribution_function,
     lower_variance as lower_variance,
     quantile as quantile,

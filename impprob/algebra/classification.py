@@ -17,6 +17,7 @@ from impprob.algebra.properties import ByConstruction, Comparison
 from impprob.core import integers
 from impprob.core.errors import InputError, LimitError, SureLossError
 from impprob.core.frame import MAX_EVENTS
+from impprob.core.numbers import read_count
 from impprob.core.reading import read_gamble
 from impprob.core.subsets import SetFunction
 from impprob.core.tables import Tabular
@@ -68,8 +69,7 @@ def is_k_monotone(beliefs: Beliefs, k: int = 2, limit: int = MAX_EVENTS) -> Verd
     >>> is_k_monotone(model, 2)
     Verdict(False)
     """
-    if not isinstance(k, int | np.integer) or k < 1:
-        raise InputError(f"k is a whole number from 1, not {k!r}")
+    k = read_count(k, "k")
     return _is_monotone(beliefs, int(k), limit)
 
 

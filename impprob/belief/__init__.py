@@ -10,9 +10,9 @@ from impprob.belief.constructors import (
     categorical,
     consonant,
     from_counts,
+    from_likelihoods,
     from_multivalued_map,
     from_observations,
-    generalised_bayes,
     simple,
 )
 from impprob.belief.corrections import coarsen, decondition, discount, refine, reinforce
@@ -61,11 +61,11 @@ __all__ = [
     "dsmp",
     "from_array",
     "from_counts",
+    "from_likelihoods",
     "from_multivalued_map",
     "from_observations",
     "from_table",
     "from_weights",
-    "generalised_bayes",
     "inner_consonant",
     "inverse_pignistic",
     "is_below_in_commonality",

@@ -61,7 +61,7 @@ def from_multivalued_map(source: Pmf, mapping: Any, frame: Frame) -> MassFunctio
     return _gathered(frame, zip(map(frame.key_mask, images), source.values, strict=True))
 
 
-def from_counts(frame: Frame, counts: Any, strength: Any = 1) -> MassFunction:
+def from_counts(frame: Frame, counts: Any, strength: Any = 2) -> MassFunction:
     """Each outcome gets its count, and the whole frame ``strength``, over their total.
 
     This is the imprecise Dirichlet model. Strength 0 gives the relative frequencies.
@@ -100,7 +100,7 @@ def from_observations(frame: Frame, observations: Iterable[Any]) -> MassFunction
     )
 
 
-def generalised_bayes(
+def from_likelihoods(
     frame: Frame, likelihoods: Any, observed: Any = None, *, normalize: bool = True
 ) -> MassFunction:
     """Smets's generalised Bayesian theorem, with no prior.
@@ -109,7 +109,7 @@ def generalised_bayes(
     ``observed``, it has a mass function for each, and that event's plausibility is taken. There are
     up to ``2**n`` focal sets. ``normalize=False`` keeps the mass on the empty set.
 
-    >>> generalised_bayes(["a", "b"], [1, 0.25])
+    >>> from_likelihoods(["a", "b"], [1, 0.25])
     MassFunction({a}: 3/4, {a, b}: 1/4)
     """
     frame = as_frame(frame)

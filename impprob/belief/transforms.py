@@ -10,7 +10,7 @@ from impprob.core.display import show
 from impprob.core.errors import InputError, NotRepresentableError
 from impprob.core.event import Event
 from impprob.core.integers import IntArray
-from impprob.core.numbers import proportion
+from impprob.core.numbers import proportion, read_count
 from impprob.core.rationals import Vector
 from impprob.models import MassFunction, Pmf, Possibility
 from impprob.models.focal_sets import FocalSets, merge
@@ -90,8 +90,7 @@ def summarize(source: Any, count: int) -> MassFunction:
 
     The source is a specialisation of the result. Of equal masses, the first in binary order stays.
     """
-    if not isinstance(count, int | np.integer) or count < 1:
-        raise InputError(f"count is a whole number from 1, not {count!r}")
+    count = read_count(count, "count")
     masses = as_masses(source)
     focal = masses.focal_sets()
     if len(focal) <= count:

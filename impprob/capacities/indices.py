@@ -13,6 +13,7 @@ from impprob.core.errors import InputError
 from impprob.core.event import Event
 from impprob.core.frame import MAX_EVENTS
 from impprob.core.gamble import Gamble
+from impprob.core.numbers import read_count
 from impprob.core.reading import read_proportions
 from impprob.core.subsets import SetFunction
 from impprob.core.verdict import Evidence, Verdict
@@ -117,8 +118,7 @@ class LargestMass(Evidence):
 
 def is_k_additive(capacity: Any, k: int, limit: int = MAX_EVENTS) -> Verdict:
     """Whether no set of more than ``k`` outcomes has a Möbius mass; see ``witness.order``."""
-    if not isinstance(k, int | np.integer) or k < 1:
-        raise InputError(f"k is a whole number from 1, not {k!r}")
+    k = read_count(k, "k")
     table = lower_table(capacity, limit)
     sizes = np.where(mobius_of(table).vector.numerators != 0, subsets.sizes(len(table)), -1)
     return Verdict.of(LargestMass(table, int(k), Event.from_mask(table.frame, int(sizes.argmax()))))

@@ -16,11 +16,11 @@ from impprob.confidence.statistics import Fitted, Focus, Statistics
 from impprob.continuous import Estimate, Guarantee
 from impprob.continuous.coordinates import gradient
 from impprob.continuous.evaluation import by_name, evaluate, in_order, read_floats
-from impprob.continuous.simulation import Runner, read_count, read_seed
+from impprob.continuous.simulation import Runner, read_seed
 from impprob.core.display import listing
 from impprob.core.errors import InputError, InputTypeError, UnknownLabelError
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import level as read_level
+from impprob.core.numbers import level as read_level, read_count
 from impprob.im.families import DiscreteUniform, Family, LinkedUniform
 from impprob.im.families.base import Feature
 from impprob.im.ordering import Ordering

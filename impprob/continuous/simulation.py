@@ -42,10 +42,3 @@ class Runner:
 def read_seed(rng: Any) -> int:
     """One seed, from which each piece starts afresh, so the split does not affect the numbers."""
     return int(read_rng(rng).integers(2**63))
-
-
-def read_count(value: Any, name: str, most: float = 1e15) -> int:
-    """A whole number from 1."""
-    if isinstance(value, bool) or not hasattr(value, "__index__") or not 1 <= value <= most:
-        raise InputError(f"{name} must be a whole number from 1 to {most:,.0f}, not {value!r:.40}")
-    return int(value)

@@ -25,7 +25,7 @@ from impprob.core.errors import (
 from impprob.core.event import Event
 from impprob.core.frozen import Frozen
 from impprob.core.integers import Indices
-from impprob.core.numbers import exact, is_computed
+from impprob.core.numbers import exact, is_computed, read_count
 
 MAX_OUTCOMES = 10_000_000
 MAX_EVENTS = 2**20
@@ -87,8 +87,7 @@ class Frame(Frozen):
         Frame([0, 0.25, 0.5, 0.75, 1])
         """
         start, end = exact(low), exact(high)
-        if not isinstance(points, numbers.Integral) or points < 2:
-            raise InputError(f"a grid needs a whole number of points, at least 2, not {points!r}")
+        points = read_count(points, "a grid's number of points", least=2)
         if start >= end:
             raise InputError(f"a grid runs from low to high, but {low} is not below {high}")
         _check_size(points)
@@ -110,6 +109,7 @@ class Frame(Frozen):
         """
         if not variables:
             raise InputError("a product needs a variable: Frame.product(first=..., second=...)")
+        _check_size(math.prod(len(x) for x in variables.values() if isinstance(x, range)))
         factors = {name: as_frame(labels) for name, labels in variables.items()}
         _check_size(math.prod(map(len, factors.values())))
         frame = cls(_Combinations(*factors.values()))

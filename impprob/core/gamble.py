@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 
 from impprob.core.display import listing, show, show_label
-from impprob.core.errors import InputError, InputTypeError
+from impprob.core.errors import InputError
 from impprob.core.frame import Frame, as_frame
-from impprob.core.numbers import exact
+from impprob.core.numbers import exact, read_count
 from impprob.core.rationals import Vector
 from impprob.core.reading import OnFrame, read_gamble, read_values
 from impprob.core.tables import Tabular
@@ -128,8 +128,7 @@ class Gamble(Values):
         return self._with(self.vector * (1 / number))
 
     def __pow__(self, exponent: int) -> "Gamble":
-        if not isinstance(exponent, int) or exponent < 0:
-            raise InputTypeError(f"a gamble's exponent is a whole number from 0, not {exponent!r}")
+        exponent = read_count(exponent, "a gamble's exponent", least=0)
         return Gamble(self.frame, [value**exponent for value in self.values])
 
     def __eq__(self, other: object) -> bool:

@@ -107,6 +107,14 @@ def positive(value: Any, name: str) -> Fraction:
     return number
 
 
+def read_count(value: Any, name: str, most: float = 1e15, *, least: int = 1) -> int:
+    """Read a whole number within limits."""
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value <= most:
+        top = "" if most >= 1e15 else f" to {most:,.0f}"
+        raise InputError(f"{name} must be a whole number from {least}{top}, not {value!r:.40}")
+    return int(value)
+
+
 def read_rng(rng: Any) -> "np.random.Generator":
     """A random generator from a seed, a generator or None."""
     try:

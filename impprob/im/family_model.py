@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from impprob.continuous.simulation import Runner, read_count, read_seed
+from impprob.continuous.simulation import Runner, read_seed
 from impprob.core.errors import InputError
+from impprob.core.numbers import read_count
 from impprob.im import laws, two_tails
 from impprob.im.cells import Cells, Joint
 from impprob.im.families import Family

@@ -1,7 +1,6 @@
 """Statistical models with finitely many parameters and outcomes."""
 
 import math
-import numbers
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
@@ -14,6 +13,7 @@ from impprob.core.errors import InputError, LimitError, naming
 from impprob.core.frame import Frame, as_frame
 from impprob.core.frozen import ByContent
 from impprob.core.integers import BoolArray, Indices, IntArray
+from impprob.core.numbers import read_count
 from impprob.core.rationals import Vector
 from impprob.core.reading import Keyed, as_rows, in_frame_order
 from impprob.core.tables import Tabular
@@ -72,8 +72,7 @@ class FiniteModel(ByContent, Tabular):
         >>> FiniteModel.binomial(2, Frame.grid(0, 1, 5))[0.25]
         Pmf(0: 9/16, 1: 3/8, 2: 1/16)
         """
-        if not isinstance(trials, numbers.Integral) or isinstance(trials, bool) or trials < 1:
-            raise InputError(f"trials must be a whole number from 1, not {trials!r}")
+        trials = read_count(trials, "trials")
         trials, parameters = int(trials), as_frame(parameters)
         parameters.require_numbers()
         if outside := [chance for chance in parameters if not 0 <= chance <= 1]:

@@ -10,7 +10,6 @@ import numpy as np
 
 from impprob.algebra.consonant import outer_consonant
 from impprob.algebra.variables import marginal
-from impprob.continuous.simulation import read_count
 from impprob.core import integers
 from impprob.core.display import counted, show_label
 from impprob.core.errors import ImpossibleConditionError, InputError, naming
@@ -18,7 +17,7 @@ from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
 from impprob.core.frozen import ByContent, Frozen
 from impprob.core.integers import BoolArray, Indices
-from impprob.core.numbers import proportion
+from impprob.core.numbers import proportion, read_count
 from impprob.core.rationals import Rows, Vector
 from impprob.core.reading import in_frame_order
 from impprob.im.finite_model import FiniteModel, check_size

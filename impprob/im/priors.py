@@ -8,16 +8,16 @@ import numpy as np
 
 from impprob.continuous.evaluation import by_name, read_floats, real
 from impprob.continuous.hypotheses import Hypothesis, Parameter, as_hypothesis
-from impprob.continuous.simulation import read_count
 from impprob.core.errors import InputError, InputTypeError, LimitError, SureLossError, naming
 from impprob.core.frame import Frame
 from impprob.core.judgement import P
-from impprob.core.numbers import positive, proportion
+from impprob.core.numbers import positive, proportion, read_count
 from impprob.im.families import Family
 from impprob.im.prior_kinds import Density, Prior, Smooth, Steps, parameter_space
 from impprob.models import Assessment, Contamination, Pmf, as_model
 
 MAX_ATOMS = 512
+MAX_STATEMENTS = 64
 
 __all__ = [
     "Stated",
@@ -53,6 +53,8 @@ class _Statements(Stated):
         return _Statements(self._statements + other._statements)
 
     def _on(self, family: Family) -> Steps:
+        if len(self._statements) > MAX_STATEMENTS:
+            raise LimitError(f"a prior takes up to {MAX_STATEMENTS} statements; use from_contour")
         atoms: list[tuple[Hypothesis, tuple[bool, ...]]] = [(parameter_space(family), ())]
         for stated, _ in self._statements:
             inside = as_hypothesis(stated, family.names)

@@ -8,11 +8,11 @@ import numpy as np
 
 from impprob.continuous import Estimate, Guarantee
 from impprob.continuous.evaluation import read_floats
-from impprob.continuous.simulation import Runner, read_count, read_seed
+from impprob.continuous.simulation import Runner, read_seed
 from impprob.core.errors import InputError
 from impprob.core.frame import Frame
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import level
+from impprob.core.numbers import level, read_count
 from impprob.models import Model, Possibility, as_model
 
 Simulate = Callable[[Any, np.random.Generator], Any]

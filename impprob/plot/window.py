@@ -6,9 +6,9 @@ import numpy as np
 
 from impprob.continuous import Contour, Intervals
 from impprob.continuous.evaluation import read_floats
-from impprob.continuous.simulation import read_count
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
+from impprob.core.numbers import read_count
 
 _COARSE = 17
 

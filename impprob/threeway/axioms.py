@@ -129,7 +129,7 @@ def favour_of(decide: Decide, hypothesis: Event) -> int:
     return BY_FAVOUR.index(decision)
 
 
-def check_axioms(space: Space, decide: Decide, limit: int = MAX_EVENTS) -> dict[str, Verdict]:
+def check_axioms(frame: Space, decide: Decide, limit: int = MAX_EVENTS) -> dict[str, Verdict]:
     """A verdict on each of the five axioms, for all hypotheses of a frame or a field.
 
     A witness is a smallest one: its last hypothesis has the fewest outcomes for consonance, and its
@@ -142,15 +142,15 @@ def check_axioms(space: Space, decide: Decide, limit: int = MAX_EVENTS) -> dict[
     >>> verdicts["union consonance"].witness.hypotheses
     (Event({a}), Event({b}), Event({a, b}))
     """
-    table = DecisionTable(space, decide, limit)
+    table = DecisionTable(frame, decide, limit)
     return {axiom: table.check(axiom) for axiom in AXIOMS}
 
 
-def check_axiom(space: Space, decide: Decide, axiom: str, limit: int = MAX_EVENTS) -> Verdict:
+def check_axiom(frame: Space, decide: Decide, axiom: str, limit: int = MAX_EVENTS) -> Verdict:
     """One of those verdicts, or that on ``"one-way invertibility"``."""
     if axiom not in _DEMANDS:
         raise InputError(f"{axiom!r} is no axiom; use one of {', '.join(_DEMANDS)}")
-    return DecisionTable(space, decide, limit).check(axiom)
+    return DecisionTable(frame, decide, limit).check(axiom)
 
 
 def _smallest(is_candidate: BoolArray) -> int | None:

@@ -48,7 +48,7 @@ class RegionBased(Evidence):
         return f"It is the test of the region {self.region}, so it meets every axiom."
 
 
-def is_logically_coherent(space: Space, decide: Decide, limit: int = MAX_EVENTS) -> Verdict:
+def is_logically_coherent(frame: Space, decide: Decide, limit: int = MAX_EVENTS) -> Verdict:
     """Whether a test meets every axiom of `check_axioms`, on a frame or a field.
 
     ``decide`` is any function from an event to a `Decision`. The witness of a yes has the test's
@@ -68,7 +68,7 @@ def is_logically_coherent(space: Space, decide: Decide, limit: int = MAX_EVENTS)
     three-way hypothesis tests*, Definition 1.6. Its invertibility goes one way only; here it goes
     both ways, without which a coherent test need not come from a region.
     """
-    space, frame = read_space(space)
+    space, frame = read_space(frame)
     if (
         isinstance(decide, ThresholdTest)
         and not isinstance(space, Field)
@@ -86,9 +86,9 @@ def is_logically_coherent(space: Space, decide: Decide, limit: int = MAX_EVENTS)
     return next(verdict for verdict in map(table.check, AXIOMS) if not verdict)
 
 
-def region_behind(space: Space, decide: Decide, limit: int = MAX_EVENTS) -> Event:
+def region_behind(frame: Space, decide: Decide, limit: int = MAX_EVENTS) -> Event:
     """The region whose test this is (Theorem 2.6). An incoherent test raises, with the witness."""
-    verdict = is_logically_coherent(space, decide, limit)
+    verdict = is_logically_coherent(frame, decide, limit)
     if not verdict:
         raise NotRepresentableError(f"the test has no region. {verdict.witness}", verdict.witness)
     region: Event = verdict.witness.region

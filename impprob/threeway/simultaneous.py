@@ -50,15 +50,15 @@ class SimultaneousTest(Frozen):
     (Decision.ACCEPT, Event({1}), Event({0}))
     """
 
-    def __init__(self, space: Space, observations: Frame, rule: Any) -> None:
-        self.space, self.frame = read_space(space)
+    def __init__(self, frame: Space, observations: Frame, rule: Any) -> None:
+        self.space, self.frame = read_space(frame)
         self.observations = as_frame(observations)
         self._tests = _for_each(self.observations, rule, lambda decide: decide)
 
     @classmethod
-    def from_regions(cls, space: Space, observations: Frame, estimator: Any) -> "SimultaneousTest":
+    def from_regions(cls, frame: Space, observations: Frame, estimator: Any) -> "SimultaneousTest":
         """The test of a region estimator, which gives each observation a non-empty region."""
-        frame, observations = read_space(space)[1], as_frame(observations)
+        (space, frame), observations = read_space(frame), as_frame(observations)
         return cls(
             space,
             observations,

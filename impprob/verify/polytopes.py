@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from impprob.continuous.simulation import read_count
 from impprob.core import integers
 from impprob.core.errors import LimitError
 from impprob.core.event import Event
+from impprob.core.numbers import read_count
 from impprob.generate import recipes
 from impprob.models import LowerProbability
 from impprob.polyhedra import MAX_VERTICES, extreme_rays, irredundant_rows

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from impprob.continuous.simulation import read_count
 from impprob.core.display import counted
 from impprob.core.extras import require
-from impprob.core.numbers import positive
+from impprob.core.numbers import positive, read_count
 from impprob.core.rationals import Vector
 from impprob.polyhedra import Infeasibility, LinearProgram, strict_program
 from impprob.verify import tracing

@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from impprob.continuous.simulation import Runner, read_count, read_seed
+from impprob.continuous.simulation import Runner, read_seed
 from impprob.core.display import counted
 from impprob.core.errors import InputError
+from impprob.core.numbers import read_count
 from impprob.generate import recipes
 from impprob.verify.claims import Claim
 from impprob.verify.kinds import Code, Kind

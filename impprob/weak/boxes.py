@@ -7,9 +7,8 @@ import numpy as np
 from scipy import special, stats
 
 from impprob.continuous.guarantee import Estimate
-from impprob.continuous.simulation import read_count
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import proportion
+from impprob.core.numbers import proportion, read_count
 from impprob.weak.sets import DRAWS, RandomSets, chance
 
 MAX_SIZE = 10**6

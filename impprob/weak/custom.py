@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from impprob.continuous.evaluation import read_floats
-from impprob.continuous.simulation import read_count
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.integers import FloatArray
+from impprob.core.numbers import read_count
 from impprob.weak.boxes import MAX_SIZE, in_boxes
 from impprob.weak.sets import RandomSets, in_blocks
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from impprob.core.errors import FrameMismatchError, InputError, InputTypeError
 from impprob.core.numbers import read_rng
-from impprob.core.verdict import Verdict
 from impprob.im.families.exponential import Exponential
 from impprob.weak.associations import Association, family_fit
 from impprob.weak.bernoulli import Bernoulli, BernoulliFit
@@ -71,8 +70,8 @@ class WeakBelief:
             return association.infer(data, sets, self._anchors)
         return family_fit(association, data, sets, self._anchors)
 
-    def is_credible(self, alpha: Any = 0.05, *, draws: int = DRAWS) -> Verdict:
-        """Whether the sets are credible at this level.
+    def is_credible(self, alpha: Any = 0.05, *, draws: int = DRAWS) -> Any:
+        """Whether the sets are credible at this level; `Unknown` if a simulation cannot tell.
 
         If so, a true hypothesis gets a plausibility up to ``alpha`` with chance at most ``alpha``.
         """

@@ -9,9 +9,8 @@ import numpy as np
 
 from impprob.continuous.evaluation import real
 from impprob.continuous.guarantee import Estimate, Guarantee
-from impprob.continuous.simulation import read_count
 from impprob.core.errors import InputError, InputTypeError
-from impprob.core.numbers import read_rng
+from impprob.core.numbers import read_count, read_rng
 from impprob.weak.boxes import Boxes
 from impprob.weak.sets import (
     DRAWS,

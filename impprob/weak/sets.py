@@ -10,11 +10,11 @@ import numpy as np
 
 from impprob.continuous.evaluation import read_floats
 from impprob.continuous.guarantee import Estimate, Guarantee
-from impprob.continuous.simulation import read_count, read_seed
+from impprob.continuous.simulation import read_seed
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import level, read_rng
-from impprob.core.verdict import Evidence, Verdict
+from impprob.core.numbers import level, read_count, read_rng
+from impprob.core.verdict import Evidence, Unknown, Verdict
 
 DRAWS = 10_000
 MAX_DRAWS = 10**7
@@ -101,15 +101,15 @@ class RandomSets:
         share = np.mean(self.coverage(targets, anchors) <= float(cut))
         return chance(share, effective_draws(self, targets, anchors))
 
-    def is_credible(self, alpha: Any = 0.05, *, draws: int = DRAWS, rng: Any = None) -> Verdict:
-        """Whether `credibility` is at most ``alpha``; if simulated, to three standard errors."""
+    def is_credible(self, alpha: Any = 0.05, *, draws: int = DRAWS, rng: Any = None) -> Any:
+        """Whether `credibility` is at most ``alpha``; `Unknown` within three standard errors."""
         found = self.credibility(alpha, draws=draws, rng=rng)
         return _at_most(found, read_level(alpha), f"The chance of a bad miss by {self!r}", "alpha")
 
 
 def is_at_least_as_efficient(
     first: RandomSets, second: RandomSets, alpha: Any = 0.05, *, draws: int = DRAWS, rng: Any = None
-) -> Verdict:
+) -> Any:
     """Whether the first's `~RandomSets.credibility` is at least the second's.
 
     Among sets that are credible at this level, the more efficient give the stronger beliefs.
@@ -121,7 +121,7 @@ def is_at_least_as_efficient(
 
 @dataclass(frozen=True)
 class _AtMost(Evidence):
-    """Two numbers, and the excess that simulation or rounding could explain."""
+    """Two numbers, and the excess that rounding could explain."""
 
     value: Any
     bound: Any
@@ -143,9 +143,11 @@ class _Above(_AtMost):
     supports = False
 
 
-def _at_most(value: Any, bound: Any, *names: Any) -> Verdict:
+def _at_most(value: Any, bound: Any, *names: Any) -> Verdict | Unknown:
     floats = [x for x in (value, bound) if isinstance(x, Estimate)]
-    slack = _STANDARD_ERRORS * math.hypot(*(x.error for x in floats)) + 1e-12 * sum(floats)
+    if abs(value - bound) < _STANDARD_ERRORS * math.hypot(*(x.error for x in floats)):
+        return Unknown(f"the simulation cannot tell {value!r} from {bound}; raise draws=")
+    slack = 1e-12 * sum(floats)
     kind = _AtMost if value - bound <= slack else _Above
     return Verdict.of(kind(value, bound, slack, names))
 

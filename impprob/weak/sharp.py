@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 
 from impprob.continuous.evaluation import evaluate, read_floats
-from impprob.continuous.simulation import read_count
 from impprob.core.errors import InputError, InputTypeError, LimitError
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import exact, read_rng
+from impprob.core.numbers import exact, read_count, read_rng
 from impprob.im.families.samples import require
 from impprob.threeway import Decision
 from impprob.weak.maximal import Search

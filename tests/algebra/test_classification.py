@@ -124,5 +124,5 @@ def test_large_frames_skip_what_they_cannot_list():
         True,
         False,
     )
-    with pytest.raises(ip.InputError, match="k is a whole number"):
+    with pytest.raises(ip.InputError, match="k must be a whole number"):
         ip.is_k_monotone(ip.Vacuous(ABC), 0)

@@ -84,7 +84,7 @@ def test_mass_on_the_empty_set_is_no_model():
 def test_constructors():
     assert belief.bayesian(ABC, [0.5, 0.5, 0]) == ip.MassFunction(ABC, {"a": 0.5, "b": 0.5})
     assert belief.consonant(ABC, [1, 0.5, 0]) == ip.MassFunction(ABC, {"a": 0.5, ("a", "b"): 0.5})
-    assert belief.from_counts(ABC, {"a": 3}) == ip.MassFunction(ABC, {"a": 0.75, ABC.whole: 0.25})
+    assert belief.from_counts(ABC, {"a": 6}) == ip.MassFunction(ABC, {"a": 0.75, ABC.whole: 0.25})
     assert belief.from_counts(ABC, [3, 1, 0], strength=0) == ip.Pmf(ABC, [0.75, 0.25, 0])
     mapped = belief.from_multivalued_map(
         ip.Pmf.uniform(range(4)), lambda k: set("abc"[: k % 3]), ABC
@@ -96,7 +96,7 @@ def test_constructors():
         "b": ip.Vacuous([0, 1]),
         "c": ip.Pmf([0, 1], [1, 0]),
     }
-    assert belief.generalised_bayes(ABC, rows, observed=1) == belief.generalised_bayes(
+    assert belief.from_likelihoods(ABC, rows, observed=1) == belief.from_likelihoods(
         ABC, [0.5, 1, 0]
     )
 
@@ -266,7 +266,7 @@ def test_bad_input():
         (lambda: belief.from_table(ABC, {"a": 0.5}), "no value is given for"),
         (lambda: belief.table(source, "q"), "no kind of table"),
         (lambda: belief.dsmp(belief.categorical(ABC, {"a", "b"}), 0), "epsilon must be above 0"),
-        (lambda: belief.generalised_bayes(ABC, [0, 0, 0]), "cannot happen"),
+        (lambda: belief.from_likelihoods(ABC, [0, 0, 0]), "cannot happen"),
     ]:
         with pytest.raises(ip.InputError, match=cause):
             make()

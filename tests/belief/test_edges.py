@@ -71,7 +71,7 @@ def test_limits_hold_on_every_route():
         with pytest.raises(ip.LimitError, match="limit of 3 focal sets"):
             ip.combine(listed, limit=3)
     with pytest.raises(ip.LimitError, match=r"2\*\*40 focal sets"):
-        belief.generalised_bayes(range(40), [0.5] * 40)
+        belief.from_likelihoods(range(40), [0.5] * 40)
     with pytest.raises(ip.LimitError, match="ways to choose"):
         ip.combine(itertools.islice(itertools.cycle(sources), 21), rule="pcr6")
     assert capacities.sugeno(belief.simple(range(40), {1}, 0.5), [0.1, 0.9] + [0.2] * 38) == 0.5

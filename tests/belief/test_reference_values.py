@@ -68,9 +68,9 @@ def answer(case, check):
         "plausibility_transform": lambda: by_outcome(belief.plausibility_transform(inputs[0])),
         "dsmp": lambda: by_outcome(belief.dsmp(inputs[0], check["epsilon"])),
         "jousselme_distance_squared": lambda: str(belief.jousselme_distance(*inputs, squared=True)),
-        "gbt": lambda: plain(belief.generalised_bayes(frame, case["likelihoods"])),
+        "gbt": lambda: plain(belief.from_likelihoods(frame, case["likelihoods"])),
         "gbt_unnormalised": lambda: plain(
-            belief.generalised_bayes(frame, case["likelihoods"], normalize=False)
+            belief.from_likelihoods(frame, case["likelihoods"], normalize=False)
         ),
         "moebius": lambda: plain(inputs[0].mobius()),
         "shapley": lambda: by_outcome(capacities.shapley(inputs[0])),

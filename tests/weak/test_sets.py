@@ -140,3 +140,8 @@ def test_bad_input(job, words):
 def test_too_many_observations():
     with pytest.raises(LimitError, match="limit"):
         weak.OneSample(10**5)
+
+
+def test_a_simulation_does_not_call_a_near_miss_credible():
+    """The credibility of these sets is 0.06."""
+    assert isinstance(own_boxes(0.4).is_credible(rng=1), ip.Unknown)

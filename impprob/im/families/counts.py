@@ -11,11 +11,10 @@ import numpy as np
 from scipy import special
 
 from impprob.continuous.evaluation import read_names
-from impprob.continuous.simulation import read_count
 from impprob.core.errors import InputError
 from impprob.core.frame import Frame, as_frame
 from impprob.core.integers import BoolArray, FloatArray
-from impprob.core.numbers import exact
+from impprob.core.numbers import exact, read_count
 from impprob.im.families.base import TINY, Family, Feature
 from impprob.im.families.samples import read_counts
 from impprob.im.finite_model import FiniteModel, check_size

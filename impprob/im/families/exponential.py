@@ -7,11 +7,10 @@ import numpy as np
 from scipy import special
 
 from impprob.continuous.evaluation import real
-from impprob.continuous.simulation import read_count
 from impprob.core.errors import InputError
 from impprob.core.frame import Frame
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import positive
+from impprob.core.numbers import positive, read_count
 from impprob.im.families.base import TINY, Family
 from impprob.im.families.samples import read_counts, read_sample, require
 from impprob.im.finite_model import FiniteModel

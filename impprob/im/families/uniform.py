@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from impprob.continuous.simulation import read_count
 from impprob.core.errors import InputError
 from impprob.core.frame import Frame, as_frame
 from impprob.core.integers import FloatArray
+from impprob.core.numbers import read_count
 from impprob.im.families.base import Family
 from impprob.im.families.samples import read_counts, read_sample
 from impprob.im.finite_model import FiniteModel, check_size

@@ -10,7 +10,7 @@ from hypothesis import Phase, Verbosity, given, seed, settings, strategies as st
 
 from impprob.core.errors import ImpprobError, InputError, InputTypeError, naming
 from impprob.core.frame import Frame
-from impprob.core.numbers import exact, read_rng
+from impprob.core.numbers import exact, read_count, read_rng
 from impprob.testing.laws.trial import FaultError, Trial
 
 # A check takes a trial, then the inputs that it names. Its docstring states the law.
@@ -43,8 +43,7 @@ class Law:
         """Try up to ``examples`` inputs on each size of frame, the smallest first. If one fails,
         shrink it and raise `BrokenLawError`.
         """
-        if not isinstance(examples, int) or examples < 1:
-            raise InputError(f"examples must be a whole number from 1, not {examples!r}")
+        examples = read_count(examples, "examples")
         generator = read_rng(rng)
         for drawn in self._inputs_by_size:
             self._search(drawn, examples, int(generator.integers(2**32)))
@@ -98,8 +97,7 @@ class Laws(Mapping[str, Law]):
         with naming("tolerance"):
             if (tolerance := exact(tolerance)) < 0:
                 raise InputError("it is negative; use 0 for exact arithmetic")
-        if not isinstance(max_size, int) or max_size < 1:
-            raise InputError(f"max_size must be a whole number from 1, not {max_size!r}")
+        max_size = read_count(max_size, "max_size")
         by_size = [inputs(Frame(range(size))) for size in range(1, max_size + 1)]
 
         def bound(check: Check) -> Law:
