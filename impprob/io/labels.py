@@ -12,7 +12,7 @@ from impprob.core.errors import InputError, NotRepresentableError, naming
 from impprob.core.frame import Frame, as_frame
 from impprob.core.numbers import exact
 from impprob.io.cells import DATE, spell
-from impprob.io.table import SUMMARY, Typed
+from impprob.io.table import IGNORED, SUMMARY, Typed
 
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'|“[^“”]*”"""
 _UNION = r"[,;|\u222a\u2228]|\s(?i:or)\s"
@@ -20,6 +20,12 @@ _MEMBER = re.compile(
     rf"\s*+(?:({_QUOTED})\s*|((?:\([^()]*\)|(?!{_UNION})[^{{}}()\"])*+))({_UNION}|\Z)", re.DOTALL
 )
 _JOINER = re.compile(r"\s*(?:[+&/∩∧,]|\sand\s|\s)\s*")
+_CONNECTIVES = re.compile(
+    r"\b(?:or|and|n?either|nor|not|but|except|given|if|to|at|least|most|more|less|fewer|than)\b"
+    r"|\^c$|[()¬~!<>=≤≥,]|(?<=\d)[-–](?=\d)",
+    re.IGNORECASE,
+)
+_OPEN_ENDS = ("more", "less", "fewer")  # as in "2 or more"
 _EMPTY, _WHOLE = ("∅", "empty", "EMPTY"), ("Θ", "Ω")
 _PERHAPS_WHOLE = ("theta", "omega", "frame", "all", "any", "*", "θ")
 _REMEDY = 'write a set as {a, b} and a label with odd signs as {"label"}, or state the outcomes'
@@ -46,7 +52,7 @@ def read_word(text: str) -> Any:
     is_numeric = re.fullmatch(
         r"-?(0|[1-9][0-9]*)(/[1-9][0-9]*|\.[0-9]+(e-[0-9]+)?|e-[0-9]+)?", text
     )
-    return exact(text) if is_numeric else text
+    return exact(text) if is_numeric and not _is_season(text) else text
 
 
 def stated_frame(outcomes: Iterable[Any]) -> Frame:
@@ -163,7 +169,7 @@ class Outcomes:
         """The frame, unless a label may be something else."""
         if self.stated is not None:
             return self.stated
-        bare = set(self._bare.values())
+        bare, known = set(self._bare.values()), set(map(show_label, self.places))
         for label in self._bare.values():
             doubt = None
             if SUMMARY.fullmatch(label):
@@ -175,12 +181,28 @@ class Outcomes:
                 for parts in (_JOINER.split(label.strip("()")), label)
             ):
                 doubt = "a set of outcomes, which is written {a, b}"
+            elif has_sets and _is_formula(label, known):
+                doubt = "an event in words, which is written {a, b} or not a"
             if doubt:
                 raise InputError(
                     f"{self.places[label]}: {label!r:.40} may be {doubt}; if it is one outcome,"
                     f' write {{"{label:.40}"}} or state the outcomes'
                 )
         return Frame(list(self.places))
+
+
+def _is_formula(label: str, known: set[str]) -> bool:
+    """Whether it is other outcomes with connectives, or starts with one."""
+    parts = [part.strip() for part in _CONNECTIVES.split(label)]
+    named = [part for part in parts if part]
+    is_joined = len(parts) > 1 and bool(named) and known.issuperset(named)
+    is_open_end = label.lower() in _OPEN_ENDS and any(map(str.isdigit, known))
+    return is_joined or is_open_end or bool(re.match(r"(or|either) |[¬~]", label, re.IGNORECASE))
+
+
+def _is_season(text: str) -> bool:
+    found = re.fullmatch(r"([12]\d{3})/(\d\d|\d{4})", text)
+    return bool(found and (int(found[2]) - int(found[1])) % 100 == 1)
 
 
 def quote(text: str) -> str:
@@ -195,7 +217,8 @@ def is_word(text: str) -> bool:
         re.fullmatch(r"[^\W\d]\w*( [^\W\d]\w*)*", text)
         and unicodedata.is_normalized("NFC", text)
         and not DATE.fullmatch(text)
-        and not {"or", "not", "true", "false"} & set(text.lower().split())
+        and not {"true", "false"} & set(text.lower().split())
+        and not (_CONNECTIVES.search(text) or IGNORED.fullmatch(text))
     )
 
 
@@ -210,7 +233,8 @@ def _word(label: Any, quoted: bool) -> str:
     if isinstance(label, str):
         return label if is_word(label) and not quoted else quote(label)
     if type(label) in (int, Fraction):
-        return spell(Fraction(label))
+        text = spell(Fraction(label))
+        return f"{10 * label.numerator}/{10 * label.denominator}" if _is_season(text) else text
     raise NotRepresentableError(
         f"a table cannot keep the label {label!r:.40}, which is neither text nor a number; save"
         " this as .json"

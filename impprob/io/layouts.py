@@ -15,7 +15,7 @@ from impprob.im import FiniteModel
 from impprob.io.cells import Numbers
 from impprob.io.columns import data_of, data_score, is_remark
 from impprob.io.labels import Outcomes, Phrase, read_label, read_phrase
-from impprob.io.table import REMARK, Table
+from impprob.io.table import IGNORED, REMARK, Table
 from impprob.models import (
     Assessment,
     Capacity,
@@ -176,6 +176,11 @@ def _wide(table: Table, key: int, outcomes: Outcomes) -> Any:
         elif place != key and not (
             is_remark(table, place) or (place < key and REMARK.fullmatch(_word(title)))
         ):
+            if IGNORED.fullmatch(title) and not outcomes.find(title):
+                raise InputError(
+                    f"the column {title!r} holds numbers, so it may be an outcome; remove it, or"
+                    f' head it {{"{title}"}}'
+                )
             places.append(place)
     if not places:
         raise InputError(f"the header names no outcomes; {HEADERS}")
@@ -296,7 +301,7 @@ def _refuse_footnote(
         if outcomes.stated is not None or cell[:1] == "{" or numbers.count(None) < len(numbers):
             continue
         is_new = any(outcomes.places[x] == table.place(row, key) for x in event)
-        is_prose = re.search(r"^[#*`]|^//|:|\.$|(\s\S+){3}", cell)
+        is_prose = re.search(r"^[#*`]|^//|:|\.$|(\s\S+){3}|\s(by|from|per)\s", cell)
         if is_new and (is_prose or (is_apart and (" " in cell or row is table.rows[-1]))):
             raise InputError(
                 f"{table.place(row, key)}: {cell!r:.60} may be a remark or an outcome without"

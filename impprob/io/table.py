@@ -11,6 +11,7 @@ from impprob.core.errors import InputError, LimitError
 MAX_CELLS = 5_000_000
 HEADER_WITHIN = 200
 SUMMARY = re.compile(r"((grand |sub)?totals?|summe?|mean|average|gesamt):?", re.IGNORECASE)
+IGNORED = re.compile(r"(note|comment|source)s?|id", re.IGNORECASE)
 REMARK = re.compile(r"(note|comment|remark|source|description|reason)s?|id|index|row|no|nr|#|")
 # In order of preference. No file has the last, which leaves a single column in one piece.
 _SEPARATORS = "\t;,|\x1f"

@@ -48,7 +48,7 @@ def decode(content: bytes) -> str:
     )
     # Nearly any bytes are valid Windows-1252, and a table has too few words to rank readings by.
     decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    if decoded is None:
+    if decoded is None or str(decoded)[1:12:2] == "\0" * 6:  # UTF-16 without its mark
         raise InputError("the file is not text; save it as UTF-8")
     return unicodedata.normalize("NFC", str(decoded))
 

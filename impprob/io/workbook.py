@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import unicodedata
 import warnings
 import zipfile
@@ -70,7 +71,20 @@ def _sheets(content: bytes, wanted: str | None) -> dict[str, list[Row]]:
                 )
         texts = (Row(line, list(map(_text, cells))) for line, cells in enumerate(rows, 1))
         found[sheet.title] = [row for row in texts if any(row.cells)]
+        _refuse_merged(content, sheet, {row.line for row in found[sheet.title]})
     return found
+
+
+def _refuse_merged(content: bytes, sheet: Any, filled: set[int]) -> None:
+    """A cell that spans several filled rows has its value in the first alone."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        source = archive.read(sheet._worksheet_path)  # openpyxl skips merges when it only reads
+    for found in re.finditer(rb'mergeCell ref="([A-Z]+(\d+):[A-Z]+(\d+))"', source):
+        if any(int(found[2]) < line <= int(found[3]) for line in filled):
+            raise InputError(
+                f"the cells {found[1].decode()} of {sheet.title!r} are merged; unmerge them, and"
+                " fill in each row"
+            )
 
 
 def _text(cell: Any) -> str:
