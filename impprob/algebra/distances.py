@@ -27,7 +27,7 @@ def distance(
     - ``"events"``: the greatest gap between lower probabilities, over up to ``limit`` events.
     - ``"nearest"``: between the two closest members; 0 when the models meet.
 
-    >>> from impprob import Vacuous
+    >>> from impprob import Pmf, Vacuous
     >>> pmf, anything = Pmf([0, 1], [0.3, 0.7]), Vacuous([0, 1])
     >>> [distance(pmf, anything, kind) for kind in ("hausdorff", "nearest")]
     [Fraction(7, 10), Fraction(0, 1)]
