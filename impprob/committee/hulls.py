@@ -11,6 +11,7 @@ from impprob.committee.clock import Clock, UndecidedError
 from impprob.committee.pieces import Piece
 from impprob.committee.polynomials import affine_row, fraction
 from impprob.core import integers
+from impprob.core.errors import LimitError
 from impprob.core.judgement import E, Judgement
 from impprob.models import CredalSet, Pmf
 from impprob.polyhedra import facets
@@ -39,7 +40,11 @@ def _spanning(piece: Piece, clock: Clock) -> list[list[Fraction]] | None:
     piece = piece if piece.as_products is None else piece.as_products[1]
     if all(weight.total_degree() <= 1 for weight in piece.weights) and (system := piece.system()):
         system.find(clock)
-        rays, rows = np.array(system.rays(), dtype=object), list(map(affine_row, piece.weights))
+        try:
+            rays = np.array(system.rays(), dtype=object)
+        except LimitError:
+            raise UndecidedError("the hull has too many vertices to list") from None
+        rows = list(map(affine_row, piece.weights))
         found = (rays @ np.array(rows, dtype=object).T).tolist()
     elif piece.is_multilinear and all(map(piece.blocks.fits, piece.weights)):
         corners = piece.blocks.corners()

@@ -15,7 +15,7 @@ from sympy import Eq, FiniteSet, Interval, Rational, sqrt
 
 import impprob as ip
 from impprob import E, P, committee as joyce, testing
-from impprob.committee import translation
+from impprob.committee import hulls, translation
 
 a, b, c = sympy.symbols("a b c")
 FOUR = ip.Frame(range(4))
@@ -284,10 +284,21 @@ def test_a_judgement_of_independence_against_the_family_of_products(gamble):
     assert said.hull() == products.hull()
 
 
-def test_the_limit_stops_code_that_never_looks_at_the_clock():
-    bounds = [P(x) < Fraction(1, 10) for x in range(20)]
-    slow = ip.Committee(range(20), bounds, time_limit=0.5).condition(set(range(19)))
-    assert "time limit" in slow.hull().reason
+def test_the_limit_stops_code_that_never_looks_at_the_clock(monkeypatch):
+    def endless(*_):
+        while True:
+            pass
+
+    monkeypatch.setattr(hulls, "closed_hull", endless)
+    assert (
+        "time limit" in ip.Committee.from_members(range(2), [[1, 0]], time_limit=0.1).hull().reason
+    )
+
+
+def test_a_hull_with_too_many_vertices_is_unknown():
+    bounds = [P(x) < Fraction(1, 10) for x in range(20)]  # 20 choose 10 vertices
+    wide = ip.Committee(range(20), bounds, time_limit=600).condition(set(range(19)))
+    assert wide.hull().reason == "the hull has too many vertices to list"
 
 
 def test_the_greatest_entropy_of_a_thin_set():
