@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from impprob.algebra.conditioning import read_partition
-from impprob.committee import hulls, inclusion, polynomials
+from impprob.committee import hulls, inclusion, nonlinear, polynomials
 from impprob.committee.clock import Clock, UndecidedError
 from impprob.committee.committee import Committee, or_unknown
 from impprob.committee.evidence import finding
 from impprob.committee.members import Member, as_expression, shown
-from impprob.committee.nonlinear import Solver
+from impprob.core import smt
 from impprob.core.errors import FrameMismatchError, InputTypeError
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
@@ -144,17 +144,18 @@ def _exposing(polytope: Any, clock: Clock) -> Iterator[list[int]]:
 
 def _by_z3(mine: Committee, theirs: Committee, clock: Clock) -> Iterator[Gamble]:
     """A gamble to which a member of the first gives expectation 0, and none of the second does."""
+    gamble = nonlinear.unknowns("g", len(mine.frame))
+
+    def fair(piece: Any, name: str) -> tuple[list[str], str, str]:
+        names = nonlinear.unknowns(name, len(piece.symbols))
+        weights = (nonlinear.term(weight, names) for weight in piece.weights)
+        mean = smt.total(map(smt.product, gamble, weights))
+        return names, nonlinear.all_of(piece.domain, names), f"(= {mean} 0)"
+
+    denials = [smt.never(*fair(other, "y")) for other in theirs.pieces]
     for piece in mine.pieces:
-        solver = Solver(clock)
-        gamble = solver.unknowns("g", len(mine.frame))
-
-        def fair(one: Any, name: str) -> tuple[Any, ...]:
-            unknowns = solver.unknowns(name, len(one.symbols))  # noqa: B023
-            terms = (g * solver.term(w, unknowns) for g, w in zip(gamble, one.weights, strict=True))  # noqa: B023
-            return unknowns, solver.all_of(one.domain, unknowns), sum(terms) == 0  # noqa: B023
-
-        denials = [solver.never(*fair(other, "y")) for other in theirs.pieces]
-        if found := solver.find(gamble, *fair(piece, "x")[1:], *denials, is_nested=True):
+        names, *said = fair(piece, "x")
+        if found := nonlinear.find(gamble, [*said, *denials], clock, hidden=names, is_nested=True):
             if all(polynomials.number(x).is_Rational for x in found):
                 yield Gamble(mine.frame, list(map(polynomials.fraction, found)))
             raise UndecidedError("they differ on a gamble, but no rational one was found")

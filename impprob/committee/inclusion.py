@@ -6,11 +6,11 @@ from typing import Any
 
 import flint
 
-from impprob.committee import polynomials
+from impprob.committee import nonlinear, polynomials
 from impprob.committee.clock import Clock
-from impprob.committee.nonlinear import Solver
 from impprob.committee.pieces import Piece
 from impprob.committee.polynomials import Condition, Point, Polynomial, power, product
+from impprob.core import smt
 
 
 def stranger(piece: Piece, others: Sequence[Piece], clock: Clock) -> Point | None:
@@ -23,15 +23,17 @@ def stranger(piece: Piece, others: Sequence[Piece], clock: Clock) -> Point | Non
     for point in _trials(piece, clock):
         if not any(_has(other, piece, point, clock) for other in others):
             return point
-    solver = Solver(clock)
-    mine = solver.unknowns("x", len(piece.symbols))
-    masses, statements = [solver.term(x, mine) for x in (*piece.weights, piece.total)], []
+    mine = nonlinear.unknowns("x", len(piece.symbols))
+    *masses, whole = (nonlinear.term(x, mine) for x in (*piece.weights, piece.total))
+    statements = [nonlinear.all_of(piece.domain, mine)]
     for other in others:
-        theirs = solver.unknowns("y", len(other.symbols))
-        *weights, total = (solver.term(x, theirs) for x in (*other.weights, other.total))
-        same = [x * total == y * masses[-1] for x, y in zip(masses, weights, strict=False)]
-        statements.append(solver.never(theirs, solver.all_of(other.domain, theirs), *same))
-    return solver.find(mine, solver.all_of(piece.domain, mine), *statements, is_nested=True)
+        theirs = nonlinear.unknowns("y", len(other.symbols))
+        *weights, total = (nonlinear.term(x, theirs) for x in (*other.weights, other.total))
+        same = [
+            f"(= (* {x} {total}) (* {y} {whole}))" for x, y in zip(masses, weights, strict=True)
+        ]
+        statements.append(smt.never(theirs, nonlinear.all_of(other.domain, theirs), *same))
+    return nonlinear.find(mine, statements, clock, is_nested=True)
 
 
 def _trials(piece: Piece, clock: Clock) -> Iterator[Point]:

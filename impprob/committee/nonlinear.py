@@ -1,7 +1,7 @@
 """Any polynomial conditions, by z3."""
 
-import operator
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 import flint
@@ -9,64 +9,60 @@ import sympy
 
 from impprob.committee.clock import Clock, UndecidedError
 from impprob.committee.polynomials import Condition, Point, Polynomial
-from impprob.core.extras import require
+from impprob.core import smt
 
-_RELATIONS = {">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne}
+_RELATIONS = {">": ">", ">=": ">=", "==": "=", "!=": "distinct"}
 
 
-class Solver:
-    """One question. It has a context of its own, since threads cannot share one."""
+def unknowns(name: str, count: int) -> list[str]:
+    return [f"{name}{place}" for place in range(count)]
 
-    def __init__(self, clock: Clock) -> None:
-        try:
-            self.z3 = require("z3", "prove")
-        except ModuleNotFoundError as error:
-            raise UndecidedError(f"no simpler method applies, and {error}") from None
-        self._clock, self._context = clock, self.z3.Context()
 
-    def unknowns(self, name: str, count: int) -> list[Any]:
-        return [self.z3.Real(f"{name}{place}", self._context) for place in range(count)]
+def term(polynomial: Polynomial, names: Sequence[str]) -> str:
+    return smt.total(
+        smt.product(
+            smt.number(coefficient),
+            *(x for x, count in zip(names, powers, strict=False) for _ in range(count)),
+        )
+        for powers, coefficient in polynomial.terms()
+    )
 
-    def term(self, polynomial: Polynomial, unknowns: Sequence[Any]) -> Any:
-        terms = [self.z3.RealVal(0, self._context)]
-        for powers, coefficient in polynomial.terms():
-            parts = [x for x, count in zip(unknowns, powers, strict=False) for _ in range(count)]
-            terms.append(self.z3.Product(self.z3.RealVal(str(coefficient), self._context), *parts))
-        return self.z3.Sum(terms)
 
-    def all_of(self, conditions: Sequence[Condition], unknowns: Sequence[Any]) -> Any:
-        found = []
-        for polynomial, relation, unless in conditions:
-            holds = _RELATIONS[relation](self.term(polynomial, unknowns), 0)
-            found.append(
-                holds if unless is None else self.z3.Or(holds, self.term(unless, unknowns) == 0)
-            )
-        return self.z3.And(*found, self._context)
+def all_of(conditions: Sequence[Condition], names: Sequence[str]) -> str:
+    found = []
+    for polynomial, relation, unless in conditions:
+        holds = f"({_RELATIONS[relation]} {term(polynomial, names)} 0)"
+        found.append(holds if unless is None else f"(or {holds} (= {term(unless, names)} 0))")
+    return smt.every(found)
 
-    def never(self, unknowns: Sequence[Any], *statements: Any) -> Any:
-        """That no values of the unknowns make all the statements true."""
-        denial = self.z3.Not(self.z3.And(*statements))
-        return self.z3.ForAll(list(unknowns), denial) if unknowns else denial
 
-    def find(
-        self, unknowns: Sequence[Any], *statements: Any, is_nested: bool = False
-    ) -> Point | None:
-        z3 = self.z3
-        solver = z3.Tactic("nra" if is_nested else "qfnra-nlsat", self._context).solver()
-        solver.set(timeout=max(1, min(int(1000 * self._clock.left()), 2**31)))
-        solver.add(*statements)
-        if (status := solver.check()) == z3.unknown:
-            if "interrupted from keyboard" in (reason := solver.reason_unknown()):
-                raise KeyboardInterrupt
-            is_late = reason in ("timeout", "canceled")
-            raise self._clock.failure() if is_late else UndecidedError(f"z3 gave up: {reason}")
-        if status == z3.unsat:
-            return None
-        return [self._number(solver.model().eval(x, model_completion=True)) for x in unknowns]
+def solver() -> smt.Z3:
+    try:
+        return smt.Z3()
+    except ModuleNotFoundError as error:
+        raise UndecidedError(f"no simpler method applies, and {error}") from None
 
-    def _number(self, value: Any) -> Any:
-        if self.z3.is_rational_value(value):
-            return flint.fmpq(value.numerator_as_long(), value.denominator_as_long())
-        coefficients = [sympy.Rational(one.as_fraction()) for one in value.poly()]
-        roots = sympy.Poly(coefficients[::-1], sympy.Symbol("x")).sqf_part().real_roots()
-        return roots[value.index() - 1]
+
+def find(
+    names: Sequence[str],
+    statements: Sequence[str],
+    clock: Clock,
+    *,
+    hidden: Sequence[str] = (),
+    is_nested: bool = False,
+) -> Point | None:
+    """Values for the names that make the statements true, with some values for the hidden ones."""
+    tactic = "nra" if is_nested else "qfnra-nlsat"
+    try:
+        found = solver().find([*names, *hidden], smt.every(statements), clock.left(), tactic)
+    except smt.NoAnswerError as error:
+        failure = clock.failure() if error.is_late else UndecidedError(f"z3 gave up: {error}")
+        raise failure from None
+    return None if found is None else list(map(_number, found[: len(names)]))
+
+
+def _number(value: Fraction | smt.Root) -> Any:
+    if isinstance(value, Fraction):
+        return flint.fmpq(value.numerator, value.denominator)
+    polynomial = sympy.Poly(map(sympy.Rational, value.coefficients[::-1]), sympy.Symbol("x"))
+    return polynomial.sqf_part().real_roots()[value.place]

@@ -9,11 +9,10 @@ from typing import Any
 
 import sympy
 
-from impprob.committee import line, polynomials, products, projection
+from impprob.committee import line, nonlinear, polynomials, products, projection
 from impprob.committee.clock import Clock
 from impprob.committee.corners import Blocks
 from impprob.committee.linear import System
-from impprob.committee.nonlinear import Solver
 from impprob.committee.polynomials import Condition, Point, Polynomial, number, rational
 
 
@@ -88,9 +87,9 @@ class Piece:
         return self._searched(conditions, clock, len(self.symbols))
 
     def _searched(self, conditions: Sequence[Condition], clock: Clock, count: int) -> Point | None:
-        solver = Solver(clock)
-        unknowns = solver.unknowns("x", len(self.symbols) + 1)
-        return solver.find(unknowns[:count], solver.all_of(conditions, unknowns))
+        names = nonlinear.unknowns("x", len(self.symbols) + 1)
+        said = [nonlinear.all_of(conditions, names)]
+        return nonlinear.find(names[:count], said, clock, hidden=names[count:])
 
     def _cells(
         self, conditions: Sequence[Condition], cuts: list[Polynomial], clock: Clock
@@ -155,7 +154,7 @@ class Piece:
     def _by_projection(
         self, top: Polynomial, bottom: Polynomial, bound: int, clock: Clock
     ) -> list[Any]:
-        Solver(clock)  # without z3 the elimination would be in vain
+        nonlinear.solver()  # without z3 the elimination would be in vain
         value, found = self.ring.gens()[-1], []
         conditions = [*self.domain, Condition(top - value * bottom, "==")]
         equations = [one.polynomial for one in conditions if one.relation == "=="]

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+from impprob.core import smt
 from impprob.core.display import counted
-from impprob.core.extras import require
 from impprob.core.numbers import positive, read_count
 from impprob.core.rationals import Vector
 from impprob.polyhedra import Infeasibility, LinearProgram, strict_program
@@ -116,6 +116,7 @@ def _programs(
 class _Prover:
     def __init__(self, claim: Claim, seconds: float) -> None:
         self._claim, self._seconds, self._end = claim, seconds, time.monotonic() + seconds
+        self._z3: smt.Z3 | None = None
         # For each question with no answer, its proofs of that; None where z3 said so.
         self.settled: dict[Question, list[Infeasibility] | None] = {}
 
@@ -146,18 +147,12 @@ class _Prover:
 
     def _by_z3(self, space: _Space, tree: Tree) -> list[int] | None:
         try:
-            z3 = require("z3", "prove")
+            self._z3 = self._z3 or smt.Z3()
         except ModuleNotFoundError as error:
             raise _OpenError(f"The claim is not linear, and {error}.") from None
 
-        # This text holds numbers alone, and z3 reads it faster than calls could build it.
-        def number(value: Any) -> str:
-            return (
-                f"(/ (- {max(value.numerator, 0)} {max(-value.numerator, 0)}) {value.denominator})"
-            )
-
         def linear(form: Form) -> str:
-            return f"(+ 0 0 {' '.join(f'(* {number(c)} x{at})' for at, c in form.items())})"
+            return smt.total(smt.product(smt.number(c), f"x{at}") for at, c in form.items())
 
         def term(atom: tuple[Any, ...]) -> str:
             if atom[0] != "max":
@@ -168,8 +163,7 @@ class _Prover:
             return first
 
         def total(polynomial: Polynomial) -> str:
-            products = (f"(* 1 {number(c)} {' '.join(map(term, x))})" for x, c in polynomial)
-            return f"(+ 0 0 {' '.join(products)})"
+            return smt.total(smt.product(smt.number(c), *map(term, x)) for x, c in polynomial)
 
         def formula(tree: Tree) -> str:
             kind, body = tree
@@ -177,28 +171,15 @@ class _Prover:
             return f"({kind} {' '.join(map(formula, body)) if is_joined else total(body) + ' 0'})"
 
         names = [f"x{at}" for at in range(space.one + 1)]
-        lines = [f"(declare-const {x} Real) (assert (>= {x} 0))" for x in names]
-        lines += [f"(assert (>= {linear(row)} 0))" for row in space.rows]
-        lines.append(f"(assert (= {names[-1]} 1)) (assert {formula(tree)})")
-        solver = z3.Solver(ctx=self._context(z3))
-        solver.set(timeout=max(1, min(int(1000 * self.left()), 2**31)))
-        solver.from_string("\n".join(lines))
-        if (status := solver.check()) == z3.unknown:
-            if "keyboard" in solver.reason_unknown():
-                raise KeyboardInterrupt
-            raise _OpenError(f"z3 gave no answer: {solver.reason_unknown()}.")
-        if status == z3.unsat:
-            return None
-        values = (solver.model().eval(z3.Real(x, solver.ctx), True) for x in names)
-        near = [
-            max(Fraction(0), (x if z3.is_rational_value(x) else x.approx(12)).as_fraction())
-            for x in values
-        ]
+        said = [f"(>= {x} 0)" for x in (*names, *map(linear, space.rows))]
+        said += [f"(= {names[-1]} 1)", formula(tree)]
+        try:
+            if (values := self._z3.find(names, smt.every(said), self.left())) is None:
+                return None
+        except smt.NoAnswerError as error:
+            raise _OpenError(f"z3 gave no answer: {error}.") from None
+        near = [max(Fraction(0), x.near if isinstance(x, smt.Root) else x) for x in values]
         return list(Vector.read(near).numerators.tolist())
-
-    def _context(self, z3: Any) -> Any:
-        """Threads cannot share one."""
-        return self.__dict__.get("context") or self.__dict__.setdefault("context", z3.Context())
 
 
 def prove(

@@ -184,6 +184,7 @@ def test_a_certificate_that_was_tampered_with_fails():
     assert not verdict.verify()
 
 
+@pytest.mark.filterwarnings("ignore:Values in x were outside bounds")  # the oracle's, in SciPy 1.15
 @settings(max_examples=15, deadline=None)
 @given(st.lists(ROWS, max_size=3), st.booleans())
 def test_relative_entropy_against_a_primal_search(rows, as_printed):

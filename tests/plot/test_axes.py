@@ -61,7 +61,7 @@ def test_without_matplotlib_an_example_runs_and_a_picture_says_what_to_install()
         f"found = runpy.run_path({script!r}); found['plot'].triangle(found['said'])"
     )
     assert "With a fourth judgement" in done.stdout
-    assert "football.py" not in done.stderr
+    assert f'File "{script}"' not in done.stderr
     assert "install impprob with its `plot` extra" in done.stderr
 
 

@@ -134,10 +134,10 @@ def test_no_health_check_is_suppressed_anywhere():
     assert not [path for path in files if waiver.search(path.read_text("utf-8"))]
 
 
-def sample(strategy):
+def sample(strategy, count=100):
     drawn = []
 
-    @settings(max_examples=100, derandomize=True)
+    @settings(max_examples=count, derandomize=True)
     @given(strategy)
     def collect(made):
         drawn.append(made)
@@ -180,9 +180,9 @@ CORNERS = {
 
 @pytest.mark.parametrize("name", CORNERS)
 def test_zeros_ties_and_faces_are_common(name):
-    drawn = sample(getattr(testing, name)(4))
+    drawn = sample(getattr(testing, name)(4), 400)
     counts = [sum(bool(is_corner(made)) for made in drawn) for is_corner in CORNERS[name]]
-    assert min(counts) >= 5
+    assert min(counts) >= len(drawn) / 50  # each version of Hypothesis draws its own sample
 
 
 def test_models_come_in_every_type():

@@ -1,0 +1,132 @@
+"""What the code takes for granted of its libraries. `docs/design.md` lists it in words."""
+
+import _thread
+import os
+import pickle
+import signal
+import threading
+import time
+from fractions import Fraction as F
+
+import flint
+import highspy
+import numpy as np
+import pytest
+from scipy.optimize import elementwise
+
+import impprob as ip
+from impprob import E
+from impprob.continuous.simulation import Runner
+from impprob.core import smt
+from impprob.polyhedra import highs
+
+ROWS = np.random.default_rng(0).integers(-3, 9, (8, 7))
+ONES = np.ones(7, dtype=np.int64)
+COST = np.arange(7)
+
+
+def test_highs_takes_our_options_and_our_matrix():
+    solver = highs.Proposer(ROWS, ONES)._highs
+    for option, value in highs._OPTIONS.items():
+        assert solver.getOptionValue(option) == (highspy.HighsStatus.kOk, value)
+    assert solver.getOptionValue("threads")[1] == 0  # another value fails if a user has run HiGHS
+    assert (solver.getNumRow(), solver.getNumCol()) == (9, 7)
+    assert solver.getObjectiveSense()[1] == highspy.ObjSense.kMinimize
+
+
+def test_highs_numbers_its_basis_as_we_read_it():
+    # The cheapest outcome may weigh no more than the next, so row 1 is tight on outcomes 0 and 1.
+    rows = np.array([[1, 1, 1, 1, 1, 2, 3], [-1, 1, 0, 0, 0, 0, 0], [1, 2, 3, 4, 5, 6, 7]])
+    assert highs.Proposer(rows, ONES).propose(COST)[:2] == ([0, 1], [1])
+
+
+@pytest.mark.parametrize("digits", [10, 16, 30, 400])
+def test_coefficients_that_highs_drops_or_calls_infinite_still_count(digits):
+    tiny = F(1, 10**digits)
+    said = [E([-tiny, 1, 0, 0, 0, 0, 0]) >= 0, *(E(abs(row)) >= 0 for row in ROWS)]
+    assert ip.CredalSet(range(7), said).lower(COST) == tiny / (1 + tiny)
+
+
+@pytest.mark.parametrize("status", ["kError", "kWarning"])
+def test_a_run_of_highs_that_fails_costs_only_time(monkeypatch, status):
+    monkeypatch.setattr(highspy.Highs, "run", lambda _: getattr(highspy.HighsStatus, status))
+    said = [E([-1, 2, 0, 0, 0, 0, 0]) >= 0, *(E(abs(row)) >= 0 for row in ROWS)]
+    assert ip.CredalSet(range(7), said).lower(COST) == F(1, 3)
+
+
+def test_a_model_that_has_used_highs_and_flint_pickles():
+    said = [E([-1, 2, 0, 0, 0, 0, 0]) >= 0, *(E(abs(row)) >= 0 for row in ROWS)]
+    model = ip.CredalSet(range(7), said)
+    assert model.lower(COST) == pickle.loads(pickle.dumps(model)).lower(COST) == F(1, 3)
+
+
+def test_flint_refuses_a_singular_block_and_gives_positive_denominators():
+    with pytest.raises(ZeroDivisionError):
+        flint.fmpz_mat([[1, 2], [2, 4]]).solve(flint.fmpz_mat([[1], [2]]))
+    top, bottom = flint.fmpz_mat([[-3, 0], [0, 2]]).solve(flint.fmpz_mat([[1], [1]])).numer_denom()
+    assert (top.entries(), bottom) == ([-2, 3], 6)
+
+
+def test_flint_scales_the_reduced_echelon_form():
+    echelon, scale, rank = flint.fmpz_mat([[0, 2, 1], [3, 0, 1], [3, 2, 2]]).rref()
+    rows = [[F(int(x), int(scale)) for x in row] for row in echelon.tolist()]
+    assert (rows, rank) == ([[1, 0, F(1, 3)], [0, 1, F(1, 2)], [0, 0, 0]], 2)
+
+
+def test_scipy_finds_roots_at_the_end_of_a_bracket_and_invents_none():
+    found = elementwise.find_root(lambda x, y: x - y, (0.0, 1.0), args=(np.array([0.25, 1, 2]),))
+    np.testing.assert_allclose(found.x, [0.25, 1, np.nan])
+
+
+def test_joblib_keeps_the_order_and_passes_errors_on():
+    def slow_first(piece):
+        time.sleep(0.2 * (piece == 1))
+        return 6 // piece
+
+    assert Runner(2).map(slow_first, [1, 2, 3]) == [6, 3, 2]
+    with pytest.raises(ZeroDivisionError):
+        Runner(2).map(slow_first, [2, 0])
+
+
+def test_z3_reads_exact_numbers_and_counts_roots_from_below():
+    solver, third = smt.Z3(), F(-1, 3 * 10**30)
+    assert solver.find(["x", "free"], f"(= x {smt.number(third)})", 60) == [third, 0]
+    assert solver.find(["x"], "(< (* x x) 0)", 60) is None
+    for side, place in ("<", 0), (">", 1):
+        (root,) = solver.find(["x"], f"(and (= (* x x) 2) ({side} x 0))", 60)
+        assert root[:2] == ([-2, 0, 1], place)
+        assert float(root.near) == pytest.approx((2 * place - 1) * 2**0.5)
+
+
+def pigeons(count=20):
+    """One more than there are holes, which takes a solver of this kind exponential time."""
+    names = [f"x{at}" for at in range(count + 1)]
+    seats = [f"(or {' '.join(f'(= {x} {hole})' for hole in range(count))})" for x in names]
+    apart = [f"(not (= {x} {y}))" for x in names for y in names if x < y]
+    return names, smt.every(seats + apart)
+
+
+@pytest.mark.parametrize("tactic", [None, "qfnra-nlsat"])
+def test_z3_keeps_its_time_limit(tactic):
+    with pytest.raises(smt.NoAnswerError) as caught:
+        smt.Z3().find(*pigeons(), 0.1, tactic)
+    assert caught.value.is_late
+
+
+@pytest.mark.parametrize("delay", [0.001, 0.02, 0.2])
+def test_ctrl_c_stops_z3(delay):
+    solver, question = smt.Z3(), pigeons()
+    solver.find([], "true", 60)
+    press = (
+        (os.kill, (os.getpid(), signal.SIGINT))
+        if os.name == "posix"
+        else (_thread.interrupt_main, ())
+    )
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
+    try:
+        with pytest.raises(KeyboardInterrupt):  # noqa: PT012
+            threading.Timer(delay, *press).start()
+            solver.find(*question, 60)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert smt.Z3().find(["x"], "(= (* 2 x) 1)", 60) == [F(1, 2)]
