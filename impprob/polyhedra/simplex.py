@@ -12,6 +12,7 @@ import numpy as np
 from flint import fmpz_mat
 
 from impprob.core.integers import IntArray
+from impprob.polyhedra import matrices
 from impprob.polyhedra.certificates import Basis, Infeasibility, Optimum
 
 
@@ -21,7 +22,7 @@ class Simplex:
     def __init__(self, rows: IntArray, weights: IntArray) -> None:
         # The normalisation comes last, so that rows keep their numbers.
         self.table = np.concatenate([rows, weights[None]])
-        self.matrix = fmpz_mat(self.table.tolist())
+        self.matrix = matrices.from_array(self.table)
         self.height, self.width = rows.shape
         self._weights: list[int] = weights.tolist()
 
@@ -93,18 +94,15 @@ class _Corner:
     def __init__(self, program: Simplex, support: list[int], tight: list[int]) -> None:
         self._program, self.support, self.tight = program, support, tight
         self._rows = [*tight, program.height]
-        size = len(support)
-        entries = program.table.take(self._rows, 0).take(support, 1)
-        self._block: Any = fmpz_mat(size, size, entries.ravel().tolist())
-        self._transposed: Any = self._block.transpose()
-        self.slacks = self._values([0] * (size - 1) + [1])
+        self._block = matrices.Square(program.table.take(self._rows, 0).take(support, 1))
+        self.slacks = self._values([0] * len(tight) + [1])
 
     def _values(self, targets: list[Any], freed: int | None = None) -> list[Any]:
         """All constraints at the point that gives the block's rows these values."""
         program = self._program
-        solution, scale = self._block.solve(fmpz_mat(len(targets), 1, targets)).numer_denom()
+        solution, scale = self._block.solve(targets)
         point: list[Any] = [0] * program.width
-        for column, entry in zip(self.support, solution.entries(), strict=True):
+        for column, entry in zip(self.support, solution, strict=True):
             point[column] = entry
         if freed is not None:
             point[freed] = -scale
@@ -126,13 +124,12 @@ class _Corner:
         program = self._program
         if not any(vector):
             return [0] * (program.width + program.height), 0, 1
-        part = fmpz_mat(len(self.support), 1, [vector[column] for column in self.support])
-        solution, scale = self._transposed.solve(part).numer_denom()
+        solution, scale = self._block.solve_left([vector[column] for column in self.support])
         factors: list[Any] = [0] * (program.height + 1)
-        for row, entry in zip(self._rows, solution.entries(), strict=True):
-            factors[row] = entry
-        rest = fmpz_mat(1, len(vector), vector) * scale
-        rest -= fmpz_mat(1, len(factors), factors) * program.matrix
+        weighting = fmpz_mat(1, len(factors))  # few of its entries need setting
+        for row, entry in zip(self._rows, solution, strict=True):
+            factors[row] = weighting[0, row] = entry
+        rest = fmpz_mat(1, len(vector), vector) * scale - weighting * program.matrix
         return rest.entries() + factors[:-1], factors[-1], scale
 
     def cost_with(self, prices: list[Any]) -> list[Any]:

@@ -1,0 +1,56 @@
+"""Integer arrays as FLINT's matrices, and exact solutions of square systems."""
+
+from typing import Any
+
+import numpy as np
+from flint import fmpz_mat
+
+from impprob.core import integers
+from impprob.core.integers import IntArray
+
+_LARGE = 900  # entries
+_LONG, _MOST_BY_ELIMINATION = 2**32, 30
+
+
+def from_array(entries: IntArray) -> Any:
+    """The same matrix. Handing over an entry is slow, and a bound on an event repeats one value."""
+    height, width = entries.shape
+    if entries.size >= _LARGE and entries.dtype != object:
+        usual = np.partition(entries, width // 2, axis=1)[:, width // 2]
+        rows, columns = np.nonzero(entries != usual[:, None])
+        if 4 * (len(rows) + height + width) < entries.size:
+            matrix: Any = fmpz_mat(height, 1, usual.tolist()) * fmpz_mat(1, width, [1] * width)
+            places = zip(rows.tolist(), columns.tolist(), strict=True)
+            for place, entry in zip(places, entries[rows, columns].tolist(), strict=True):
+                matrix[place] = entry
+            return matrix
+    return fmpz_mat(height, width, entries.ravel().tolist())
+
+
+class Square:
+    """A solution is integers over a positive scale. A singular matrix raises ZeroDivisionError."""
+
+    def __init__(self, entries: IntArray) -> None:
+        self._matrix = from_array(entries)
+        self._is_long = len(entries) <= _MOST_BY_ELIMINATION and integers.magnitude(entries) > _LONG
+
+    def solve(self, targets: list[Any]) -> tuple[list[Any], Any]:
+        """``matrix @ solution == scale * targets``."""
+        return self._solve(self._matrix, targets)
+
+    def solve_left(self, targets: list[Any]) -> tuple[list[Any], Any]:
+        """``solution @ matrix == scale * targets``."""
+        return self._solve(self._matrix.transpose(), targets)
+
+    def _solve(self, matrix: Any, targets: list[Any]) -> tuple[list[Any], Any]:
+        size = len(targets)
+        if not self._is_long:
+            solution, scale = matrix.solve(fmpz_mat(size, 1, targets)).numer_denom()
+            return solution.entries(), scale
+        # `solve` puts each entry in lowest terms, which with long numbers is most of its time.
+        rows = [[*row, target] for row, target in zip(matrix.tolist(), targets, strict=True)]
+        echelon: Any = fmpz_mat(rows).rref()[0]
+        if not (scale := echelon[size - 1, size - 1]):
+            raise ZeroDivisionError("the matrix is singular")
+        sign = 1 if scale > 0 else -1
+        return [sign * echelon[row, size] for row in range(size)], sign * scale
