@@ -113,7 +113,7 @@ def in_frame_order(frame: Frame, values: Any, missing: Any = None) -> Any:
         return values.vector.take(frame.positions_in(values.frame)).fractions()
     if hasattr(values, "keys"):
         return _align(frame, values, missing)
-    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
+    if hasattr(values, "mask") and np.ma.is_masked(values):  # np.ma loads slowly
         raise InputError("the array has masked entries; give a number for every outcome")
     if isinstance(values, np.ndarray):
         if values.ndim != 1:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from dataclasses import dataclass
 from typing import Any
 
@@ -207,7 +208,8 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
 
     # A few arbitrary gambles usually tell two sets apart, and that saves the costly part.
     if len(inner.frame) > _FEW_OUTCOMES:
-        probes = np.random.default_rng(0).integers(-999, 999, (_PROBES, len(inner.frame)))
+        noise = random.Random(0).randbytes(2 * _PROBES * len(inner.frame))  # np.random loads slowly
+        probes = np.frombuffer(noise, "<i2").astype(np.int64).reshape(_PROBES, -1) // 32
         mine, theirs = (
             inner.minimise(probes if positions is None else probes[:, positions]),
             outer.minimise(probes),

@@ -83,9 +83,10 @@ class PBox(ClosedFormModel, TwoMonotoneModel):
     @cached_property
     def _slices(self) -> tuple[Indices, Indices, IntArray]:
         """The box cut across at each height: first outcome, last outcome and mass of each slice."""
-        heights = np.unique(np.concatenate([self._low[:1] * 0, self._low, self._high]))
-        tops = heights[1:]
-        return np.searchsorted(self._high, tops), np.searchsorted(self._low, tops), np.diff(heights)
+        heights = np.sort(np.concatenate([self._low[:1] * 0, self._low, self._high]))
+        masses = np.diff(heights)
+        tops, masses = heights[1:][masses > 0], masses[masses > 0]
+        return np.searchsorted(self._high, tops), np.searchsorted(self._low, tops), masses
 
     @cached_property
     def _windows(self) -> tuple[int, Indices, Indices]:
