@@ -16,6 +16,10 @@ from measuring import best_times, heading, row
 EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("joyce_*.py"))
 
 
+# The figures are left out.
+SCRIPT = "import runpy, sys; sys.modules['matplotlib'] = None; runpy.run_path(sys.argv[1])"
+
+
 def process(*arguments):
     return lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
 
@@ -28,10 +32,13 @@ def answers(script):
 
 
 if __name__ == "__main__":
+    sys.modules["matplotlib"] = None
     heading("sympy", "python-flint")
     for script in EXAMPLES:
         whole, own, theirs = best_times(
-            process(script), lambda script=script: answers(script), process("-c", "import sympy")
+            process("-c", SCRIPT, script),
+            lambda script=script: answers(script),
+            process("-c", "import sympy"),
         )
         row(f"three examples of `{script.name}`, answers", own, "import sympy", theirs, 1)
         row("the same, as a whole process", whole, "import sympy", theirs)
