@@ -44,6 +44,8 @@ class Stated:
 class _Statements(Stated):
     def __init__(self, statements: Sequence[tuple[Any, Any]]) -> None:
         self._statements = tuple(statements)
+        if len(self._statements) > MAX_STATEMENTS:
+            raise LimitError(f"a prior takes up to {MAX_STATEMENTS} statements; use from_contour")
         text = " & ".join(f"sure_of(..., confidence={share})" for _, share in statements)
         super().__init__(text, self._on)
 
@@ -53,8 +55,6 @@ class _Statements(Stated):
         return _Statements(self._statements + other._statements)
 
     def _on(self, family: Family) -> Steps:
-        if len(self._statements) > MAX_STATEMENTS:
-            raise LimitError(f"a prior takes up to {MAX_STATEMENTS} statements; use from_contour")
         atoms: list[tuple[Hypothesis, tuple[bool, ...]]] = [(parameter_space(family), ())]
         for stated, _ in self._statements:
             inside = as_hypothesis(stated, family.names)

@@ -101,9 +101,9 @@ def parse_table(text: str, score: Score) -> Table:
         source = io.StringIO(text + "\n\n\n", newline=None)
         reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
         for cells in reader:
+            check_cells(count := count + (len(cells) or 1))
             if cells:
                 rows.append(Row(line, [cell.strip() for cell in cells]))
-            check_cells(count := count + (len(cells) or 1))
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line} is not CSV: {error}") from None

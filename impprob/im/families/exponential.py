@@ -88,7 +88,7 @@ class Binomial(Exponential):
         return -np.log(self.trials + 1) - special.betaln(values + 1, self.trials - values + 1)
 
     def at_most(self, values: Any, theta: Any) -> Any:
-        # `betaincc` is ten times slower. Rounding 1 - theta is a relative error of `trials` / 2**53.
+        # `betaincc` is ten times slower. Rounding 1 - theta errs by up to `trials` in 2**53.
         if np.all(self.trials <= 1000):
             below = special.betainc(self.trials - values, values + 1, 1 - theta)
         else:
