@@ -182,6 +182,9 @@ def read_masses(frame: Frame, values: Any, *, normalize: bool) -> Vector:
     return to_unit_total(read_values(frame, values), values, _Names(frame), normalize=normalize)
 
 
+RESCALING = ", or rescale them with normalize=True"
+
+
 def to_unit_total(masses: Vector, given: Any, names: Sequence[str], *, normalize: bool) -> Vector:
     """Masses that add up to 1: as they are, or rescaled on request or to undo rounding."""
     if len(negative := np.flatnonzero(masses.numerators < 0)):
@@ -196,7 +199,7 @@ def to_unit_total(masses: Vector, given: Any, names: Sequence[str], *, normalize
     if not (normalize or found == 1 or is_rounding_of_one(found, given)):
         raise InputError(
             f"the total of the masses is {show_label(found)}{_also_as_fraction(found)}, not 1;"
-            " correct them, or rescale them with normalize=True"
+            f" correct them{RESCALING}"
         )
     return Vector(masses.numerators, total)
 

@@ -1,6 +1,6 @@
 """The exact inferential model on finite frames."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from impprob.core.errors import ImpossibleConditionError, InputError, InputTypeE
 from impprob.core.frozen import Frozen
 from impprob.core.integers import Indices
 from impprob.core.rationals import Vector
+from impprob.core.tables import Tabular
 from impprob.core.verdict import Verdict
 from impprob.im import validity
 from impprob.im.finite_model import FiniteModel
@@ -31,7 +32,7 @@ def check_method(method: str | None) -> str | None:
     return method
 
 
-class InferentialModel(Frozen):
+class InferentialModel(Frozen, Tabular):
     """Turns an observation into a possibility contour for the parameter, which is strongly valid.
 
     Pairs of an outcome and a parameter are ranked by likelihood times prior upper probability,
@@ -161,6 +162,12 @@ class InferentialModel(Frozen):
         ):
             return EVERYWHERE
         return RELATIVE
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "observation", *map(show_label, self.table.parameters)
+        for column, label in enumerate(self.table.outcomes):
+            if (contour := self._contour(column)) is not None:
+                yield show_label(label), *contour.values
 
     def __repr__(self) -> str:
         return f"InferentialModel({self.method} method, {self.guarantee}, {self.scope})"

@@ -4,7 +4,8 @@ import importlib
 import numbers
 import os
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ from impprob.core.errors import (
     naming,
 )
 from impprob.core.gamble import Gamble
+from impprob.core.reading import RESCALING
 from impprob.io.cdd import read_cdd, write_cdd
 from impprob.io.cells import guarded
 from impprob.io.columns import data_of, data_score, table_in
@@ -39,6 +41,17 @@ from impprob.io.text import (
 FORMATS = (*SUFFIXES, "evidencelib-json", "evidencelib-csv")
 _TABLES = ("csv", "tsv", "xlsx", "evidencelib-csv")
 _Written = TypeVar("_Written")
+
+
+@contextmanager
+def _advice_for_files() -> Iterator[None]:
+    """A file's reader has no option to rescale."""
+    try:
+        yield
+    except InputError as error:
+        if RESCALING in str(error):
+            error.args = (str(error).replace(RESCALING, ", and write a third as 1/3"),)
+        raise
 
 
 def save(item: Any, path: FilePath, format: str | None = None) -> None:
@@ -64,6 +77,7 @@ def load(
         return read_file(path, format, outcomes, sheet)
 
 
+@_advice_for_files()
 def read_file(
     path: FilePath, format: str | None, outcomes: Iterable[Any] | None, sheet: str | None = None
 ) -> Any:
@@ -87,6 +101,7 @@ def dumps(item: Any, format: str = "json") -> str:
     return _content(item, _format(format, is_text=True)).decode("utf-8-sig")
 
 
+@_advice_for_files()
 def loads(text: str, format: str = "json", *, outcomes: Iterable[Any] | None = None) -> Any:
     """What some text holds.
 
@@ -129,6 +144,7 @@ def to_dataframe(item: Any) -> Any:
     return _checked(item, lambda grid: pandas.DataFrame(grid[1:], columns=grid[0]), _frame_table)
 
 
+@_advice_for_files()
 def from_dataframe(frame: Any, *, outcomes: Iterable[Any] | None = None) -> Any:
     """What a pandas data frame holds, by the rules for tables. A named index is a column."""
     if not hasattr(frame, "iterrows"):

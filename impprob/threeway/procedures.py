@@ -2,12 +2,13 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from impprob.core import integers
-from impprob.core.display import show
+from impprob.core.display import show, show_label
 from impprob.core.errors import InputError, InputTypeError, naming
 from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
@@ -15,12 +16,13 @@ from impprob.core.frozen import Frozen
 from impprob.core.integers import IntArray
 from impprob.core.numbers import exact
 from impprob.core.rationals import Vector
+from impprob.core.tables import Tabular
 from impprob.models import Pmf, as_model
 from impprob.threeway.decision import BY_FAVOUR, Decision
 from impprob.threeway.field import Field
 
 
-class ThresholdTest(Frozen, ABC):
+class ThresholdTest(Frozen, Tabular, ABC):
     """A test that adds up weights over a hypothesis, so a larger hypothesis never fares worse.
 
     It rejects a sum below ``_agnostic_from`` and accepts one from ``_accept_from``.
@@ -53,6 +55,11 @@ class ThresholdTest(Frozen, ABC):
         """Positions in `BY_FAVOUR` for each outcome alone, and for all outcomes but that one."""
         others = integers.plus(-self._weights, integers.total(self._weights))
         return self._favour(self._weights), self._favour(others)
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "outcome", "that it occurs", "that it does not"
+        for label, *favours in zip(self.frame, *self.on_single_outcomes(), strict=True):
+            yield show_label(label), *(str(BY_FAVOUR[favour]) for favour in favours)
 
     def _favour(self, weight: Any) -> Any:
         return 1 * (weight >= self._agnostic_from) + 1 * (weight >= self._accept_from)

@@ -71,6 +71,16 @@ def test_a_model_a_verdict_and_a_certificate():
     assert cells(im.with_missing(im.FiniteModel.binomial(1, [0.25]), 1))[0][-2:] == ["0", "1"]
 
 
+def test_a_test_shows_its_decisions_and_an_inferential_model_its_contours():
+    assert ip.threeway.RegionTest(["a", "b"], "a").to_table().rows == [
+        ("a", "accept", "reject"),
+        ("b", "reject", "accept"),
+    ]
+    table = im.FiniteModel(["ill", "well"], ["+", "-", "?"], [[0.9, 0.1, 0], [0.2, 0.8, 0]])
+    shown = ["observation", "ill", "well", "+", "1", "1/5", "-", "1/10", "1"]
+    assert cells(im.InferentialModel(table))[0] == shown
+
+
 def test_a_large_model_shows_its_first_rows():
     model = ip.Vacuous(range(1000))
     assert len(cells(model)[0]) == 3 * 61

@@ -232,3 +232,8 @@ def test_data_frames_as_people_build_them():
     assert io.from_dataframe(masses) == ip.MassFunction(
         ABC, {("a", "b"): 0.25, "c": 0.5, ("a", "c"): 0.25}
     )
+
+
+def test_a_wrong_total_advises_only_what_a_file_can_do():
+    with pytest.raises(ip.InputError, match=r"not 1; correct them, and write a third as 1/3$"):
+        io.loads("outcome,probability\na,0.33\nb,0.33\nc,0.33", "csv")
