@@ -4,6 +4,8 @@ import _thread
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 import time
 from fractions import Fraction as F
@@ -68,6 +70,7 @@ def test_flint_refuses_a_singular_block_and_gives_positive_denominators():
 
 
 def test_flint_scales_the_reduced_echelon_form():
+    assert flint.fmpz_mat([[-2, 1]]).rref()[1] < 0
     echelon, scale, rank = flint.fmpz_mat([[0, 2, 1], [3, 0, 1], [3, 2, 2]]).rref()
     rows = [[F(int(x), int(scale)) for x in row] for row in echelon.tolist()]
     assert (rows, rank) == ([[1, 0, F(1, 3)], [0, 1, F(1, 2)], [0, 0, 0]], 2)
@@ -89,13 +92,26 @@ def test_joblib_keeps_the_order_and_passes_errors_on():
 
 
 def test_z3_reads_exact_numbers_and_counts_roots_from_below():
-    solver, third = smt.Z3(), F(-1, 3 * 10**30)
+    solver, third = smt.Z3(), F(-1, 3 * 10**5000)
     assert solver.find(["x", "free"], f"(= x {smt.number(third)})", 60) == [third, 0]
     assert solver.find(["x"], "(< (* x x) 0)", 60) is None
     for side, place in ("<", 0), (">", 1):
         (root,) = solver.find(["x"], f"(and (= (* x x) 2) ({side} x 0))", 60)
         assert root[:2] == ([-2, 0, 1], place)
         assert float(root.near) == pytest.approx((2 * place - 1) * 2**0.5)
+
+
+def test_z3_serves_a_thread_that_outlives_the_main_one():
+    code = """
+import threading
+from impprob.core import smt
+solver = smt.Z3()
+def late():
+    threading.main_thread().join()
+    print(*solver.find(["x"], "(= (* 2 x) 1)", 60))
+threading.Thread(target=late).start()
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "1/2\n"
 
 
 def pigeons(count=20):

@@ -62,7 +62,7 @@ class ConfidenceFit:
         self._ordering, self._draws = Ordering(self.family, None), read_count(draws, "draws", 10**7)
         if self._draws < 10 * len(self.family.names):
             raise InputError("draws must be at least ten for each parameter")
-        self.names, self._known = self.family.names, dict[Any, Fitted]()
+        self.names, self._known = self.family.names_with_features(), dict[Any, Fitted]()
         self.estimate = dict(zip(self.names, self._ordering.estimate.tolist(), strict=True))
 
     def _focus(self, interests: tuple[Any, ...]) -> Focus:

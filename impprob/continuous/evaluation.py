@@ -1,18 +1,25 @@
 """Reading real numbers, and calling users' functions on many points."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from impprob.core.display import listing
 from impprob.core.errors import InputError, InputTypeError, LimitError
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import exact
 
 Names = tuple[Any, ...]
+
+
+class NamesWithFeatures(tuple[Any, ...]):
+    """Names of parameters. A function's arguments may also be named after the ``features``."""
+
+    features: Callable[[], Mapping[Any, Any]]
 
 
 def real(value: Any) -> float:
@@ -98,22 +105,32 @@ def evaluate(
 
 
 def by_name(function: Any, names: Names) -> Any:
-    """A function whose arguments are named after parameters, as one of whole points."""
-    if not callable(function) or len(names) == 1:
+    """A function whose arguments are named after parameters or features, as one of whole points."""
+    if not callable(function):
         return function
+    features = names.features() if isinstance(names, NamesWithFeatures) else {}
+    readers = {name: feature.value for name, feature in features.items()}
+    readers |= {name: partial(np.take, indices=at, axis=-1) for at, name in enumerate(names)}
     wanted = _required_arguments(function)
-    if wanted and all(name in names for name in wanted):
-        return partial(_call_on, function, [names.index(name) for name in wanted])
-    if misplaced := [x for x, name in zip(wanted, names, strict=False) if x in names and x != name]:
+    known = [name for name in wanted if name in readers]
+    if len(names) == 1 and wanted == list(names):
+        return function
+    if known and known == wanted:
+        return partial(_call_on, function, [readers[name] for name in wanted], len(names))
+    if known or len(wanted) not in (0, 1, len(names)):
         raise InputError(
-            f"the function's argument {misplaced[0]!r} is out of place; name all of its arguments"
-            f" after the parameters {names}"
+            f"the function takes {listing(wanted)}; name each of its arguments after one of"
+            f" {listing([*names, *features])}"
         )
     return function
 
 
-def _call_on(function: Callable[..., Any], axes: list[int], points: FloatArray) -> Any:
-    return function(*(points.T[axis] for axis in axes))
+def _call_on(
+    function: Callable[..., Any], readers: list[Callable[..., Any]], size: int, points: Any
+) -> Any:
+    rows = np.reshape(points, (-1, size))
+    is_single = np.ndim(points) == (size > 1)
+    return function(*(read(rows)[0] if is_single else read(rows) for read in readers))
 
 
 def in_order(values: Any, names: Names) -> Any:

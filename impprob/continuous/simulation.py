@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from impprob.core.errors import InputError
 from impprob.core.numbers import read_rng
 
@@ -42,3 +44,8 @@ class Runner:
 def read_seed(rng: Any) -> int:
     """One seed, from which each piece starts afresh, so the split does not affect the numbers."""
     return int(read_rng(rng).integers(2**63))
+
+
+def reuse_memory() -> None:
+    """Freeing one large block makes glibc keep smaller ones, not fetch fresh pages for each."""
+    np.empty(24 * 2**20, dtype=np.uint8)

@@ -1,15 +1,18 @@
 """Questions to z3, as SMT-LIB text that holds numbers and our own names alone.
 
-z3 works on a thread of its own. On the caller's, it would swallow Ctrl-C, both in its signal
+z3 is kept off the main thread. There it would swallow Ctrl-C, both in its signal
 handler and in the finalisers of its objects.
 """
 
 import threading
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent import futures
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
+
+from flint import fmpz
 
 from impprob.core.extras import require
 
@@ -33,9 +36,13 @@ class Root(NamedTuple):
     near: Fraction
 
 
+_Found = list[Fraction | Root] | str | None  # the text is a reason for giving up
+
+
 def number(value: Any) -> str:
-    top = value.numerator
-    return f"(/ (- {max(top, 0)} {max(-top, 0)}) {value.denominator})"
+    # Python's own integers refuse to be written or read beyond 4,300 digits.
+    top, bottom = fmpz(value.numerator), fmpz(value.denominator)
+    return f"(/ (- {max(top, 0)} {max(-top, 0)}) {bottom})"
 
 
 def total(terms: Iterable[str]) -> str:
@@ -68,7 +75,14 @@ class Z3:
         self, unknowns: Sequence[str], statement: str, seconds: float, tactic: str | None = None
     ) -> list[Fraction | Root] | None:
         """Real values that make the statement true, or None if there are none."""
-        job = self._worker.submit(self._solve, unknowns, statement, seconds, tactic)
+        solve = partial(self._solve, unknowns, statement, seconds, tactic)
+        is_main = threading.current_thread() is threading.main_thread()  # only it gets Ctrl-C
+        if isinstance(found := self._aside(solve) if is_main else solve(), str):
+            raise NoAnswerError(found)
+        return found
+
+    def _aside(self, solve: Callable[[], _Found]) -> _Found:
+        job = self._worker.submit(solve)
         try:
             while futures.wait([job], _GLANCE).not_done:
                 pass
@@ -77,15 +91,13 @@ class Z3:
                 for context in list(self._contexts):
                     context.interrupt()
                 futures.wait([job], _GLANCE)
-        if isinstance(found := job.result(), str):
-            raise NoAnswerError(found)
-        return found
+        return job.result()
 
     def _solve(
         self, unknowns: Sequence[str], statement: str, seconds: float, tactic: str | None
-    ) -> list[Fraction | Root] | str | None:
+    ) -> _Found:
         z3 = self._z3
-        if not self._contexts:
+        if getattr(_WORKER, "context", None) not in self._contexts:
             _WORKER.context = z3.Context()
             self._contexts.add(_WORKER.context)
         context = _WORKER.context
@@ -97,9 +109,12 @@ class Z3:
             return None if status == z3.unsat else str(solver.reason_unknown())
         model = solver.model()
         values = (model.eval(z3.Real(x, context), model_completion=True) for x in unknowns)
-        return [x.as_fraction() if z3.is_rational_value(x) else _root(x) for x in values]
+        return [_fraction(x) if z3.is_rational_value(x) else _root(x) for x in values]
+
+
+def _fraction(value: Any) -> Fraction:
+    return Fraction(*(int(fmpz(part)) for part in value.as_string().split("/")))
 
 
 def _root(value: Any) -> Root:
-    coefficients = [one.as_fraction() for one in value.poly()]
-    return Root(coefficients, value.index() - 1, value.approx(12).as_fraction())
+    return Root(list(map(_fraction, value.poly())), value.index() - 1, _fraction(value.approx(12)))

@@ -1,12 +1,13 @@
 """The contour that an inferential model gives for observed data."""
 
+import copy
 from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import special
 
-from impprob.continuous import Contour, Estimate, Guarantee, geometry
+from impprob.continuous import Contour, Estimate, Guarantee, Intervals, geometry
 from impprob.continuous.curve import Curve, spread_grid
 from impprob.continuous.evaluation import by_name, evaluate, in_order, read_floats
 from impprob.continuous.guarantee import weakest
@@ -33,7 +34,7 @@ class Fit(Contour):
     def __init__(self, law: Law, method: str, scope: str) -> None:
         self._law, self._ordering, self._family = law, law.ordering, law.family
         self.names, self.guarantee, self.method, self.scope = (
-            law.family.names,
+            law.family.names_with_features(),
             law.guarantee,
             method,
             scope,
@@ -159,11 +160,11 @@ class SurfaceFit(Fit):
 class Marginal(Curve):
     """The contour of one function of the parameters."""
 
-    _splits = 3
-
     def __init__(self, fit: Fit, feature: Any, *, is_profile: bool) -> None:
         self._law, self._is_profile = fit._law, is_profile
         ordering, family = fit._ordering, fit._family
+        if isinstance(feature, int) and feature not in fit.names and 0 <= feature < len(fit.names):
+            feature = fit.names[feature]
         self._axis = family.names.index(feature) if feature in family.names else None
         self.names = ("theta" if callable(feature) else feature,)
         self.method, self.scope = "profile" if is_profile else "extension", fit.scope
@@ -171,7 +172,7 @@ class Marginal(Curve):
             ends = family.lows[axis], family.highs[axis]
             known = Feature(lambda points: points[:, axis], search.along_axis(ordering, axis), ends)
         elif callable(feature):
-            known = Feature(partial(evaluate, by_name(feature, family.names), is_partial=True))
+            known = Feature(partial(evaluate, by_name(feature, fit.names), is_partial=True))
         elif feature in list(family.features()):
             known = family.features()[feature]
         else:
@@ -183,7 +184,32 @@ class Marginal(Curve):
         self._linear = family if is_closed and isinstance(family, LinearRegression) else None
         is_exact = is_closed and (is_profile or self._law.is_pivotal)
         self.guarantee = Guarantee.EXACT if is_exact else Guarantee.APPROXIMATE
-        self._tolerance = 1e-10 if is_exact else 2e-3
+        # Simulation moves an end by several times this share of a cell, and ends round outwards.
+        self._is_slow = self._law.is_slow and not (is_profile or is_closed)
+        self._tolerance = 1e-10 if is_exact else 2e-2 if self._is_slow else 2e-3
+        self._splits, self._enough = 2 if self._is_slow else 3, 1.0
+        self._found: dict[float, tuple[FloatArray | None, float]] = {}
+
+    def _region(self, alpha: float) -> Intervals:
+        if not self._is_slow:
+            return super()._region(alpha)
+        # A search may stop at its first point above alpha.
+        hasty = copy.copy(self)
+        hasty._enough, hasty._found = float(np.nextafter(alpha, 1)), {}
+        vars(hasty).pop("_scan", None)
+        return Curve._region(hasty, alpha)
+
+    def _error(self, point: FloatArray, value: float) -> float:
+        if self._is_profile or self.guarantee is Guarantee.EXACT or not 0 < value < 1:
+            return 0.0
+        best, found = self._best(float(point[0]))
+        return 0.0 if best is None else self._law.error(best, found)
+
+    def _best(self, value: float) -> tuple[FloatArray | None, float]:
+        if value not in self._found:
+            place = partial(self._place, value)
+            self._found[value] = search.greatest(self._law, place, enough=self._enough)
+        return self._found[value]
 
     @property
     def _precision(self) -> float:  # type: ignore[override]
@@ -221,7 +247,7 @@ class Marginal(Curve):
     def _searched(self, value: float) -> float:
         ordering, place = self._law.ordering, partial(self._place, value)
         if not self._is_profile:
-            return search.greatest(self._law, place)[1]
+            return self._best(value)[1]
         if (best := search.highest(ordering, place)) is None:
             return 0.0
         top, height = ordering.height(np.array([ordering.peak, best]))

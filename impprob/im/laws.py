@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from impprob.continuous.guarantee import Guarantee, weakest
-from impprob.continuous.simulation import Runner
+from impprob.continuous.simulation import Runner, reuse_memory
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 from impprob.im.ordering import Ordering
@@ -65,6 +65,11 @@ class Law(ABC):
         """A standard error, or how far a conservative value can be above the exact one."""
         return 0.0
 
+    @property
+    def floor(self) -> float:
+        """The least value of the contour at a point that is not ruled out."""
+        return 0.0
+
     def landmarks(self) -> FloatArray:
         """For one parameter, values that a scan must not miss."""
         return self.family.landmarks() if self.is_monotone else np.empty(0)
@@ -119,6 +124,10 @@ class _Drawn(Law):
 class Simulated(_Drawn):
     """(1 + count)/(1 + M), with the same random numbers at every point."""
 
+    @property
+    def floor(self) -> float:
+        return 1 / (1 + self._simulation.draws)
+
     def _at(self, points: FloatArray) -> Any:
         levels, step = self.ordering.levels(points), 1 + _DRAWS_PER_PIECE // self._simulation.draws
         shared = self.family.representative(points) if self.ordering.prior is None else points
@@ -132,6 +141,7 @@ class Simulated(_Drawn):
         return values
 
     def _piece(self, jobs: list[tuple[FloatArray, FloatArray]]) -> FloatArray:
+        reuse_memory()
         simulation, found = self._simulation, []
         sample = self.family.sampler(simulation.draws, simulation.seed)
         for point, levels in jobs:

@@ -70,7 +70,8 @@ class Steps(Partial):
     """A finite model on ``atoms``, which cut up the parameter space."""
 
     def __init__(self, family: Family, atoms: Sequence[Hypothesis], model: Model) -> None:
-        self._parts = [(atom & parameter_space(family)).parts(family.names) for atom in atoms]
+        names = family.names_with_features()
+        self._parts = [(atom & parameter_space(family)).parts(names) for atom in atoms]
         self._model, self.group_count = model, len(atoms)
         uppers = model.outcome_uppers()
         self.uppers = integers.quotients(uppers.numerators, int(uppers.numerators.max()))

@@ -56,11 +56,12 @@ class _Statements(Stated):
 
     def _on(self, family: Family) -> Steps:
         atoms: list[tuple[Hypothesis, tuple[bool, ...]]] = [(parameter_space(family), ())]
+        names = family.names_with_features()
         for stated, _ in self._statements:
             inside = as_hypothesis(stated, family.names)
             sides = ((inside, True), (~inside, False))
             split = ((atom & side, (*flags, flag)) for atom, flags in atoms for side, flag in sides)
-            atoms = [(atom, flags) for atom, flags in split if atom.parts(family.names)]
+            atoms = [(atom, flags) for atom, flags in split if atom.parts(names)]
             if len(atoms) > MAX_ATOMS:
                 raise LimitError(
                     f"the statements cut the parameters into more than {MAX_ATOMS} sets"
@@ -100,7 +101,8 @@ def from_contour(function: Callable[..., Any], turns: Any) -> Stated:
     """
     points = read_floats(turns, "turns")
     return Stated(
-        "a prior contour", lambda family: Smooth(family, by_name(function, family.names), points)
+        "a prior contour",
+        lambda family: Smooth(family, by_name(function, family.names_with_features()), points),
     )
 
 

@@ -40,22 +40,24 @@ def highest(ordering: Ordering, place: Place, starts: Any = ()) -> FloatArray | 
     return best
 
 
-def greatest(law: Law, place: Place, starts: Any = ()) -> tuple[FloatArray | None, float]:
-    """The best point that is found in a set, and the contour there."""
+def greatest(
+    law: Law, place: Place, starts: Any = (), enough: float = 1
+) -> tuple[FloatArray | None, float]:
+    """The best point that is found in a set, or the first with ``enough``; and its contour."""
     ordering, rng = law.ordering, np.random.default_rng(0)
     with np.errstate(all="ignore"):
         if (best := highest(ordering, place, starts)) is None:
             return None, 0.0
         fall = np.diff(ordering.height(np.array([best, ordering.peak])))[0]
         if law.is_slow and not ordering.own and special.chdtrc(len(best), 2 * fall) < _HOPELESS:
-            return best, 0.0
+            return best, law.floor
         value = law.at(best[None])[0]
         # The contour is close to a function of the height, so its best point is not far away.
         # It may have many teeth, so each round looks around several of the best points so far.
         leaders, values = best[None], np.array([value])
         count = 2 * len(best) if law.is_slow else 300
         for step in () if law.is_pivotal else (0.5,) if law.is_slow else _STEPS:
-            if values[0] >= 1:
+            if values[0] >= enough:
                 break
             offsets = step * rng.standard_normal((count, len(best))) @ ordering.root.T
             points = _inside(ordering, place, np.resize(leaders, offsets.shape) + offsets)

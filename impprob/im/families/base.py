@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impprob.continuous.evaluation import Names
+from impprob.continuous.evaluation import Names, NamesWithFeatures
 from impprob.core.errors import InputError
 from impprob.core.integers import BoolArray, FloatArray
 from impprob.im.families.samples import row_labels
@@ -122,6 +122,12 @@ class Family(ABC):
     def features(self) -> Mapping[Any, Feature]:
         """Named functions of the parameters, beside the parameters themselves."""
         return {}
+
+    def names_with_features(self) -> NamesWithFeatures:
+        """The ``names``, for reading the arguments of a user's function."""
+        names = NamesWithFeatures(self.names)
+        names.features = self.features
+        return names
 
     def holds(self, points: FloatArray) -> BoolArray:
         """Whether each point is in the parameter space."""
