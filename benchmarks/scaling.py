@@ -12,7 +12,19 @@ from refusals import in_child, load_packages
 from scipy import stats
 
 import impprob as ip
-from impprob import E, P, belief, confidence, continuous, decision, im, io, threeway, weak
+from impprob import (
+    E,
+    P,
+    belief,
+    capacities,
+    confidence,
+    continuous,
+    decision,
+    im,
+    io,
+    threeway,
+    weak,
+)
 
 rng = np.random.default_rng(20)
 
@@ -91,6 +103,36 @@ def command(text):
         (path := Path(folder, "problem.toml")).write_text(text)
         run = [sys.executable, "-m", "impprob", "run", path]
         subprocess.run(run, check=True, stdout=subprocess.DEVNULL, timeout=15)
+
+
+def conditionals(count):
+    centre, said = pmf(10), []
+    for given in (set(rng.choice(10, 4, replace=False).tolist()) for _ in range(count)):
+        share = centre.lower(min(given), given=given)
+        said.append(P(min(given), given=given) >= Fraction(int(90 * share), 100))
+    return ip.Assessment(range(10), said)
+
+
+def ladder(size):
+    """The masses at its vertices shrink geometrically, so floats cannot find them."""
+    said = [P(k, given={k, k + 1, k + 2}) >= 0.2 for k in range(size - 2)]
+    return ip.Assessment(range(size), said)
+
+
+def dense_set(size):
+    return ip.CredalSet(range(size), prices(10, size))
+
+
+def blocks(size):
+    return [set(range(start, size, 5)) for start in range(5)]
+
+
+def binomial_table(points):
+    return im.InferentialModel(im.FiniteModel.binomial(20, ip.Frame.grid(0, 1, points)))
+
+
+def marginal_region(family, data):
+    return im.InferentialModel(family, rng=0).infer(data).marginal(0).region(0.05)
 
 
 def superadditive(model, a, b):
@@ -244,6 +286,106 @@ JOBS = [
         1000,
         lambda n: [band(n)],
         lambda m: io.loads(io.dumps(m)),
+    ),
+    (
+        "corrections, n judgements on 10 outcomes",
+        100,
+        lambda n: [ip.Assessment(range(10), prices(n, 10))],
+        ip.Assessment.corrected,
+    ),
+    (
+        "corrections, n conditional judgements",
+        10,
+        lambda n: [conditionals(n)],
+        ip.Assessment.corrected,
+    ),
+    (
+        "coherence, a ladder of n conditional judgements",
+        12,
+        lambda n: [ladder(n)],
+        ip.Assessment.is_coherent,
+    ),
+    (
+        "explain and verify, n outcomes",
+        100,
+        lambda n: [dense_set(n), gambles(1, n)[0]],
+        lambda m, g: m.explain(g).verify(),
+    ),
+    ("quantile, n outcomes", 100, lambda n: [dense_set(n), gambles(1, n)[0], 0.5], ip.quantile),
+    ("distance, pmfs on n outcomes", 1000, lambda n: [pmf(n), pmf(n)], ip.distance),
+    (
+        "least distance, intervals on n outcomes",
+        10,
+        lambda n: [band(n), band(n), "nearest"],
+        ip.distance,
+    ),
+    (
+        "classify, n judgements on 5 outcomes",
+        10,
+        lambda n: [ip.CredalSet(range(5), prices(n, 5))],
+        lambda m: str(ip.classify(m)),
+    ),
+    ("outer consonant, n outcomes", 100, lambda n: [band(n)], ip.outer_consonant),
+    ("outer belief, about n events", 24, lambda n: [dense_set(round(np.log2(n)))], ip.outer_belief),
+    (
+        "outer 2-monotone, about n events",
+        24,
+        lambda n: [dense_set(round(np.log2(n)))],
+        ip.outer_two_monotone,
+    ),
+    (
+        "dilation, n outcomes",
+        100,
+        lambda n: [dense_set(n), set(range(n // 2)), blocks(n)],
+        ip.dilates,
+    ),
+    (
+        "intersection and a bound, n outcomes",
+        100,
+        lambda n: [[dense_set(n), ip.Contamination(pmf(n), 0.9)]],
+        lambda x: ip.intersection(x).lower(0),
+    ),
+    (
+        "mixture and a bound, n outcomes",
+        100,
+        lambda n: [[dense_set(n), band(n)]],
+        lambda x: ip.mixture(x).lower(0),
+    ),
+    (
+        "minimax regret, n options on 10 outcomes",
+        10,
+        lambda n: [dense_set(10), gambles(n, 10)],
+        decision.minimax_regret,
+    ),
+    (
+        "Choquet integral, intervals on n outcomes",
+        1000,
+        lambda n: [band(n), gambles(1, n)[0]],
+        capacities.choquet,
+    ),
+    (
+        "strong validity, n parameters",
+        21,
+        lambda n: [binomial_table(n)],
+        lambda m: bool(m.is_strongly_valid()),
+    ),
+    (
+        "e-value on a grid of n points",
+        10**5,
+        lambda n: [np.linspace(-9, 9, n)],
+        lambda x: continuous.from_grid(x, -(x**2)).upper(1),
+    ),
+    (
+        "e-value from n draws alone",
+        2000,
+        lambda n: [rng.normal(size=n)],
+        lambda x: continuous.from_draws(x).upper(1),
+    ),
+    (
+        "a simulated marginal region, gamma regression on n rows",
+        20,
+        lambda n: [im.families.GammaRegression((x := regression(n))[0]), x[1]],
+        marginal_region,
     ),
     ("`impprob run`, n bounds on n outcomes", 20, lambda n: [problem(n)], command),
 ]

@@ -71,7 +71,7 @@ def outer_contamination(model: Model | Statement) -> Contamination:
     model = as_model(model)
     lowers = model.outcome_lowers()
     kept = integers.total(lowers.numerators)
-    base = Pmf.from_weights(model.frame, lowers.numerators) if kept else Pmf.uniform(model.frame)
+    base = Pmf.unchecked(model.frame, lowers.numerators) if kept else Pmf.uniform(model.frame)
     return Contamination(base, 1 - Fraction(kept, lowers.denominator))
 
 

@@ -12,6 +12,7 @@ from impprob.core.display import show_label
 from impprob.core.errors import (
     ImpossibleConditionError,
     InputError,
+    LimitError,
     NotRepresentableError,
     naming,
 )
@@ -138,7 +139,7 @@ def compound(frame: Frame, chooser: Model, components: list[tuple[Model, Any]]) 
     """A `Compound`, or a `Pmf` if all of its parts are."""
     made = Compound(frame, chooser, components)
     if all(isinstance(part, Pmf) for part in (chooser, *(model for model, _ in components))):
-        return Pmf.from_weights(frame, made.minimise(np.zeros((1, len(frame)), np.int64)).point(0))
+        return Pmf.unchecked(frame, made.minimise(np.zeros((1, len(frame)), np.int64)).point(0))
     return made
 
 
@@ -172,7 +173,7 @@ def bayes(prior: Model, likelihood: IntArray) -> Model | None:
     if likeliest.numerators[0] == 0:
         return None
     if isinstance(prior, Pmf):
-        return Pmf.from_weights(prior.frame, integers.times(prior.vector.numerators, likelihood))
+        return Pmf.unchecked(prior.frame, integers.times(prior.vector.numerators, likelihood))
     return Updated(prior, likelihood)
 
 
@@ -225,6 +226,11 @@ def _by_ratio(sign: int, model: Model, event: Event) -> Model:
 
 def _on_subsets(model: Model, event: Event, sign: int) -> Model:
     part, positions = Frame(event), np.flatnonzero(event.indicator)
+    if 1 << len(part) > MAX_EVENTS:
+        raise LimitError(
+            f"for this model the rule needs every event within the condition, and its {len(part)}"
+            f" outcomes have more than the limit of {MAX_EVENTS:,}; use another rule"
+        )
     bits = np.where(event.indicator, np.cumsum(event.indicator) - 1, len(part))
     bounds = model.event_bounds(
         part.count_events(MAX_EVENTS), lambda masks: masks[:, None] >> bits & 1, sign

@@ -6,16 +6,18 @@ import numpy as np
 
 from impprob.algebra.systems import System
 from impprob.algebra.variables import on_one_frame
+from impprob.core import integers
 from impprob.core.errors import InputError
 from impprob.core.frame import MAX_EVENTS
-from impprob.models import Model, Statement
+from impprob.models import Model, Pmf, Statement
 from impprob.models.constraints import check_entries
+from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import MAX_VERTICES, LinearProgram, Optimum
 
 
 def distance(
-    one: Model | Statement,
-    other: Model | Statement,
+    first: Model | Statement,
+    second: Model | Statement,
     kind: str = "hausdorff",
     limit: int | None = None,
 ) -> Fraction:
@@ -23,7 +25,7 @@ def distance(
 
     - ``"hausdorff"``: the farthest that a member of one is from the other model. It is also the
       greatest gap between lower values of a gamble with values from 0 to 1. It takes a program for
-      each vertex, up to ``limit``.
+      each vertex, up to ``limit``, except between pmfs or small 2-monotone models.
     - ``"events"``: the greatest gap between lower probabilities, over up to ``limit`` events.
     - ``"nearest"``: between the two closest members; 0 when the models meet.
 
@@ -32,15 +34,18 @@ def distance(
     >>> [distance(pmf, anything, kind) for kind in ("hausdorff", "nearest")]
     [Fraction(7, 10), Fraction(0, 1)]
     """
-    first, second = on_one_frame([one, other])
-    if kind == "nearest":
+    first, second = on_one_frame([first, second])
+    if kind not in ("hausdorff", "events", "nearest"):
+        raise InputError(f"{kind!r} is no distance; use hausdorff, events or nearest")
+    if kind == "nearest" or (isinstance(first, Pmf) and isinstance(second, Pmf)):
         return _nearest(first, second)
-    if kind == "events":
+    # A 2-monotone lower value is a mixture of those of events, so some event has the greatest gap.
+    is_monotone = all(isinstance(model, TwoMonotoneModel | Pmf) for model in (first, second))
+    is_small = len(first.frame) < (limit or MAX_EVENTS).bit_length()
+    if kind == "events" or (kind == "hausdorff" and is_monotone and is_small):
         tables = [model.lower_table(limit or MAX_EVENTS).vector for model in (first, second)]
         gaps = tables[0] - tables[1]
         return abs(gaps[int(np.abs(gaps.numerators).argmax())])
-    if kind != "hausdorff":
-        raise InputError(f"{kind!r} is no distance; use hausdorff, events or nearest")
     pairs = (first, second), (second, first)
     return max(
         _nearest(vertex, far)
@@ -50,6 +55,9 @@ def distance(
 
 
 def _nearest(first: Model, second: Model) -> Fraction:
+    if isinstance(first, Pmf) and isinstance(second, Pmf):
+        gaps = first.vector - second.vector
+        return Fraction(integers.total(np.abs(gaps.numerators)), 2 * gaps.denominator)
     # The variables are the mass that two members share, then what each has beyond it.
     size = len(first.frame)
     check_entries(9 * size, first.frame)

@@ -94,7 +94,7 @@ def _strong(frame: Frame, factors: list[Model], limit: int) -> Model:
 
     points = reduce(times, corners)
     if count == 1:
-        return Pmf.from_weights(frame, points[0])
+        return Pmf.unchecked(frame, points[0])
     return CredalSet.from_constraints(Constraints.from_points(frame, points))
 
 

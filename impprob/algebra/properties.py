@@ -209,11 +209,11 @@ class Members(Evidence):
 def is_precise(model: Model) -> Verdict:
     """Whether the upper probabilities of the outcomes add up to 1."""
     frame = model.frame
-    first = Pmf.from_weights(frame, model.minimise(np.zeros((1, len(frame)), np.int64)).point(0))
+    first = Pmf.unchecked(frame, model.minimise(np.zeros((1, len(frame)), np.int64)).point(0))
     has_room = (model.outcome_uppers() - first.vector).numerators > 0
     if not has_room.any():
         return Verdict.of(Members(model, (first,)))
     cost = -(np.arange(len(frame)) == has_room.argmax()).astype(np.int64)
     return Verdict.of(
-        Members(model, (first, Pmf.from_weights(frame, model.minimise(cost[None]).point(0))))
+        Members(model, (first, Pmf.unchecked(frame, model.minimise(cost[None]).point(0))))
     )

@@ -142,7 +142,7 @@ def centre(model: Model | Statement, limit: int = MAX_VERTICES) -> Pmf:
     rows = Rows.stack(
         [vertex.vector.reduced() for vertex in model.vertices(limit)], len(model.frame)
     )
-    return Pmf.from_weights(model.frame, integers.primitive(integers.total(rows.aligned()[0].T)))
+    return Pmf.unchecked(model.frame, integers.primitive(integers.total(rows.aligned()[0].T)))
 
 
 def sample(model: Model | Statement, size: int = 1, *, rng: Any = None) -> list[Pmf]:
@@ -163,6 +163,6 @@ def sample(model: Model | Statement, size: int = 1, *, rng: Any = None) -> list[
         corners = Rows(np.array(points), [integers.total(point) for point in points])
         shares = np.ceil(generator.exponential(size=count) * 1000).astype(np.int64).tolist()
         members.append(
-            Pmf.from_weights(model.frame, integers.primitive(corners.combine(shares).numerators))
+            Pmf.unchecked(model.frame, integers.primitive(corners.combine(shares).numerators))
         )
     return members

@@ -124,8 +124,10 @@ def marginal_extension(
 
 
 def on_one_frame(beliefs: Any) -> list[Model]:
-    """Models or statements as models, all on the frame of the first."""
-    models = [as_model(one) for one in beliefs]
+    """Models or statements as models, all on the frame of the first. One list may hold them."""
+    listed = list(beliefs)
+    is_wrapped = len(listed) == 1 and isinstance(listed[0], list | tuple)
+    models = [as_model(one) for one in (listed[0] if is_wrapped else listed)]
     if not models:
         raise InputError("give at least one model")
     return [on_frame(model, models[0].frame) for model in models]
@@ -165,9 +167,7 @@ def _variables_of(coarse: Frame, fine: Frame) -> list[str]:
 
 def _push(model: Model, frame: Frame, positions: Indices) -> Model:
     if isinstance(model, Pmf):
-        return Pmf.from_weights(
-            frame, integers.sum_by(positions, model.vector.numerators, len(frame))
-        )
+        return Pmf.unchecked(frame, integers.sum_by(positions, model.vector.numerators, len(frame)))
     if isinstance(model, Possibility):
         heights = np.zeros(len(frame), dtype=model.vector.numerators.dtype)
         np.maximum.at(heights, positions, model.vector.numerators)

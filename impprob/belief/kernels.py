@@ -1,8 +1,9 @@
 """The conjunctive product of integer masses, by the kernel that suits their size."""
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from operator import mul
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from impprob.core.integers import IntArray
 from impprob.core.rationals import MAX_BITS
 from impprob.models.focal_sets import MAX_DENSE_OUTCOMES, FocalSets, merge
 
-_Factor = TypeVar("_Factor", int, IntArray)
+_Factor = TypeVar("_Factor")
 
 MAX_FOCAL_SETS = 2**24
 _FEW_PAIRS = 256
@@ -85,7 +86,7 @@ def _by_commonalities(sources: Sequence[FocalSets]) -> FocalSets:
     Every partial sum is a share of the product of the denominators, which bounds the integers.
     """
     size, whole = sources[0].size, (1 << sources[0].size) - 1
-    denominator = _product([source.denominator for source in sources])
+    denominator = balanced(mul, [source.denominator for source in sources])
     check_size(1 << size, denominator.bit_length(), MAX_FOCAL_SETS)
     is_long = denominator.bit_length() > _LONG_BITS
     simple: list[FocalSets] = []
@@ -104,7 +105,7 @@ def _by_commonalities(sources: Sequence[FocalSets]) -> FocalSets:
     tables = [
         _as_long(table) if is_long else integers.widen(table, denominator) for table, _ in factors
     ]
-    product = _product([*tables, _simple_commonalities(simple, size)] if simple else tables)
+    product = balanced(mul, [*tables, _simple_commonalities(simple, size)] if simple else tables)
     masses = subsets.sweep(product, np.subtract, upwards=False)
     if is_long:
         masses = np.array(list(map(int, masses)), dtype=object)
@@ -140,11 +141,11 @@ def _as_long(table: IntArray) -> IntArray:
     return np.fromiter(map(fmpz, table.tolist()), dtype=object, count=len(table))
 
 
-def _product(factors: list[_Factor]) -> _Factor:
-    """Multiply in a balanced tree, so that long numbers meet only a few times."""
+def balanced(join: Callable[[Any, Any], Any], factors: list[_Factor]) -> _Factor:
+    """Join them in a balanced tree, so that long numbers meet only a few times."""
     while len(factors) > 1:
         pairs = zip(factors[::2], factors[1::2], strict=False)
-        factors = [left * right for left, right in pairs] + factors[len(factors) & ~1 :]
+        factors = [join(left, right) for left, right in pairs] + factors[len(factors) & ~1 :]
     return factors[0]
 
 

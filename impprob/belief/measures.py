@@ -19,18 +19,20 @@ from impprob.models.focal_sets import count_bits
 _BLOCK = 2**20
 
 
-def jousselme_distance(one: Any, other: Any, *, squared: bool = False, limit: int = 2**14) -> Any:
+def jousselme_distance(
+    first: Any, second: Any, *, squared: bool = False, limit: int = 2**14
+) -> Any:
     """The distance that weighs pairs of focal sets by their Jaccard similarity.
 
     Its square is rational, and ``squared=True`` gives that exactly. The work is quadratic in the
     number of sets whose masses differ, up to ``limit`` of them.
 
     >>> frame = ["a", "b"]
-    >>> one, other = MassFunction(frame, {"a": 1}), MassFunction(frame, {("a", "b"): 1})
-    >>> jousselme_distance(one, other, squared=True)
+    >>> first, second = MassFunction(frame, {"a": 1}), MassFunction(frame, {("a", "b"): 1})
+    >>> jousselme_distance(first, second, squared=True)
     Fraction(1, 2)
     """
-    size, masks, gaps = _differences(one, other)
+    size, masks, gaps = _differences(first, second)
     if len(masks) > limit:
         raise LimitError(f"more than {limit:,} masses differ; pass a larger limit=")
     by_union, step = np.zeros(size + 1, dtype=object), max(1, _BLOCK // max(len(masks), 1))
@@ -49,19 +51,19 @@ def jousselme_distance(one: Any, other: Any, *, squared: bool = False, limit: in
     return square if squared else math.sqrt(square)
 
 
-def tessem_distance(one: Any, other: Any) -> Fraction:
+def tessem_distance(first: Any, second: Any) -> Fraction:
     """The greatest gap between the pignistic probabilities of an event."""
-    frame, both, _ = read_sources([one, other])
-    first, second = (pignistic(MassFunction.from_focal_sets(frame, focal)).vector for focal in both)
-    gaps = first - second
+    frame, both, _ = read_sources([first, second])
+    mine, theirs = (pignistic(MassFunction.from_focal_sets(frame, focal)).vector for focal in both)
+    gaps = mine - theirs
     return Fraction(integers.total(np.abs(gaps.numerators)), 2 * gaps.denominator)
 
 
-def lp_distance(one: Any, other: Any, p: float = 2) -> Any:
+def lp_distance(first: Any, second: Any, p: float = 2) -> Any:
     """The Lp norm of the difference of the masses. It is exact for ``p=1`` and ``p=math.inf``."""
     if not isinstance(p, int | float | Fraction | np.number) or not p >= 1:
         raise InputError(f"p is a number from 1, not {p!r}")
-    _, _, gaps = _differences(one, other)
+    _, _, gaps = _differences(first, second)
     sizes = np.abs(gaps.numerators)
     if p == 1:
         return Fraction(integers.total(sizes), gaps.denominator)
@@ -113,20 +115,20 @@ def aggregate_uncertainty(source: Any, base: float = 2) -> float:
     return upper_entropy(as_normal(source), base)
 
 
-def _differences(one: Any, other: Any) -> tuple[int, IntArray, Vector]:
-    _, (first, second), _ = read_sources([one, other])
+def _differences(first: Any, second: Any) -> tuple[int, IntArray, Vector]:
+    _, (mine, theirs), _ = read_sources([first, second])
     masks, places = np.unique(
-        np.concatenate([first.arrays[0], second.arrays[0]]), return_inverse=True
+        np.concatenate([mine.arrays[0], theirs.arrays[0]]), return_inverse=True
     )
     signed = [
-        integers.times(first.arrays[1], second.denominator),
-        integers.times(second.arrays[1], -first.denominator),
+        integers.times(mine.arrays[1], theirs.denominator),
+        integers.times(theirs.arrays[1], -mine.denominator),
     ]
     gaps = integers.sum_by(places, np.concatenate(signed), len(masks))
     return (
-        first.size,
+        mine.size,
         masks[gaps != 0],
-        Vector(gaps[gaps != 0], first.denominator * second.denominator).reduced(),
+        Vector(gaps[gaps != 0], mine.denominator * theirs.denominator).reduced(),
     )
 
 

@@ -20,11 +20,11 @@ from impprob.models.transport import MAX_NESTED_PAIRS, transport
 
 @dataclass(frozen=True, eq=False)
 class Transfers(Evidence):
-    """``flows`` moves each mass of ``other`` to subsets, and that gives ``one``."""
+    """``flows`` moves each mass of ``second`` to subsets, and that gives ``first``."""
 
     supports = True
-    one: MassFunction
-    other: MassFunction
+    first: MassFunction
+    second: MassFunction
     flows: dict[tuple[Event, Event], Fraction]
 
     def verify(self) -> bool:
@@ -35,7 +35,7 @@ class Transfers(Evidence):
                 return False
             sent.update({source: mass})
             received.update({target: mass})
-        return dict(sent) == dict(self.other.items()) and dict(received) == dict(self.one.items())
+        return (dict(sent), dict(received)) == (dict(self.second.items()), dict(self.first.items()))
 
     def __str__(self) -> str:
         rows = [(str(source), str(target), mass) for (source, target), mass in self.flows.items()]
@@ -44,18 +44,18 @@ class Transfers(Evidence):
 
 @dataclass(frozen=True, eq=False)
 class Shortfall(Evidence):
-    """The ``focal_sets`` of ``one`` have more mass than all their supersets have in ``other``."""
+    """The ``focal_sets`` of ``first`` have more mass than their supersets have in ``second``."""
 
     supports = False
-    one: MassFunction
-    other: MassFunction
+    first: MassFunction
+    second: MassFunction
     focal_sets: frozenset[Event]
 
     def _masses(self) -> tuple[Any, Any]:
         supply = (
-            mass for big, mass in self.other.items() if any(x <= big for x in self.focal_sets)
+            mass for big, mass in self.second.items() if any(x <= big for x in self.focal_sets)
         )
-        return sum(map(self.one.mass, self.focal_sets)), sum(supply)
+        return sum(map(self.first.mass, self.focal_sets)), sum(supply)
 
     def verify(self) -> bool:
         needed, available = self._masses()
@@ -69,10 +69,10 @@ class Shortfall(Evidence):
 
 @dataclass(frozen=True, eq=False)
 class Pointwise(Evidence):
-    """An ``event`` whose commonality or plausibility is greater for ``one``, or None."""
+    """An ``event`` whose commonality or plausibility is greater for ``first``, or None."""
 
-    one: MassFunction
-    other: MassFunction
+    first: MassFunction
+    second: MassFunction
     measure: str
     event: Event | None
 
@@ -81,11 +81,11 @@ class Pointwise(Evidence):
         return self.event is None
 
     def _values(self) -> list[Fraction]:
-        return [getattr(masses, self.measure)(self.event) for masses in (self.one, self.other)]
+        return [getattr(masses, self.measure)(self.event) for masses in (self.first, self.second)]
 
     def verify(self) -> bool:
         if self.event is None:
-            return bool(_is_below(self.one, self.other, self.measure))
+            return bool(_is_below(self.first, self.second, self.measure))
         mine, theirs = self._values()
         return mine > theirs
 
@@ -96,8 +96,8 @@ class Pointwise(Evidence):
         return f"The {self.measure} of {self.event} is {mine} for the first, against {theirs}."
 
 
-def is_specialisation(one: Any, other: Any, limit: int = MAX_NESTED_PAIRS) -> Verdict:
-    """Whether ``one`` arises from ``other`` by moving masses to subsets.
+def is_specialisation(first: Any, second: Any, limit: int = MAX_NESTED_PAIRS) -> Verdict:
+    """Whether ``first`` arises from ``second`` by moving masses to subsets.
 
     It is a flow problem with up to ``limit`` pairs of a focal set and a superset.
 
@@ -105,7 +105,7 @@ def is_specialisation(one: Any, other: Any, limit: int = MAX_NESTED_PAIRS) -> Ve
     >>> is_specialisation(MassFunction(frame, {"a": 1}), MassFunction(frame, {("a", "b"): 1}))
     Verdict(True)
     """
-    frame, (mine, theirs), _ = read_sources([one, other])
+    frame, (mine, theirs), _ = read_sources([first, second])
     first, second = (MassFunction.from_focal_sets(frame, focal) for focal in (mine, theirs))
     moves, stuck = transport(theirs, mine, limit)
     if stuck:
@@ -119,18 +119,18 @@ def is_specialisation(one: Any, other: Any, limit: int = MAX_NESTED_PAIRS) -> Ve
     return Verdict.of(Transfers(first, second, flows))
 
 
-def is_below_in_commonality(one: Any, other: Any) -> Verdict:
-    """Whether no event has a greater commonality under ``one``; the witness of a no has one."""
-    return _is_below(one, other, "commonality")
+def is_below_in_commonality(first: Any, second: Any) -> Verdict:
+    """Whether no event has a greater commonality under ``first``; a no names one that has."""
+    return _is_below(first, second, "commonality")
 
 
-def is_below_in_plausibility(one: Any, other: Any) -> Verdict:
-    """Whether no event has a greater plausibility under ``one``; the witness of a no has one."""
-    return _is_below(one, other, "plausibility")
+def is_below_in_plausibility(first: Any, second: Any) -> Verdict:
+    """Whether no event has a greater plausibility under ``first``; a no names one that has."""
+    return _is_below(first, second, "plausibility")
 
 
-def _is_below(one: Any, other: Any, measure: str) -> Verdict:
-    frame, both, _ = read_sources([one, other])
+def _is_below(first: Any, second: Any, measure: str) -> Verdict:
+    frame, both, _ = read_sources([first, second])
     # The plausibility of an event is 1 minus its commonality among the complements.
     small, large = (
         both if measure == "commonality" else [focal.complement() for focal in both[::-1]]

@@ -2,17 +2,18 @@
 
 import itertools
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
-from operator import and_
+from operator import add, and_
 from typing import Any
 
-from impprob.belief.kernels import conjoin
+from impprob.belief.kernels import balanced, conjoin
 from impprob.core.errors import InputError, LimitError
-from impprob.core.rationals import MAX_BITS, over_one_denominator
+from impprob.core.rationals import MAX_BITS
 from impprob.models.focal_sets import FocalSets
 
+MAX_SHARE_BITS = 2**21  # reducing one such fraction takes seconds
 Shares = Iterable[tuple[int, int]]
 
 
@@ -54,27 +55,35 @@ def _redistribute(
     limit: int,
     shares: Callable[[Sequence[int], Sequence[int]], Shares],
 ) -> FocalSets:
+    from flint import fmpq, fmpz
+
     for name, source in zip(names, sources, strict=True):
         if source.at(0):
             raise InputError(f"source {name} has mass on the empty set; normalise it first")
     # Each choice costs about as much as this many focal sets of another rule.
     check_choices(math.prod(map(len, sources)), limit // (2 * len(sources) + 4))
-    returned: Counter[tuple[int, int]] = Counter()
+    returned: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for choice in itertools.product(*(source.masses.items() for source in sources)):
         masks, masses = zip(*choice, strict=True)
         if not reduce(and_, masks):
             parts = list(shares(masks, masses))
             product, total = math.prod(masses), sum(share for _, share in parts)
             for mask, share in parts:
-                returned[mask, total] += product * share
+                returned[mask][total] += product * share
     joint = conjoin(sources, limit)
-    tops, common = over_one_denominator([(top, total) for (_, total), top in returned.items()])
-    if len(joint) * common.bit_length() > MAX_BITS:
-        raise LimitError("the exact shares are too long to hold; summarize the sources")
-    masses_of = Counter({mask: mass * common for mask, mass in joint.masses.items() if mask})
-    for (mask, _), top in zip(returned, tops, strict=True):
-        masses_of[mask] += top
-    return FocalSets(joint.size, joint.denominator * common, masses=dict(masses_of))
+    totals = {total for tops in returned.values() for total in tops}
+    common = balanced(fmpz.lcm, [fmpz(total) for total in (1, *totals)])
+    bits = common.bit_length()
+    if bits > MAX_SHARE_BITS or (len(joint) + len(returned)) * bits > MAX_BITS:
+        raise LimitError(
+            "the exact shares are too long to hold; round the masses to hundredths, or summarize"
+            " the sources"
+        )
+    masses_of = Counter({mask: int(mass * common) for mask, mass in joint.masses.items() if mask})
+    for mask, tops in returned.items():
+        gain = balanced(add, [fmpq(top, total) for total, top in tops.items()])
+        masses_of[mask] += int(gain.p * (common // gain.q))
+    return FocalSets(joint.size, int(joint.denominator * common), masses=dict(masses_of))
 
 
 def check_choices(count: int, most: int) -> None:

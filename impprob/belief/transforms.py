@@ -26,13 +26,13 @@ def pignistic(source: Any) -> Pmf:
     """
     masses = as_masses(source).normalized()
     focal = masses.focal_sets()
-    return Pmf.from_weights(masses.frame, _quotient_sums(focal, focal.sizes())[0])
+    return Pmf.unchecked(masses.frame, _quotient_sums(focal, focal.sizes())[0])
 
 
 def plausibility_transform(source: Any) -> Pmf:
     """The pmf in proportion to the plausibilities of the outcomes."""
     masses = as_masses(source).normalized()
-    return Pmf.from_weights(masses.frame, masses.outcome_uppers().numerators)
+    return Pmf.unchecked(masses.frame, masses.outcome_uppers().numerators)
 
 
 def dsmp(source: Any, epsilon: Any = "1/1000") -> Pmf:
@@ -44,7 +44,7 @@ def dsmp(source: Any, epsilon: Any = "1/1000") -> Pmf:
     if totals.min() == 0:
         event = Event.from_mask(masses.frame, int(focal.arrays[0][totals.argmin()]))
         raise InputError(f"no outcome of {event} has a mass of its own, so epsilon must be above 0")
-    return Pmf.from_weights(masses.frame, integers.times(_quotient_sums(focal, totals)[0], shares))
+    return Pmf.unchecked(masses.frame, integers.times(_quotient_sums(focal, totals)[0], shares))
 
 
 def inverse_pignistic(pmf: Pmf) -> MassFunction:

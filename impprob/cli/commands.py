@@ -31,7 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         output, status = options.command(options)
     except ImpprobError as error:
-        print(f"impprob: {error}", file=sys.stderr)
+        where = " (that option is for Python; the command keeps the default)"
+        print(f"impprob: {error}{where * ('limit=' in str(error))}", file=sys.stderr)
         return UNUSABLE
     except KeyboardInterrupt:
         return INTERRUPTED

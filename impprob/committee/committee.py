@@ -51,7 +51,8 @@ def _checking(clock: Clock) -> Iterator[None]:
         with clock.enforced():
             yield
     except UndecidedError as error:
-        raise LimitError(f"whether this is a committee is unknown, since {error}") from None
+        advice = "; pass a larger time_limit=" * ("time limit" in str(error))
+        raise LimitError(f"whether this is a committee is unknown, since {error}{advice}") from None
 
 
 class Committee(Frozen, Tabular):

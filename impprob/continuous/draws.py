@@ -17,7 +17,6 @@ from impprob.core.integers import FloatArray
 MAX_GRID_POINTS = 20_000_000
 _BOOKKEEPING = ("chain", "draw", "iteration", ".chain", ".draw", ".iteration")
 _UNLIKELY_GAP = 20  # a ball that should hold this many draws is all but never empty
-_KERNELS = 5_000
 _SMOOTHED_DRAWS = 20_000
 
 
@@ -70,17 +69,22 @@ def from_draws(
         discrete = looks_discrete(
             points, is_counted=not is_function, has_density=log_density is not None
         )
+    inside = _evident_support(points, names) if support is None else as_hypothesis(support, names)
+    if log_density is None and discrete:
+        return Counted(names, points, reference)
     if log_density is None:
-        return (
-            Counted(names, points, reference) if discrete else _smoothed(points, names, reference)
-        )
+        from impprob.continuous.smoothing import KernelEstimate
+
+        estimate = KernelEstimate(points)
+        heights = relative_to(estimate.at_points(), reference)(estimate.points, True)
+        between = partial(_within, inside.parts(names), estimate, reference), Guarantee.APPROXIMATE
+        return Cloud(names, estimate.points, heights, Guarantee.APPROXIMATE, between=between)
     values = _per_draw(log_density, points, "the log density")
     if np.ndim(log_jacobian) or callable(log_jacobian):
         values -= _per_draw(log_jacobian, points, "log_jacobian")
     heights = relative_to(values, reference)(points, True)
     if discrete and not is_function:
         return Cloud(names, points, heights, Guarantee.MONTE_CARLO)
-    inside = _evident_support(points, names) if support is None else as_hypothesis(support, names)
     anywhere = log_density if is_function else _Interpolant(points, values)
     between = (
         partial(_within, inside.parts(names), anywhere, reference),
@@ -198,26 +202,6 @@ def _anywhere(log_density: Any, reference: Any, points: FloatArray) -> FloatArra
 
 def _on_rows(function: Callable[[FloatArray], Any], points: FloatArray) -> Any:
     return function(points.reshape(len(points), -1))
-
-
-def _smoothed(points: FloatArray, names: tuple[Any, ...], reference: Any) -> Cloud:
-    from scipy.stats import gaussian_kde
-
-    standardiser(points)
-    points = thinned(points, _SMOOTHED_DRAWS)
-    step = -(-len(points) // _KERNELS)
-    kernels = gaussian_kde(points[::step].T)
-    estimate, densities = partial(_kernel_density, kernels), kernels(points.T)
-    # A tested point has no kernel of its own, so neither may the draws that it is ranked among.
-    own = 1 / (kernels.n * np.sqrt(np.linalg.det(2 * np.pi * kernels.covariance)))
-    densities[::step] = (densities[::step] - own) * kernels.n / (kernels.n - 1)
-    heights = relative_to(np.log(np.maximum(densities, 1e-300)), reference)(points, True)
-    between = partial(_anywhere, estimate, reference), Guarantee.APPROXIMATE
-    return Cloud(names, points, heights, Guarantee.APPROXIMATE, between=between)
-
-
-def _kernel_density(estimate: Any, points: FloatArray) -> Any:
-    return np.log(np.maximum(estimate(points.reshape(len(points), -1).T), 1e-300))
 
 
 class _Interpolant:

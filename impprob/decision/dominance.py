@@ -281,5 +281,5 @@ def _admissibility(problem: Problem, option: int) -> Evidence:
             {row: Fraction(share, sum(shares.values())) for row, share in shares.items()},
         )
     constraints = problem.model.constraints()
-    pmf = Pmf.from_weights(constraints.frame, constraints.polytope.point_of(found))
+    pmf = Pmf.unchecked(constraints.frame, constraints.polytope.point_of(found))
     return BestUnder(problem, option, problem.model.contains(pmf).witness)

@@ -195,7 +195,7 @@ def _write_set(constraints: Constraints) -> dict[str, Any]:
             judgements = plain.judgements
         return {"judgements": write_judgements(frame, judgements)}
     if not len(constraints):
-        pmfs = Pmf.from_weight_rows(frame, points[(points != 0).any(axis=1)])
+        pmfs = Pmf.unchecked_rows(frame, points[(points != 0).any(axis=1)])
         return {"pmfs": list(map(write_numbers, pmfs))}
     return {
         "generators": list(map(write_numbers, points.tolist())),

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from impprob import models
 from impprob.core import integers
 from impprob.core.display import show_label
-from impprob.core.errors import ImpossibleConditionError, InputTypeError
+from impprob.core.errors import ImpossibleConditionError, InputTypeError, naming
 from impprob.core.frame import MAX_EVENTS, Frame
 from impprob.core.frozen import Frozen
 from impprob.core.integers import Indices, IntArray
@@ -98,7 +98,7 @@ class Model(Frozen, Tabular, ABC):
 
         There can be exponentially many; past ``limit`` it raises `LimitError`.
         """
-        return models.Pmf.from_weight_rows(self.frame, self.constraints().polytope.vertices(limit))
+        return models.Pmf.unchecked_rows(self.frame, self.constraints().polytope.vertices(limit))
 
     def credal_set(self) -> models.CredalSet:
         """The same set, as a `CredalSet`."""
@@ -215,10 +215,11 @@ class Model(Frozen, Tabular, ABC):
         yield from ((show_label(label), *self.bounds({label})) for label in self.frame)
 
     def __le__(self, other: Model) -> Verdict:
-        return self.is_inside(other)
+        with naming("is_inside"):  # a refusal advises its `limit`
+            return self.is_inside(other)
 
     def __ge__(self, other: Model) -> Verdict:
-        return other.is_inside(self) if isinstance(other, Model) else self.is_inside(other)
+        return other <= self if isinstance(other, Model) else self.is_inside(other)
 
     def __contains__(self, pmf: Any) -> bool:
         return bool(self.contains(pmf))

@@ -53,7 +53,7 @@ class ClosedFormModel(Model):
         gamble, condition, value, order = read_bound(self, gamble, given, side)
         point = self.least_member(margin_of(gamble, value, condition, side), order)
         return SortedExplanation(
-            self, gamble, condition, side, value, models.Pmf.from_weights(self.frame, point)
+            self, gamble, condition, side, value, models.Pmf.unchecked(self.frame, point)
         )
 
 

@@ -22,6 +22,7 @@ from impprob.models.constraints import Constraints
 from impprob.models.explanation import stakes_table
 from impprob.models.loss import Agreement, avoids_partial_loss
 from impprob.polyhedra import LinearProgram, Optimum
+from impprob.polyhedra.tall import TallProgram, for_costs
 
 _MOST_MISSES = 8
 
@@ -119,7 +120,7 @@ class _Level(NamedTuple):
 
     layers: layers.Layers
     constraints: Constraints
-    program: LinearProgram
+    program: LinearProgram | TallProgram
 
 
 def is_coherent(constraints: Constraints, is_bound: BoolArray) -> Verdict:
@@ -131,7 +132,7 @@ def is_coherent(constraints: Constraints, is_bound: BoolArray) -> Verdict:
     for found in _examine(constraints, is_bound):
         if isinstance(found, LooseBound):
             return Verdict.of(found)
-        chains.append(tuple(models.Pmf.from_weights(constraints.frame, point) for point in found))
+        chains.append(tuple(models.Pmf.unchecked(constraints.frame, point) for point in found))
     return Verdict.of(TightBounds(no_loss.witness, tuple(chains)))
 
 
@@ -154,10 +155,17 @@ def _examine(
             continue
         condition = constraints.condition(row)
         if condition.mask not in levels:
+            if ~condition and (point := _attaining(constraints, row)) is not None:
+                _settle(constraints, [point], is_open)
+                yield [point]
+                continue
             above = layers.peel(constraints, avoid=condition.indicator)
             rest = constraints.subset(above.remaining)
             weights = condition.indicator.astype(np.int64) if ~condition else None
-            levels[condition.mask] = _Level(above, rest, rest.polytope.program(weights))
+            count = 1 if ~condition else int(is_open.sum())
+            levels[condition.mask] = _Level(
+                above, rest, for_costs(rest.polytope.program(weights), count)
+            )
         level = levels[condition.mask]
         optimum = level.program.solve(constraints.gambles.numerators[row])
         assert isinstance(optimum, Optimum), "without partial loss the condition can happen here"
@@ -167,6 +175,13 @@ def _examine(
             chain = [*level.layers.points, optimum.point(len(constraints.frame))]
             _settle(constraints, chain, is_open)
             yield chain
+
+
+def _attaining(constraints: Constraints, row: int) -> IntArray | None:
+    """A member under which the condition can happen and the bound is met. It spares the layers."""
+    weights = constraints.condition(row).indicator.astype(np.int64)
+    found = constraints.polytope.solve(constraints.gambles.numerators[row], weights)
+    return None if found is None or found.numerator else found.point(len(weights))
 
 
 def _sweep(constraints: Constraints, is_open: BoolArray) -> Iterator[list[IntArray]]:

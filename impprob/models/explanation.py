@@ -104,7 +104,7 @@ def explain(constraints: Constraints, gamble: Any, given: Any, side: str) -> Exp
         condition,
         side,
         sign * optimum.value / vector.denominator,
-        models.Pmf.from_weights(frame, polytope.image(mixture)),
+        models.Pmf.unchecked(frame, polytope.image(mixture)),
         constraints.stakes(optimum.multipliers, optimum.denominator * vector.denominator),
         None if constraints.mixing is None else tuple(mixture.tolist()),
     )

@@ -96,5 +96,5 @@ def explain_by_focal_sets(
         Share(*item, frame.labels[x])
         for item, x in zip(model.items(), chosen.tolist(), strict=True)
     )
-    pmf = models.Pmf.from_weights(frame, weights)
+    pmf = models.Pmf.unchecked(frame, weights)
     return FocalExplanation(model, gamble, condition, side, value, pmf, shares)

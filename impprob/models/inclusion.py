@@ -201,7 +201,7 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
     positions = inner.frame.positions_in(outer.frame)
 
     def outsider(weights: IntArray) -> Verdict:
-        pmf = models.Pmf.from_weights(inner.frame, weights)
+        pmf = models.Pmf.unchecked(inner.frame, weights)
         return Verdict(
             False, lambda: Outsider(inner.contains(pmf).witness, outer.contains(pmf).witness)
         )

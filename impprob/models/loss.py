@@ -170,7 +170,7 @@ def avoids_sure_loss(constraints: Constraints) -> Verdict:
     found = constraints.polytope.program().find_point()
     if isinstance(found, Infeasibility):
         return Verdict(False, partial(_find_loss, constraints))
-    pmf = models.Pmf.from_weights(constraints.frame, constraints.polytope.point_of(found))
+    pmf = models.Pmf.unchecked(constraints.frame, constraints.polytope.point_of(found))
     return Verdict.of(Membership(constraints, pmf, None))
 
 
@@ -179,7 +179,7 @@ def avoids_partial_loss(constraints: Constraints) -> Verdict:
     found = layers.peel(constraints)
     if len(found.remaining):
         return Verdict(False, partial(_find_loss, constraints))
-    pmfs = tuple(models.Pmf.from_weights(constraints.frame, point) for point in found.points)
+    pmfs = tuple(models.Pmf.unchecked(constraints.frame, point) for point in found.points)
     return Verdict.of(Agreement(constraints, pmfs))
 
 

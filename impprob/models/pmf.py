@@ -40,16 +40,16 @@ class Pmf(Values, ClosedFormModel):
     def uniform(cls, frame: Frame) -> "Pmf":
         """The same mass on every outcome."""
         frame = as_frame(frame)
-        return cls.from_weights(frame, np.ones(len(frame), dtype=np.int64))
+        return cls.unchecked(frame, np.ones(len(frame), dtype=np.int64))
 
     @classmethod
-    def from_weights(cls, frame: Frame, weights: IntArray) -> "Pmf":
+    def unchecked(cls, frame: Frame, weights: IntArray) -> "Pmf":
         """Wrap an array of integer weights that are known to be valid, without checking them."""
         return cls.from_vector(frame, Vector(weights, integers.total(weights)))
 
     @classmethod
-    def from_weight_rows(cls, frame: Frame, rows: IntArray) -> list["Pmf"]:
-        """`from_weights` for each row."""
+    def unchecked_rows(cls, frame: Frame, rows: IntArray) -> list["Pmf"]:
+        """`unchecked` for each row."""
         vectors = map(Vector, rows, integers.total(rows).tolist())
         return [cls.from_vector(frame, vector) for vector in vectors]
 

@@ -118,6 +118,18 @@ class Statement(Frozen, Tabular, ABC):
         """The lower and the upper value under the natural extension."""
         return self._natural_extension.bounds(gamble, given)
 
+    def lower_many(self, gambles: Any, given: Any = None) -> list[Fraction]:
+        """The lower value of each row under the natural extension."""
+        return self._natural_extension.lower_many(gambles, given)
+
+    def upper_many(self, gambles: Any, given: Any = None) -> list[Fraction]:
+        """The upper value of each row under the natural extension."""
+        return self._natural_extension.upper_many(gambles, given)
+
+    def explain(self, gamble: Any, given: Any = None, *, side: str = "lower") -> Any:
+        """Why a bound of the natural extension is what it is."""
+        return self._natural_extension.explain(gamble, given, side=side)
+
     __iter__ = None  # indexing is by event, so Python must not iterate by position
 
 

@@ -46,7 +46,7 @@ class StrictSystem(Frozen):
         else:
             found = closure.polytope.program().find_point()
         if isinstance(found, Optimum):
-            pmf = Pmf.from_weights(closure.frame, found.point(size + 1)[:size])
+            pmf = Pmf.unchecked(closure.frame, found.point(size + 1)[:size])
             return Verdict.of(Representation(self, pmf))
         return Verdict.of(Cancellation(self, closure.whole_stakes(found.multipliers)))
 

@@ -28,14 +28,14 @@ class TwoMonotoneModel(Model):
     def chain_uppers(self, ranks: Indices) -> Vector:
         # One member attains the upper probability of every event in a chain.
         point = self.minimise(ranks[None].astype(np.int64)).point(0)
-        return Pmf.from_weights(self.frame, point).chain_uppers(ranks)
+        return Pmf.unchecked(self.frame, point).chain_uppers(ranks)
 
     def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
         # Serving the outcomes in some order, each with its most or each with its least, gives
         # every vertex. One of the two ways often needs far fewer orders than the other.
         sides = [_Greedy(self, sign, limit) for sign in (1, -1)]
         rows = min(sides, key=_Greedy.branching).vertices()
-        return Pmf.from_weight_rows(self.frame, integers.pack(sorted(rows)))
+        return Pmf.unchecked_rows(self.frame, integers.pack(sorted(rows)))
 
 
 class _Greedy:

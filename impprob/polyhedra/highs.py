@@ -1,12 +1,13 @@
 """HiGHS proposes a basis in floats. Nothing that it says is trusted."""
 
+import math
 from typing import Any
 
 import highspy
 import numpy as np
 
 from impprob.core import integers
-from impprob.core.integers import FloatArray, IntArray
+from impprob.core.integers import IntArray
 from impprob.polyhedra.certificates import Basis
 
 _OPTIONS: dict[str, float | str] = {
@@ -26,9 +27,10 @@ class Proposer:
 
     def __init__(self, rows: IntArray, weights: IntArray) -> None:
         height, width = rows.shape
-        matrix = integers.unit_scaled(np.concatenate([rows, weights[None]]))
+        table = np.concatenate([rows, weights[None]])
+        matrix = integers.unit_scaled(table)
         lower = np.zeros(height)
-        self._scales: FloatArray | None = None
+        self._scales: IntArray | None = None
         if np.all(weights == weights[0]):
             # A bound on an event is mostly one repeated value; moving that to the right-hand
             # side leaves a sparse row.
@@ -36,9 +38,9 @@ class Proposer:
             is_repeated = 2 * (matrix[:-1] == middle[:, None]).sum(axis=1) >= width
             lower = np.where(is_repeated, -middle, 0)
             matrix[:-1] += lower[:, None]
-        elif np.abs(matrix[matrix != 0]).min() < _SMALL:
-            self._scales = _column_scales(matrix)
-            matrix = _unit_rows(matrix * self._scales)
+        elif np.abs(matrix[table != 0]).min() < _SMALL:
+            self._scales = _column_scales(table)
+            matrix = integers.unit_scaled(integers.times(table, self._scales))
         self._weights = matrix[-1]
         self._positive = self._weights > 1e-9
         row_of, column_of = np.nonzero(matrix)
@@ -73,9 +75,9 @@ class Proposer:
 
     def propose(self, cost: IntArray) -> Basis | None:
         """The basis at which HiGHS stops, or None if it has no usable one."""
-        scaled = integers.unit_scaled(cost)
-        if self._scales is not None:
-            scaled = _unit_rows(scaled * self._scales)
+        scaled = integers.unit_scaled(
+            cost if self._scales is None else integers.times(cost, self._scales)
+        )
         # With no negative cost the first basis is dual feasible. Starting there afresh beats
         # starting from the last optimum, and makes the answer independent of earlier calls.
         scaled -= (scaled[self._positive] / self._weights[self._positive]).min() * self._weights
@@ -109,21 +111,16 @@ class Proposer:
         return Basis(support.tolist(), tight, suspect) if len(support) == len(tight) + 1 else None
 
 
-def _column_scales(matrix: FloatArray) -> FloatArray:
-    """Factors that bring the entries near 1, for variables in very different units.
+def _column_scales(table: IntArray) -> IntArray:
+    """Factors that level each row, for variables in very different units, even beyond floats.
 
     Medians are not thrown off by a few entries that are tiny for a reason.
     """
     masked: Any = np.ma
-    logs = masked.log2(np.abs(matrix))
-    shifts = np.zeros(matrix.shape[1])
+    is_used, sizes = table != 0, np.zeros(table.shape)
+    sizes[is_used] = list(map(math.log2, np.abs(table[is_used]).tolist()))
+    logs, shifts = masked.array(sizes, mask=~is_used), np.zeros(table.shape[1])
     for _ in range(4):
         centred = logs - masked.median(logs + shifts, axis=1, keepdims=True)
         shifts = -masked.median(centred, axis=0).filled(0)
-    scales: FloatArray = np.exp2(np.clip(np.rint(shifts), -400, 400))
-    return scales
-
-
-def _unit_rows(values: FloatArray) -> FloatArray:
-    scaled: FloatArray = values / np.abs(values).max(axis=-1, keepdims=True, initial=1e-300)
-    return scaled
+    return integers.pack([1 << round(shift) for shift in (shifts - shifts.min()).tolist()])

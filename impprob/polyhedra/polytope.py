@@ -13,6 +13,7 @@ from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays
 from impprob.polyhedra.points import Minima, Points
 from impprob.polyhedra.program import LinearProgram
 from impprob.polyhedra.redundancy import extreme_points
+from impprob.polyhedra.tall import for_costs
 
 # In units of one small linear program: the cost of enumerating, per row and per possible vertex.
 _COST_PER_ROW, _COST_PER_VERTEX = 1.5, 0.05
@@ -98,8 +99,9 @@ class Polytope:
         program, found = self.program(weights), []
         if not len(costs) and isinstance(program.find_point(), Infeasibility):
             return None
+        solver = for_costs(program, len(costs))
         for cost in self.lift(costs if weights is None else integers.times(costs, weights)):
-            optimum = program.solve(cost)
+            optimum = solver.solve(cost)
             if isinstance(optimum, Infeasibility):
                 return None
             found.append(optimum)

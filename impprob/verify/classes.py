@@ -69,7 +69,7 @@ class Pmfs(Class):
         return tuple(summed(row, targets, size) for row in code)
 
     def build(self, frame: Frame, code: Code) -> Any:
-        return Pmf.from_weights(frame, integers.pack(code[0]))
+        return Pmf.unchecked(frame, integers.pack(code[0]))
 
     def source(self, value: Any) -> str:
         return f"ip.Pmf(frame, {text(value)})"

@@ -119,3 +119,21 @@ def test_samples_are_seeded_and_spread():
     members = ip.sample(model, 60, rng=1)
     assert members == ip.sample(model, 60, rng=1)
     assert all(max(member[x] for member in members) > 0.8 for x in range(3))
+
+
+@given(st.lists(testing.mass_functions(3) | testing.pmfs(3), min_size=2, max_size=2))
+def test_the_shortcuts_of_distance_agree_with_its_programs(pair):
+    hulls = [ip.CredalSet.from_vertices(model.frame, model.vertices()) for model in pair]
+    for kind in "hausdorff", "events", "nearest":
+        assert ip.distance(*pair, kind) == ip.distance(*hulls, kind)
+
+
+def test_the_distance_between_long_pmfs():
+    halves = (ip.Pmf(range(4000), [1] * 2000 + [k] * 2000, normalize=True) for k in (1, 3))
+    assert ip.distance(*halves) == F(1, 4)
+
+
+def test_several_models_come_one_by_one_or_in_a_list():
+    pair = [ip.Possibility([0, 1], [1, 0.7]), ip.Possibility([0, 1], [0.4, 1])]
+    assert ip.intersection(pair).bounds(0) == (F(3, 10), F(2, 5))
+    assert ip.convex_hull(pair).bounds(0) == ip.convex_hull(*pair).bounds(0) == (0, 1)

@@ -171,7 +171,9 @@ def test_more_belief_is_not_specialisation():
     witness = belief.is_specialisation(one, other).witness
     assert witness.focal_sets == {ABC.whole}
     assert not dataclasses.replace(witness, focal_sets={ABC.event("c")}).verify()
-    assert not dataclasses.replace(belief.is_specialisation(one, one).witness, other=other).verify()
+    assert not dataclasses.replace(
+        belief.is_specialisation(one, one).witness, second=other
+    ).verify()
 
 
 @given(sources(4), st.integers(1, 4))

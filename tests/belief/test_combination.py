@@ -1,9 +1,11 @@
+import itertools
 import math
 import operator
 import pickle
 import random
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
@@ -215,3 +217,20 @@ def test_bad_input():
     for rule in ("dempster", "pcr6", "cautious"):
         with pytest.raises(ip.LimitError):
             ip.combine(wide, rule=rule, limit=1000)
+
+
+def test_pcr6_of_six_sources_with_different_totals():
+    rng = np.random.default_rng(0)
+    sets = ["a", "b", "c", ("a", "b"), ("b", "c"), ("a", "b", "c")]
+    counts = rng.integers(1, 30, (6, 6))
+    sources = [
+        ip.MassFunction(list("abc"), dict(zip(sets, row, strict=True)), normalize=True)
+        for row in counts.tolist()
+    ]
+    wanted, shares = 0.0, (counts / counts.sum(axis=1, keepdims=True)).tolist()
+    for choice in itertools.product(range(6), repeat=6):
+        masses = [row[at] for row, at in zip(shares, choice, strict=True)]
+        common = set("abc").intersection(*(sets[at] for at in choice))
+        own = sum(mass for mass, at in zip(masses, choice, strict=True) if at == 0) / sum(masses)
+        wanted += math.prod(masses) * (common == {"a"} if common else own)
+    assert float(ip.combine(*sources, rule="pcr6").mass("a")) == pytest.approx(wanted)

@@ -242,3 +242,21 @@ def test_densities_that_differ_in_their_last_bits_keep_their_order():
     for offset in (-1e6, 1e6):
         posterior = continuous.from_draws(generator.normal(size=5000), offset + ranks * 1e-9)
         assert posterior.at_points() == pytest.approx((ranks + 2) / 5001)
+
+
+def test_draws_alone_keep_the_most_plausible_points_at_an_edge():
+    rng = np.random.default_rng(0)
+    flat = continuous.from_draws(rng.uniform(2, 5, 5000), support=(2, 5))
+    assert flat(np.linspace(2, 5, 50)).min() > 0.3
+    assert flat.upper(1.99) < 0.001
+    falling = continuous.from_draws(rng.exponential(size=5000))
+    assert falling.upper(0) > 0.9
+    assert falling.upper(2) == pytest.approx(math.exp(-2), abs=0.03)
+    assert falling.upper(-0.01) < 0.001
+
+
+def test_draws_alone_in_many_dimensions_reject_no_plausible_point():
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(200, 20))
+    points *= np.sqrt(stats.chi2.isf(0.1, 20)) / np.linalg.norm(points, axis=1, keepdims=True)
+    assert continuous.from_draws(rng.normal(size=(1000, 20)))(points).min() > 0.05

@@ -1,0 +1,46 @@
+"""Functions whose arguments are named after features, and what a marginal reports."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+import impprob as ip
+from impprob import confidence, im, threeway
+
+REJECT, ACCEPT = threeway.Decision.REJECT, threeway.Decision.ACCEPT
+
+
+def test_an_argument_may_be_named_after_a_feature():
+    trial = im.InferentialModel(im.families.TwoBinomials(30, 30)).infer([24, 12])
+    decide = threeway.from_contour(pickle.loads(pickle.dumps(trial)))
+    assert decide(lambda control, difference: difference > 0) is REJECT
+    assert decide(lambda ratio, difference: ratio < 1) is ACCEPT
+    assert decide(lambda difference: difference < 0) is ACCEPT
+    shares = im.InferentialModel(im.families.Multinomial(3)).infer([30, 5, 65])
+    assert threeway.from_contour(shares)(lambda p1, p2, p3: p3 > 0.5) is ACCEPT
+    coin = im.InferentialModel(im.families.Multinomial(2)).infer([10, 90])
+    assert threeway.from_contour(coin)(lambda p2: p2 > 0.5) is ACCEPT
+
+
+def test_confidence_reads_features_too():
+    fit = confidence.ConfidenceFit(im.families.Multinomial(3), [30, 5, 65])
+    assert fit.marginal(lambda p1, p3: p3, "normal").quantile(0.5) == pytest.approx(0.65, abs=1e-4)
+
+
+@pytest.mark.parametrize("function", [lambda control, x: x > 0, lambda a, b, c: a > 0])
+def test_a_function_that_could_be_misread_is_refused(function):
+    trial = im.InferentialModel(im.families.TwoBinomials(30, 30)).infer([24, 12])
+    with pytest.raises(ip.InputError, match="name each of its arguments after one of"):
+        trial.upper(function)
+
+
+def test_a_simulated_marginal_has_an_error_and_a_floor():
+    data = np.random.default_rng(0).gamma(4, size=25)
+    shape = im.InferentialModel(im.families.Gamma(), draws=400, rng=0).infer(data).marginal(0)
+    found = shape.upper((0, 3))
+    assert 0.01 < found < 0.99
+    assert found.error == pytest.approx(np.sqrt(found * (1 - found) / 400))
+    assert shape(1e4) == 1 / 401
+    ((low, high),) = shape.region(0.1)
+    assert max(shape([low, high])) <= 0.1 < min(shape([low * 1.05, high / 1.05]))
