@@ -128,18 +128,23 @@ class ConfidenceFit:
         if len(interests := self._interests(feature)) != 1:
             raise InputError(f"name one of {listing(self.names)}; joint() takes several")
         if not isinstance(chosen := self._chosen(interests, method, is_joint=False), str):
-            return chosen
+            return self._named(chosen)
         fitted = self._fitted(interests)
-        return _distribution(
+        found = _distribution(
             fitted, lambda values: -_checked(fitted, values[:, None], chosen), interests[0], chosen
         )
+        return self._named(found)
+
+    def _named(self, found: Any) -> Any:
+        found.names = self.names.part(found.names)
+        return found
 
     @_quietly
     def joint(self, names: Sequence[Any] | None = None, method: str | None = None) -> Pivot:
         """The regions of several parameters; by default, of all."""
         interests = self._interests(names)
         if not isinstance(chosen := self._chosen(interests, method, is_joint=True), str):
-            return chosen
+            return self._named(chosen)
         fitted, power = self._fitted(interests), 2 if len(interests) == 1 else 1
         centres, roots = _spread(fitted)
         return Pivot(
@@ -148,7 +153,7 @@ class ConfidenceFit:
             ),
             stats.chi2(len(interests)),
             centres[0],
-            interests,
+            self.names.part(interests),
             roots[0],
             guarantee=Guarantee.APPROXIMATE,
             is_quadratic=chosen == "normal",

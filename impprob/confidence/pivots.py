@@ -52,7 +52,7 @@ class Pivot(Contour):
         if scale.shape not in ((), (size,), (size, size)) or not np.abs(scale).max() > 0:
             raise InputError(f"the scale is a number above 0, {size} of them, or a square matrix")
         self._root = scale if scale.ndim == 2 else np.diag(np.broadcast_to(scale, size))
-        self._function = by_name(function, self.names)
+        self._function = by_name(function, self.names, needs_all=True)
 
     def _values(self, points: FloatArray) -> FloatArray:
         """Outside its domain the pivot is infinite."""

@@ -65,7 +65,8 @@ class Cloud(Posterior):
     """Points with the log of their relative density.
 
     Without ``weights`` the points are draws. ``between`` gives that log density anywhere, with a
-    guarantee of its own; without it the posterior lives on the points alone.
+    guarantee of its own; without it the posterior lives on the points alone. ``rivals`` are the
+    heights that a tested point is ranked among, if those are not ``heights``.
     """
 
     _unseen = -np.inf  # the height of a value that is not among the points
@@ -79,7 +80,9 @@ class Cloud(Posterior):
         *,
         weights: FloatArray | None = None,
         between: tuple[geometry.Score, Guarantee] | None = None,
+        rivals: FloatArray | None = None,
     ) -> None:
+        self._rivals = heights if rivals is None else rivals
         self.names, self.guarantee = names, guarantee
         self.points, self._heights, self._between = points, heights, between
         self._weights = None if weights is None else weights / weights.sum()
@@ -103,7 +106,7 @@ class Cloud(Posterior):
     def _ladder(self) -> tuple[FloatArray, FloatArray]:
         """The heights in rising order, and the e-value from below the first up to the last."""
         if self._weights is None:
-            return np.sort(self._heights), np.arange(1, len(self._heights) + 2) / (
+            return np.sort(self._rivals), np.arange(1, len(self._heights) + 2) / (
                 len(self._heights) + 1
             )
         order = np.argsort(self._heights)
@@ -112,6 +115,8 @@ class Cloud(Posterior):
 
     def at_points(self) -> FloatArray:
         """The e-value of each of ``points``, for the cost of one sort."""
+        if self._rivals is not self._heights:
+            return self._ranked(self._heights)
         order, rising = _sorted(self._heights)
         values = np.empty(len(order))
         if self._weights is None:
@@ -127,8 +132,11 @@ class Cloud(Posterior):
         return values
 
     def _at(self, points: FloatArray) -> FloatArray:
+        return self._ranked(self._height_at(points))
+
+    def _ranked(self, heights: FloatArray) -> FloatArray:
         rising, values = self._ladder
-        return values[np.searchsorted(rising, self._height_at(points) + TIE, side="right")]
+        return values[np.searchsorted(rising, heights + TIE, side="right")]
 
     def _height_at(self, points: FloatArray) -> FloatArray:
         if self._between is not None:
@@ -158,7 +166,7 @@ class Cloud(Posterior):
             guarantee = weakest(
                 guarantee, Guarantee.APPROXIMATE if part.predicates else self._between[1]
             )
-        return self._share(self._heights <= height + TIE, guarantee, added=1)
+        return self._share(self._rivals <= height + TIE, guarantee, added=1)
 
     @cached_property
     def _standard(self) -> tuple[FloatArray, FloatArray]:

@@ -71,7 +71,9 @@ class Contour(ABC):
 
     def region(self, alpha: Any) -> Any:
         """``{contour > alpha}``: for one parameter `Intervals`, and otherwise a `LevelSet`."""
-        return self._region(float(level(alpha)))
+        found = self._region(float(level(alpha)))
+        found.names = self.names  # with any features
+        return found
 
     def _region(self, alpha: float) -> Any:
         return LevelSet(self, alpha)

@@ -61,9 +61,8 @@ def from_draws(
             raise InputError(f"the draws have no column {column!r}")
         log_density = draws[column]
     points, names = _read_draws(draws, names, column)
-    log_density, reference, log_jacobian = (
-        by_name(x, names) for x in (log_density, reference, log_jacobian)
-    )
+    log_density = by_name(log_density, names, needs_all=True)
+    reference, log_jacobian = by_name(reference, names), by_name(log_jacobian, names)
     is_function = callable(log_density) and log_jacobian is None
     if discrete is None:
         discrete = looks_discrete(
@@ -76,9 +75,10 @@ def from_draws(
         from impprob.continuous.smoothing import KernelEstimate
 
         estimate = KernelEstimate(points)
-        heights = relative_to(estimate.at_points(), reference)(estimate.points, True)
+        points = estimate.points
+        heights, rivals = (relative_to(x, reference)(points, True) for x in estimate.at_points())
         between = partial(_within, inside.parts(names), estimate, reference), Guarantee.APPROXIMATE
-        return Cloud(names, estimate.points, heights, Guarantee.APPROXIMATE, between=between)
+        return Cloud(names, points, heights, Guarantee.APPROXIMATE, between=between, rivals=rivals)
     values = _per_draw(log_density, points, "the log density")
     if np.ndim(log_jacobian) or callable(log_jacobian):
         values -= _per_draw(log_jacobian, points, "log_jacobian")
@@ -117,7 +117,7 @@ def from_grid(
     if any(axis.ndim != 1 or len(axis) < 2 or np.any(np.diff(axis) <= 0) for axis in axes):
         raise InputError("each axis of the grid needs at least two values, in rising order")
     shape, names = tuple(map(len, axes)), read_names(names, len(axes))
-    log_density, reference = by_name(log_density, names), by_name(reference, names)
+    log_density, reference = by_name(log_density, names, needs_all=True), by_name(reference, names)
     if np.prod(shape, dtype=float) > MAX_GRID_POINTS:
         raise LimitError(f"the grid has more than {MAX_GRID_POINTS:,} points; use draws")
     points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))

@@ -19,7 +19,16 @@ Names = tuple[Any, ...]
 class NamesWithFeatures(tuple[Any, ...]):
     """Names of parameters. A function's arguments may also be named after the ``features``."""
 
-    features: Callable[[], Mapping[Any, Any]]
+    features: Callable[[], Mapping[Any, Any]] = dict
+    absent: Names = ()  # of the model, but not determined by these
+
+    def part(self, chosen: Names) -> "NamesWithFeatures":
+        """The names for a marginal of the model."""
+        if chosen == self:
+            return self
+        names = NamesWithFeatures(chosen)
+        names.absent = tuple(x for x in (*self, *self.features()) if x not in chosen)
+        return names
 
 
 def real(value: Any) -> float:
@@ -55,6 +64,8 @@ def read_floats(
 
 def read_names(names: Sequence[Any] | None, size: int) -> Names:
     """A name for each parameter; by default its position."""
+    if isinstance(names, NamesWithFeatures) and len(names) == size:
+        return names
     found = (
         tuple(range(size))
         if names is None
@@ -104,20 +115,25 @@ def evaluate(
     return values.ravel()
 
 
-def by_name(function: Any, names: Names) -> Any:
-    """A function whose arguments are named after parameters or features, as one of whole points."""
-    if not callable(function):
+def by_name(function: Any, names: Names, *, needs_all: bool = False) -> Any:
+    """A function whose arguments are named after parameters or features, as one of whole points.
+
+    One that ``needs_all`` parameters and has a single argument takes them all in it.
+    """
+    # SciPy calls a whole point x, whatever the parameters are called.
+    if not callable(function) or str(getattr(function, "__module__", "")).startswith("scipy."):
         return function
-    features = names.features() if isinstance(names, NamesWithFeatures) else {}
+    names = names if isinstance(names, NamesWithFeatures) else NamesWithFeatures(names)
+    features = names.features()
     readers = {name: feature.value for name, feature in features.items()}
     readers |= {name: partial(np.take, indices=at, axis=-1) for at, name in enumerate(names)}
     wanted = _required_arguments(function)
     known = [name for name in wanted if name in readers]
-    if len(names) == 1 and wanted == list(names):
+    if len(wanted) == 1 and (needs_all or wanted == list(names)):
         return function
     if known and known == wanted:
         return partial(_call_on, function, [readers[name] for name in wanted], len(names))
-    if known or len(wanted) not in (0, 1, len(names)):
+    if known or set(wanted) & set(names.absent) or len(wanted) not in (0, 1, len(names)):
         raise InputError(
             f"the function takes {listing(wanted)}; name each of its arguments after one of"
             f" {listing([*names, *features])}"

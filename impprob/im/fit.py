@@ -166,7 +166,7 @@ class Marginal(Curve):
         if isinstance(feature, int) and feature not in fit.names and 0 <= feature < len(fit.names):
             feature = fit.names[feature]
         self._axis = family.names.index(feature) if feature in family.names else None
-        self.names = ("theta" if callable(feature) else feature,)
+        self.names = family.names_with_features().part(("theta" if callable(feature) else feature,))
         self.method, self.scope = "profile" if is_profile else "extension", fit.scope
         if (axis := self._axis) is not None:
             ends = family.lows[axis], family.highs[axis]

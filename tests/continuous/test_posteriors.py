@@ -260,3 +260,29 @@ def test_draws_alone_in_many_dimensions_reject_no_plausible_point():
     points = rng.normal(size=(200, 20))
     points *= np.sqrt(stats.chi2.isf(0.1, 20)) / np.linalg.norm(points, axis=1, keepdims=True)
     assert continuous.from_draws(rng.normal(size=(1000, 20)))(points).min() > 0.05
+
+
+def test_the_region_from_draws_alone_is_where_the_contour_is_high():
+    rng = np.random.default_rng(0)
+    assert len(continuous.from_draws(rng.uniform(size=5000)).region(0.05)) == 1
+    normal = continuous.from_draws(rng.normal(size=2000))
+    ((low, high),) = normal.region(0.05)
+    assert max(normal([low - 1e-3, high + 1e-3])) <= 0.05 < min(normal([low + 1e-3, high - 1e-3]))
+    np.testing.assert_allclose(normal.at_points(), normal(normal.points[:, 0]))
+
+
+def test_draws_alone_give_the_same_in_any_unit():
+    draws, points = np.random.default_rng(0).normal(size=(500, 20)), np.outer([0, 1.2, 3], [1] * 20)
+    plain = continuous.from_draws(draws)(points)
+    assert plain[0] > 0.9 > plain[1] > 0.05 > plain[2]
+    for unit in 1e-9, 1e8:
+        np.testing.assert_allclose(continuous.from_draws(draws * unit)(points * unit), plain)
+
+
+@pytest.mark.parametrize(
+    "log_density", [stats.multivariate_normal([0, 0]).logpdf, lambda x: -(x**2).sum(axis=-1) / 2]
+)
+def test_a_density_of_the_whole_point_may_share_a_name_with_a_parameter(log_density):
+    draws = np.random.default_rng(0).normal(size=(4000, 2))
+    found = continuous.from_draws(draws, log_density, names=["x", "y"]).upper([0, 3])
+    assert found == pytest.approx(math.exp(-4.5), abs=0.005)

@@ -44,3 +44,25 @@ def test_a_simulated_marginal_has_an_error_and_a_floor():
     assert shape(1e4) == 1 / 401
     ((low, high),) = shape.region(0.1)
     assert max(shape([low, high])) <= 0.1 < min(shape([low * 1.05, high / 1.05]))
+
+
+def test_regions_and_joint_pivots_keep_the_features():
+    coin = im.families.Multinomial(2)
+    region = im.InferentialModel(coin).infer([10, 90]).region(0.05)
+    assert threeway.from_region(region)(lambda p2: p2 > 0.5) is ACCEPT
+    fit = confidence.ConfidenceFit(coin, [10, 90])
+    for contour in fit.joint(), fit.marginal():
+        assert contour.upper(lambda p2: p2 > 0.5) > 0.9
+    joint = confidence.ConfidenceFit(im.families.TwoBinomials(30, 30), [24, 12]).joint()
+    assert threeway.from_contour(joint)(lambda difference, ratio: difference < 0) is ACCEPT
+
+
+@pytest.mark.parametrize(
+    "fitted", [confidence.ConfidenceFit, lambda family, x: im.InferentialModel(family).infer(x)]
+)
+def test_a_marginal_refuses_a_function_of_another_quantity(fitted):
+    marginal = fitted(im.families.TwoBinomials(10, 10), [8, 4]).marginal("control")
+    assert marginal.upper(lambda x: x > 0.5) > 0.9
+    for ask in marginal.upper, threeway.from_region(marginal.region(0.05)):
+        with pytest.raises(ip.InputError, match="takes treated; name each"):
+            ask(lambda treated: treated < 0.5)
