@@ -1,7 +1,6 @@
 """Input just past and far past each limit, under a cap on memory and time. Needs `fork`.
 
-Each must be refused within five seconds: some limits show only once the work has reached them.
-Arguments choose rows by a word.
+Each must be refused within two seconds. Arguments choose rows by a word.
 """
 
 import importlib
@@ -28,7 +27,7 @@ from scipy import stats
 import impprob as ip
 from impprob import P, belief, committee, continuous, im, io, threeway, verify, weak
 
-MEMORY, PROMPT = 2 * 2**30, 5
+MEMORY, PROMPT = 2 * 2**30, 2
 
 
 class Ended(NamedTuple):

@@ -60,11 +60,14 @@ def _pair(one: FocalSets, other: FocalSets, limit: int) -> FocalSets:
         blocks.append(block)
         waiting, pairs = waiting + len(block[0]), pairs - len(block[0])
         # Merging after every block would sort the same sets again and again.
-        if not pairs or waiting > min(7 * known, max(most - known, most // 4)):
+        is_due = waiting > min(7 * known, max(most - known, most // 4)) and pairs > known // 4
+        if is_due or not pairs:
             masks, numerators = (
                 map(np.concatenate, zip(*blocks, strict=True)) if blocks[1:] else block
             )
             blocks.clear()
+            if len(masks) > most and masks.dtype != object:  # counting is quicker than merging
+                check_size(np.count_nonzero(np.diff(np.sort(masks))) + 1, bits, limit)
             result = merge(size, denominator, masks, numerators)
             check_size(known := len(result), bits, limit)
             blocks, waiting = [result.arrays] if pairs else [], 0

@@ -182,7 +182,7 @@ CORNERS = {
 def test_zeros_ties_and_faces_are_common(name):
     drawn = sample(getattr(testing, name)(4), 400)
     counts = [sum(bool(is_corner(made)) for made in drawn) for is_corner in CORNERS[name]]
-    assert min(counts) >= len(drawn) / 50  # each version of Hypothesis draws its own sample
+    assert min(counts) >= max(5, len(drawn) / 20)
 
 
 def test_models_come_in_every_type():
