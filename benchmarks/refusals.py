@@ -98,6 +98,11 @@ def sparse(count, size=60, seed=0):
     return ip.MassFunction(range(size), dict.fromkeys(sets, 1), normalize=True)
 
 
+def computed(seed):
+    table = np.append(0, np.random.default_rng(seed).random(7))
+    return belief.from_array(range(3), table, normalize=True)
+
+
 def dense(size, seed=0):
     table = np.random.default_rng(seed).integers(1, 1000, 2**size)
     return belief.from_array(range(size), np.append(0, table[1:]), normalize=True)
@@ -223,6 +228,13 @@ CASES = [
     ("focal sets of a combination", 4200, 30_000, pair(sparse), ip.combine),
     ("pairs of a combination", 33_000, 60_000, pair(sparse), ip.combine),
     ("PCR", 1450, 30_000, pair(sparse), lambda *m: ip.combine(*m, rule="pcr6")),
+    (
+        "PCR, long shares",
+        5,
+        6,
+        lambda n: [computed(seed) for seed in range(n)],
+        lambda *m: ip.combine(*m, rule="pcr6"),
+    ),
     ("Jousselme", 8200, 60_000, pair(sparse), belief.jousselme_distance),
     ("is_specialisation", 13, 20, pair(dense), belief.is_specialisation),
     ("outer_possibilities", 9, 10**5, one(ball), ip.outer_possibilities),

@@ -67,7 +67,7 @@ def _pair(one: FocalSets, other: FocalSets, limit: int) -> FocalSets:
             )
             blocks.clear()
             if len(masks) > most and masks.dtype != object:  # counting is quicker than merging
-                check_size(np.count_nonzero(np.diff(np.sort(masks))) + 1, bits, limit)
+                check_size(int(np.count_nonzero(np.diff(np.sort(masks)))) + 1, bits, limit)
             result = merge(size, denominator, masks, numerators)
             check_size(known := len(result), bits, limit)
             blocks, waiting = [result.arrays] if pairs else [], 0

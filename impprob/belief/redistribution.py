@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from operator import add, and_
 from typing import Any
@@ -14,6 +14,7 @@ from impprob.core.rationals import MAX_BITS
 from impprob.models.focal_sets import FocalSets
 
 MAX_SHARE_BITS = 2**21  # reducing one such fraction takes seconds
+_FIRST_LOOK = 2**12
 Shares = Iterable[tuple[int, int]]
 
 
@@ -55,7 +56,7 @@ def _redistribute(
     limit: int,
     shares: Callable[[Sequence[int], Sequence[int]], Shares],
 ) -> FocalSets:
-    from flint import fmpq, fmpz
+    from flint import fmpq
 
     for name, source in zip(names, sources, strict=True):
         if source.at(0):
@@ -63,7 +64,10 @@ def _redistribute(
     # Each choice costs about as much as this many focal sets of another rule.
     check_choices(math.prod(map(len, sources)), limit // (2 * len(sources) + 4))
     returned: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    for choice in itertools.product(*(source.masses.items() for source in sources)):
+    choices = itertools.product(*(source.masses.items() for source in sources))
+    for count, choice in enumerate(choices):
+        if count >= _FIRST_LOOK and count.bit_count() == 1:  # refuse before all the work is done
+            _denominator(returned, len(returned))
         masks, masses = zip(*choice, strict=True)
         if not reduce(and_, masks):
             parts = list(shares(masks, masses))
@@ -71,19 +75,26 @@ def _redistribute(
             for mask, share in parts:
                 returned[mask][total] += product * share
     joint = conjoin(sources, limit)
-    totals = {total for tops in returned.values() for total in tops}
-    common = balanced(fmpz.lcm, [fmpz(total) for total in (1, *totals)])
-    bits = common.bit_length()
-    if bits > MAX_SHARE_BITS or (len(joint) + len(returned)) * bits > MAX_BITS:
-        raise LimitError(
-            "the exact shares are too long to hold; round the masses to hundredths, or summarize"
-            " the sources"
-        )
+    common = _denominator(returned, len(joint) + len(returned))
     masses_of = Counter({mask: int(mass * common) for mask, mass in joint.masses.items() if mask})
     for mask, tops in returned.items():
         gain = balanced(add, [fmpq(top, total) for total, top in tops.items()])
         masses_of[mask] += int(gain.p * (common // gain.q))
     return FocalSets(joint.size, int(joint.denominator * common), masses=dict(masses_of))
+
+
+def _denominator(returned: Mapping[int, Counter[int]], sets: int) -> Any:
+    """The one that all shares have in common, unless it is too long for so many focal sets."""
+    from flint import fmpz
+
+    totals = {total for tops in returned.values() for total in tops}
+    common = balanced(fmpz.lcm, [fmpz(total) for total in (1, *totals)])
+    if (bits := common.bit_length()) > MAX_SHARE_BITS or sets * bits > MAX_BITS:
+        raise LimitError(
+            "the exact shares are too long to hold; round the masses to hundredths, or summarize"
+            " the sources"
+        )
+    return common
 
 
 def check_choices(count: int, most: int) -> None:
