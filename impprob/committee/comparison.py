@@ -14,7 +14,9 @@ from impprob.core import smt
 from impprob.core.errors import FrameMismatchError, InputTypeError
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
+from impprob.core.judgement import E
 from impprob.core.verdict import Verdict
+from impprob.models import CredalSet
 
 MAX_EVENTS = 2**12
 
@@ -93,15 +95,29 @@ def same_probability_ranges(first: Committee, second: Committee, limit: int = MA
 @or_unknown
 def same_expectation_ranges(first: Committee, second: Committee) -> Any:
     """The essay's ESET. If they differ, the witness has a ``gamble`` and its two ``values``."""
-    second = _aligned(first, second)
+    aligned = _aligned(first, second)
 
     def search() -> Verdict | None:
         clock = first._clock()
-        return _difference(first, second, _telling_gambles(first, second, clock), clock)
+        if all(map(hulls.is_stated_outright, (first, second))):
+            gambles = _judged_gambles(first, second)
+        else:
+            gambles = _telling_gambles(first, aligned, clock)
+        return _difference(first, aligned, gambles, clock)
 
     if (found := search()) is not None:
         return found
     return finding(True, "Every gamble has the same range in both.", lambda: search() is None)
+
+
+def _judged_gambles(first: Committee, second: Committee) -> Iterator[Gamble]:
+    """A member of just one breaks a judgement of the other, whose gamble then has a new value."""
+    found = (
+        Gamble(first.frame, Gamble(committee.frame, row))
+        for committee in (first, second)
+        for row, _ in hulls.stated_gambles(committee.pieces[0])
+    )
+    return iter({gamble.values: gamble for gamble in found}.values())
 
 
 def _telling_gambles(first: Committee, second: Committee, clock: Clock) -> Iterator[Gamble]:
@@ -114,9 +130,9 @@ def _telling_gambles(first: Committee, second: Committee, clock: Clock) -> Itera
             pass
         else:
             # Ranges are intervals. The hull fixes their ends, and faces that are met close them.
-            for polytope in polytopes:
-                yield from (Gamble(frame, row) for row in hulls.sides(polytope.vertices())[0])
-            yield from (Gamble(frame, row) for row in _exposing(polytopes[0], clock))
+            rows = (tuple(row) for x in polytopes for row in hulls.sides(x.vertices())[0])
+            yield from (Gamble(frame, list(row)) for row in dict.fromkeys(rows))
+            yield from _exposing(first, polytopes[0], clock)
             return
     if not any(piece.symbols for x in (first, second) for piece in x.pieces):
         while _stranger(first, second, clock) or _stranger(second, first, clock):
@@ -130,16 +146,21 @@ def _telling_gambles(first: Committee, second: Committee, clock: Clock) -> Itera
             yield from _by_z3(mine, theirs, clock)
 
 
-def _exposing(polytope: Any, clock: Clock) -> Iterator[list[int]]:
-    """For each face, a gamble that is least on just that face."""
-    rows, tight = hulls.sides(polytope.vertices())
+def _exposing(committee: Committee, hull: CredalSet, clock: Clock) -> Iterator[Gamble]:
+    """Gambles that are least on just one face, until it is settled which faces have members."""
+    rows, tight = hulls.sides(hull.vertices())
     faces = set(tight)
     for side in tight:
         clock.left()
         faces |= {face & side for face in faces}
-    for face in sorted(faces - {frozenset()}, key=sorted):
-        chosen = [row for row, side in zip(rows, tight, strict=True) if face <= side]
-        yield [sum(column) for column in zip(*chosen, strict=True)]
+    met, missed = list[frozenset[int]](), list[frozenset[int]]()
+    # A vertex that is met settles the faces around it, and a large face that is missed its parts.
+    for face in sorted(faces - {frozenset()}, key=lambda x: (len(x) > 1, -len(x), sorted(x))):
+        if not (any(x <= face for x in met) or any(face <= x for x in missed)):
+            chosen = [row for row, side in zip(rows, tight, strict=True) if face <= side]
+            gamble = Gamble(committee.frame, list(map(sum, zip(*chosen, strict=True))))
+            yield gamble
+            (met if 0 in committee._range(E(gamble), clock) else missed).append(face)
 
 
 def _by_z3(mine: Committee, theirs: Committee, clock: Clock) -> Iterator[Gamble]:

@@ -1,6 +1,6 @@
 """The closed convex hull of a committee, where it is a polytope."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -24,15 +24,19 @@ def is_connected(piece: Piece) -> bool:
     return piece.system() is not None or piece.is_multilinear or piece.as_products is not None
 
 
-def _plain_judgements(piece: Piece) -> list[Judgement]:
-    """The closures of a plain piece's linear conditions."""
-    found = []
+def is_stated_outright(committee: Any) -> bool:
+    """Whether it is all pmfs that meet linear judgements, with no excuse for a strict one."""
+    piece, *others = committee.pieces
+    is_plain = piece.is_plain and not others
+    return is_plain and all(one.is_linear and one.unless is None for one in piece.domain)
+
+
+def stated_gambles(piece: Piece) -> Iterator[tuple[list[Fraction], str]]:
+    """A plain piece's linear judgements, each as a gamble and its relation to 0."""
     for polynomial, relation, _ in piece.conditions[len(piece.weights) :]:
         if polynomial.total_degree() <= 1:
             *slopes, constant = affine_row(polynomial)
-            gamble = E([*(slope + constant for slope in slopes), constant])
-            found.append(gamble == 0 if relation == "==" else gamble >= 0)
-    return found
+            yield [*(slope + constant for slope in slopes), constant], relation
 
 
 def _spanning(piece: Piece, clock: Clock) -> list[list[Fraction]] | None:
@@ -56,9 +60,9 @@ def _spanning(piece: Piece, clock: Clock) -> list[list[Fraction]] | None:
 
 def closed_hull(committee: Any, clock: Clock) -> CredalSet:
     frame, first = committee.frame, committee.pieces[0]
-    is_plain = len(committee.pieces) == 1 and first.is_plain
-    judgements = _plain_judgements(first) if is_plain else []
-    if is_plain and first.system() and all(one.unless is None for one in first.conditions):
+    stated = stated_gambles(first) if len(committee.pieces) == 1 and first.is_plain else ()
+    judgements = [E(row) == 0 if relation == "==" else E(row) >= 0 for row, relation in stated]
+    if is_stated_outright(committee):
         return CredalSet(frame, judgements)  # this needs no vertices
     spans: list[Any] = [
         _spanning(piece, clock) if piece.symbols else [[affine_row(w)[0] for w in piece.weights]]

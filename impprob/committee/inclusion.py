@@ -86,11 +86,17 @@ def _ways_out(other: Piece, piece: Piece) -> list[list[Condition]] | None:
     degree = max(int(x.total_degree()) for x in other.weights)
     weights = [placed(x, degree) for x in other.weights]
     conditions = [Condition(scale, ">"), *(one.mapped(placed) for one in other.domain)]
+    total = sum(weights)
     for mine, theirs in zip(piece.weights, weights, strict=True):
-        conditions.append(
-            Condition(product(mine, sum(weights)) - product(theirs, piece.total), "==")
-        )
-    return [way for one in conditions for way in one.denials()]
+        conditions.append(Condition(product(mine, total) - product(theirs, piece.total), "=="))
+    # A condition that the piece states too cannot fail there, and needs no program to say so.
+    shared = set(map(_wording, piece.domain))
+    return [way for one in conditions if _wording(one) not in shared for way in one.denials()]
+
+
+def _wording(condition: Condition) -> str:
+    """The same text for conditions that differ by positive factors."""
+    return str(condition.mapped(lambda x: x / abs(x.leading_coefficient() or 1)))
 
 
 def _recovery(piece: Piece) -> list[list[Any]] | None:

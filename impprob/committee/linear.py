@@ -3,6 +3,7 @@
 A point is a ray: the positive parts of its variables, their negative parts, and a scale.
 """
 
+import copy
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -21,25 +22,39 @@ class System:
     """Conditions that are all linear, in the variables at ``places``."""
 
     def __init__(self, conditions: Sequence[Condition], places: Sequence[int]) -> None:
-        self._places, self._conditions = list(places), list(conditions)
-        rows = [self._own(one.polynomial) for one in conditions]
-        signs = [
-            [place for place, x in enumerate(row[:-1]) if x]
-            if min(row[:-1], default=0) >= 0 >= row[-1] and one.unless is None
-            else []
+        self._places = list(places)
+        rows = [whole(self._own(one.polynomial)) for one in conditions]
+        positive = {
+            _kept_positive(row)
             for row, one in zip(rows, conditions, strict=True)
-        ]
-        positive = {found[0] for found in signs if len(found) == 1}
+            if one.unless is None
+        }
         self._split = [place for place in range(len(places)) if place not in positive]
-        self._weak, self._strict = [], [self._widened([0] * len(places) + [1])]
-        for row, one, found in zip(rows, conditions, signs, strict=True):
-            wide = self._widened(whole(row))
-            if len(found) != 1 or row[-1] or one.relation == "==":
-                self._weak += [wide, [-x for x in wide]] if one.relation == "==" else [wide]
-            if one.relation == ">" and one.unless is None:
-                self._strict.append(wide)
+        self._weak: list[list[int]] = []
+        self._strict = [self._widened([0] * len(places) + [1])]
+        self._excused: list[Condition] = []
         # Each proof that a program has no point, with the program.
         self.certificates: list[tuple[Infeasibility, IntArray, IntArray]] = []
+        for row, one in zip(rows, conditions, strict=True):
+            self._add(self._widened(row), one)
+
+    def where(self, conditions: Sequence[Condition]) -> "System":
+        """A copy with more conditions. The rows that it has are not read again."""
+        made = copy.copy(self)
+        made._weak, made._strict, made._excused = self._weak[:], self._strict[:], self._excused[:]
+        made.certificates = []
+        for one in conditions:
+            made._add(self._row(one.polynomial), one)
+        return made
+
+    def _add(self, row: list[int], condition: Condition) -> None:
+        sides = [row, [-x for x in row]] if condition.relation == "==" else [row]
+        # No column is negative, so a row needs a negative entry to say anything.
+        self._weak += [side for side in sides if min(side) < 0]
+        if condition.unless is not None:
+            self._excused.append(condition)
+        elif condition.relation == ">":
+            self._strict.append(row)
 
     def _own(self, polynomial: Polynomial) -> list[Fraction]:
         row = affine_row(polynomial)
@@ -69,7 +84,7 @@ class System:
 
     def find(self, clock: Clock) -> Point | None:
         """A point. After it, the weak rows describe the closure of all points."""
-        excused = [one for one in self._conditions if one.unless is not None]
+        excused = self._excused
         while True:
             clock.left()
             gaps = [self._row(one.polynomial) for one in excused]
@@ -97,3 +112,10 @@ class System:
         """Rays that span the closure. One whose scale is 0 is a direction."""
         rows = integers.pack([*self._weak, self._strict[0]])
         return [ray for ray in map(self._narrowed, extreme_rays(rows).tolist()) if any(ray)]
+
+
+def _kept_positive(row: list[int]) -> int | None:
+    """The variable, if any, that this row alone keeps from being negative."""
+    *slopes, constant = row
+    used = [place for place, slope in enumerate(slopes) if slope]
+    return used[0] if len(used) == 1 and slopes[used[0]] > 0 >= constant else None

@@ -34,7 +34,7 @@ class Piece:
     def ring(self) -> Any:
         return self.weights[0].context()
 
-    @property
+    @cached_property
     def total(self) -> Polynomial:
         return sum(self.weights)
 
@@ -50,6 +50,8 @@ class Piece:
         self, conditions: Sequence[Condition] = (), guards: Sequence[Polynomial] = ()
     ) -> Piece:
         needed = [guard for guard in guards if not guard.is_one() and guard not in self.guards]
+        if not (conditions or needed):
+            return self
         made = replace(
             self, conditions=(*self.conditions, *conditions), guards=(*self.guards, *needed)
         )
@@ -60,10 +62,15 @@ class Piece:
     def weighted(self, weights: Sequence[Polynomial]) -> Piece:
         return replace(self, weights=tuple(weights), is_plain=False).where(guards=[sum(weights)])
 
+    @cached_property
+    def _system(self) -> System | None:
+        is_linear = all(one.is_linear for one in self.domain)
+        return System(self.domain, range(len(self.symbols))) if is_linear else None
+
     def system(self, more: Sequence[Condition] = ()) -> System | None:
-        conditions = [*self.domain, *more]
-        is_linear = all(one.is_linear for one in conditions)
-        return System(conditions, range(len(self.symbols))) if is_linear else None
+        """The conditions with some more, if all are linear, for one caller to work on."""
+        is_linear = all(one.is_linear for one in more)
+        return self._system.where(more) if self._system and is_linear else None
 
     def find(self, more: Sequence[Condition], clock: Clock, proofs: Any = None) -> Point | None:
         """A point that also meets these conditions. ``proofs`` collects how none was found."""

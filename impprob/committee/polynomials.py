@@ -1,4 +1,4 @@
-"""Polynomial conditions on real variables, held by FLINT, and the clock that limits their use."""
+"""Polynomial conditions on real variables, held by FLINT."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -93,11 +93,12 @@ def variables(polynomial: Polynomial) -> list[int]:
     return [place for place, degree in enumerate(polynomial.degrees()) if degree > 0]
 
 
-def factors(polynomials: Iterable[Polynomial], clock: Clock | None = None) -> list[Polynomial]:
+def factors(polynomials: Iterable[Polynomial], clock: Clock) -> list[Polynomial]:
     """The different irreducible factors."""
     found: dict[str, Polynomial] = {}
     for one in polynomials:
-        if clock and clock.left() and len(one) > _MOST_TERMS:
+        clock.left()
+        if len(one) > _MOST_TERMS:
             raise UndecidedError("the polynomials grow too large")
         found |= {str(factor): factor for factor, _ in one.factor()[1]}
     return list(found.values())
