@@ -6,13 +6,10 @@ from impprob.threeway.bayes import (
     bayes_region,
     bayes_test,
     expected_losses,
-    incoherent_posterior,
-    is_bayes,
-    is_proper,
-    rationalise,
     region_loss,
 )
 from impprob.threeway.coherence import is_logically_coherent, region_behind
+from impprob.threeway.constructions import incoherent_posterior, rationalise
 from impprob.threeway.decision import Decision, Modality
 from impprob.threeway.evalues import (
     e_value,
@@ -23,6 +20,7 @@ from impprob.threeway.evalues import (
     tangent_set,
 )
 from impprob.threeway.field import Field
+from impprob.threeway.loss_checks import is_bayes, is_proper
 from impprob.threeway.losses import ConstantLoss, CustomLoss, GfbstLoss, HypothesisLoss
 from impprob.threeway.procedures import PosteriorTest, RegionTest
 from impprob.threeway.regions import ContinuousTest, from_contour, from_region, pairwise

@@ -50,9 +50,12 @@ def e_values(posterior: Any, reference: Any = None, field: Field | None = None) 
     )
 
 
-def e_value(posterior: Any, hypothesis: Any, reference: Any = None) -> Any:
+def e_value(
+    posterior: Any, hypothesis: Any, reference: Any = None, field: Field | None = None
+) -> Any:
     """The greatest e-value in a hypothesis: 1 minus the probability of its tangent set."""
-    contour = e_values(posterior, reference)
+    contour = e_values(posterior, reference, field)
+    hypothesis = hypothesis if field is None else field.event(hypothesis)
     return (
         contour.possibility(hypothesis)
         if isinstance(contour, Possibility)
@@ -60,9 +63,11 @@ def e_value(posterior: Any, hypothesis: Any, reference: Any = None) -> Any:
     )
 
 
-def hpd(posterior: Any, alpha: Any = 0.05, reference: Any = None) -> Any:
+def hpd(
+    posterior: Any, alpha: Any = 0.05, reference: Any = None, field: Field | None = None
+) -> Any:
     """The smallest set of highest density with mass at least ``1 - alpha``. Ties enter together."""
-    return e_values(posterior, reference).region(alpha)
+    return e_values(posterior, reference, field).region(alpha)
 
 
 def gfbst(

@@ -26,6 +26,12 @@ class Loss(Frozen, ABC):
     def costs(self, hypothesis: Event, posterior: Pmf | None = None) -> Costs:
         """For each decision, its loss as a function of the parameter."""
 
+    def region_costs(self, region: Event, posterior: Pmf | None = None) -> Gamble:
+        """What staying agnostic costs more than rejecting, summed over the region's outcomes."""
+        costs = (self.costs(Event(region.frame, [x]), posterior) for x in region)
+        extras = (cost[Decision.AGNOSTIC] - cost[Decision.REJECT] for cost in costs)
+        return sum(extras, Gamble(region.frame, set()))
+
 
 class ConstantLoss(Loss):
     """An error-wise constant loss that is the same for every hypothesis (TEC).
@@ -97,6 +103,10 @@ class ConstantLoss(Loss):
             + (1 - is_true) * self.agnostic_if_false,
             Decision.REJECT: is_true * self.false_reject,
         }
+
+    def region_costs(self, region: Event, posterior: Pmf | None = None) -> Gamble:
+        saved = self.false_reject + self.agnostic_if_false - self.agnostic_if_true
+        return len(region) * self.agnostic_if_false - Gamble(region.frame, region) * saved
 
     def __repr__(self) -> str:
         listed = ", ".join(f"{name}={show(value)}" for name, value in vars(self).items())

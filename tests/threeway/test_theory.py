@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 from hypothesis import given, strategies as st
+from scipy import stats
 
 import impprob as ip
 from impprob import testing, threeway
@@ -205,3 +206,44 @@ def test_twenty_outcomes_are_checked_in_full():
 def test_bad_input(call, message):
     with pytest.raises(ip.InputError, match=message):
         call()
+
+
+@given(st.lists(st.integers(0, 3), min_size=2, max_size=5).filter(any), st.integers(0, 4))
+def test_the_best_region_of_each_kind_of_loss_follows_lemma_a_3(weights, kind):
+    frame = ip.Frame(range(len(weights)))
+    posterior = ip.Pmf(frame, weights, normalize=True)
+    quarter, third = (ConstantLoss.from_thresholds(low, "3/4") for low in ("1/4", "1/3"))
+    halves = Field(frame, [{0, 1}, *({x} for x in range(2, len(frame)))])
+    loss = [
+        quarter,
+        threeway.HypothesisLoss({0: third}, quarter),
+        threeway.GfbstLoss(b=5, v=1, c=1),
+        threeway.GfbstLoss(b=3, v=1, c=1, reference=[x + 1 for x in frame], field=halves),
+        threeway.CustomLoss(lambda event, decision, x: quarter.costs(event)[decision][x]),
+    ][kind]
+    losses = {x: threeway.expected_losses(posterior, loss, x) for x in frame}
+    extras = {x: found[AGNOSTIC] - found[REJECT] for x, found in losses.items()}
+    assert set(threeway.bayes_region(posterior, loss)) == {x for x in frame if extras[x] <= 0}
+    decided = threeway.bayes_region(posterior, loss, ties="decide")
+    assert set(decided) == {x for x in frame if extras[x] < 0}
+    assert posterior.lower(threeway.region_loss(posterior, loss, {0, 1})) == extras[0] + extras[1]
+
+
+@pytest.mark.parametrize(
+    "loss", [ConstantLoss.from_thresholds("1/4", "3/4"), threeway.GfbstLoss(b=7, v=1, c=1)]
+)
+def test_ties_are_treated_alike_for_a_scipy_distribution(loss):
+    # The outcome 1 has the probability and the e-value 1/4, which is each loss's cut-off.
+    for posterior in ip.Pmf([0, 1], [0.75, 0.25]), stats.rv_discrete(values=([0, 1], [0.75, 0.25])):
+        assert [threeway.bayes_test(posterior, loss)(x) for x in (0, 1)] == [AGNOSTIC, AGNOSTIC]
+        decide = threeway.bayes_test(posterior, loss, ties="decide")
+        assert [decide(0), decide(1)] == [ACCEPT, REJECT]
+
+
+def test_e_values_and_regions_on_a_field():
+    posterior = ip.Pmf(["a", "b", "c"], [0.3, 0.3, 0.4])
+    field = Field(posterior.frame, [{"a", "b"}, {"c"}])
+    assert threeway.e_value(posterior, "c", field=field) == Fraction(2, 5)
+    assert set(threeway.hpd(posterior, 0.4, field=field)) == {"a", "b"}
+    with pytest.raises(ip.InputError, match="outside the field"):
+        threeway.e_value(posterior, "a", field=field)

@@ -1,0 +1,124 @@
+"""Verdicts on losses: whether one is proper, and whether a test is its Bayes test."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from impprob.core.display import show, show_label
+from impprob.core.event import Event
+from impprob.core.verdict import Evidence, Verdict
+from impprob.models import Pmf
+from impprob.threeway.axioms import Decide, favour_of
+from impprob.threeway.bayes import bayes_decisions, expected_losses
+from impprob.threeway.decision import BY_FAVOUR, Decision
+from impprob.threeway.field import Field, Space, read_space
+from impprob.threeway.losses import ConstantLoss, Loss, as_loss
+from impprob.threeway.procedures import as_pmf
+
+MAX_HYPOTHESES = 2**16
+
+
+@dataclass(frozen=True, eq=False)
+class Optimality(Evidence):
+    """A ``hypothesis`` on which the test's decision is not the best, or None if there is none."""
+
+    space: Space
+    decide: Decide
+    posterior: Pmf
+    loss: Loss
+    hypothesis: Event | None
+
+    @property
+    def supports(self) -> bool:  # type: ignore[override]
+        return self.hypothesis is None
+
+    def _is_best(self, hypothesis: Event) -> bool:
+        decision = BY_FAVOUR[favour_of(self.decide, hypothesis)]
+        return decision in bayes_decisions(self.posterior, self.loss, hypothesis)
+
+    def verify(self) -> bool:
+        if self.hypothesis is not None:
+            return not self._is_best(self.hypothesis)
+        return all(map(self._is_best, self.space.events(2 ** len(self.posterior.frame))))
+
+    def __str__(self) -> str:
+        if self.hypothesis is None:
+            return "On every hypothesis its decision has the least expected loss."
+        losses = expected_losses(self.posterior, self.loss, self.hypothesis)
+        listed = ", ".join(f"{decision} {show(value)}" for decision, value in losses.items())
+        said = self.decide(self.hypothesis)
+        return f"On {self.hypothesis} it says {said}, and the expected losses are: {listed}."
+
+
+def is_bayes(
+    decide: Decide,
+    posterior: Pmf,
+    loss: Any,
+    field: Field | None = None,
+    limit: int = MAX_HYPOTHESES,
+) -> Verdict:
+    """Whether every decision has the least expected loss, on up to ``limit`` hypotheses."""
+    pmf = as_pmf(posterior)
+    found = Optimality(
+        field or getattr(decide, "field", None) or pmf.frame, decide, pmf, as_loss(loss), None
+    )
+    worse = next((event for event in found.space.events(limit) if not found._is_best(event)), None)
+    return Verdict.of(Optimality(found.space, decide, pmf, found.loss, worse))
+
+
+@dataclass(frozen=True, eq=False)
+class Properness(Evidence):
+    """A ``hypothesis`` and a ``parameter`` at which the loss is improper, or None."""
+
+    space: Space
+    loss: Loss
+    posterior: Pmf | None
+    hypothesis: Event | None
+    parameter: Any = None
+
+    @property
+    def supports(self) -> bool:  # type: ignore[override]
+        return self.hypothesis is None
+
+    def verify(self) -> bool:
+        if self.hypothesis is None:
+            return bool(
+                is_proper(
+                    self.space, self.loss, self.posterior, 2 ** len(read_space(self.space)[1])
+                )
+            )
+        return self.parameter in _improper_at(self.loss, self.hypothesis, self.posterior)
+
+    def __str__(self) -> str:
+        if self.hypothesis is None:
+            return "The right decision always costs least, and staying agnostic less than guessing."
+        costs = self.loss.costs(self.hypothesis, self.posterior)
+        listed = ", ".join(
+            f"{decision} {show(cost[self.parameter])}" for decision, cost in costs.items()
+        )
+        return f"For {self.hypothesis} at {show_label(self.parameter)}, the losses are: {listed}."
+
+
+def is_proper(
+    frame: Space, loss: Any, posterior: Pmf | None = None, limit: int = MAX_HYPOTHESES
+) -> Verdict:
+    """Whether the right decision costs less than staying agnostic, and that less than a guess.
+
+    This is Definition A.1. The GFBST loss needs its ``posterior``.
+    """
+    space, loss = read_space(frame)[0], as_loss(loss)
+    if not isinstance(loss, ConstantLoss):  # its constructor checks just this
+        for hypothesis in space.events(limit):
+            if broken := _improper_at(loss, hypothesis, posterior):
+                return Verdict.of(Properness(space, loss, posterior, hypothesis, broken[0]))
+    return Verdict.of(Properness(space, loss, posterior, None))
+
+
+def _improper_at(loss: Loss, hypothesis: Event, posterior: Pmf | None) -> list[Any]:
+    costs, broken = loss.costs(hypothesis, posterior), []
+    for x in hypothesis.frame:
+        right, doubt, wrong = [costs[decision][x] for decision in Decision][
+            :: 1 if x in hypothesis else -1
+        ]
+        if not right < doubt < (right + wrong) / 2:
+            broken.append(x)
+    return broken
