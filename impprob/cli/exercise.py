@@ -36,7 +36,7 @@ def _exercise(options: argparse.Namespace) -> tuple[str, int]:
     seed = random.randrange(10_000) if options.seed is None else options.seed
     if seed < 0:
         raise InputError(f"--seed is a whole number from 0, not {seed}")
-    exercise = exercises.draw(options.topic, seed)
+    exercise = exercises.draw(options.topic, rng=seed)
     if options.answer:
         mark = exercise.check(" ".join(options.answer))
         return str(mark), DONE if mark else WRONG

@@ -188,34 +188,34 @@ class Committee(Frozen, Tabular):
         return sympy.Union(points, *(part for part in parts if not part.is_FiniteSet))
 
     @or_unknown
-    def range(self, subject: Any, given: Any = None) -> Any:
+    def range(self, gamble: Any, given: Any = None) -> Any:
         """All values of an event, a gamble or an expression in `P` and `E`, as a SymPy set.
 
         Members that give a condition no probability have no value.
         """
-        return self._range(as_expression(self.frame, subject, given), self._clock())
+        return self._range(as_expression(self.frame, gamble, given), self._clock())
 
     @or_unknown
-    def lower(self, subject: Any, given: Any = None) -> Any:
+    def lower(self, gamble: Any, given: Any = None) -> Any:
         """The infimum of the `range`: a Fraction, or SymPy's number if it is irrational."""
-        least = self._range(as_expression(self.frame, subject, given), self._clock()).inf
+        least = self._range(as_expression(self.frame, gamble, given), self._clock()).inf
         return polynomials.fraction(least) if least.is_Rational else least
 
     @or_unknown
-    def upper(self, subject: Any, given: Any = None) -> Any:
+    def upper(self, gamble: Any, given: Any = None) -> Any:
         """The supremum."""
-        least = self.lower(-as_expression(self.frame, subject, given))
+        least = self.lower(-as_expression(self.frame, gamble, given))
         return least if isinstance(least, Unknown) else -least
 
-    def bounds(self, subject: Any, given: Any = None) -> tuple[Any, Any]:
+    def bounds(self, gamble: Any, given: Any = None) -> tuple[Any, Any]:
         """The lower and the upper value."""
-        return self.lower(subject, given), self.upper(subject, given)
+        return self.lower(gamble, given), self.upper(gamble, given)
 
     @or_unknown
-    def formula(self, subject: Any, given: Any = None) -> Any:
+    def formula(self, gamble: Any, given: Any = None) -> Any:
         """Each member's value in the parameters, which for judgements are masses, like ``p_a``."""
         found = set()
-        for piece, ratio in self._asked(as_expression(self.frame, subject, given), self._clock()):
+        for piece, ratio in self._asked(as_expression(self.frame, gamble, given), self._clock()):
             common = ratio.top.gcd(ratio.bottom)
             top, bottom = (_factored(x / common, piece.symbols) for x in ratio[:2])
             found.add(top / bottom)

@@ -21,17 +21,17 @@ from impprob.models import CredalSet
 MAX_EVENTS = 2**12
 
 
-def _aligned(first: Committee, second: Committee) -> Committee:
+def _aligned(committee: Committee, other: Committee) -> Committee:
     """The second, with its outcomes in the order of the first's."""
-    if not (isinstance(first, Committee) and isinstance(second, Committee)):
+    if not (isinstance(committee, Committee) and isinstance(other, Committee)):
         raise InputTypeError(
             "give two committees; Committee(frame, model.facets()) makes one of a model"
         )
-    if set(first.frame) != set(second.frame):
-        raise FrameMismatchError(f"the committees are on {first.frame} and on {second.frame}")
-    if first.frame.labels == second.frame.labels:
-        return second
-    return _regrouped(second, [[second.frame.index(x)] for x in first.frame], first.frame)
+    if set(committee.frame) != set(other.frame):
+        raise FrameMismatchError(f"the committees are on {committee.frame} and on {other.frame}")
+    if committee.frame.labels == other.frame.labels:
+        return other
+    return _regrouped(other, [[other.frame.index(x)] for x in committee.frame], committee.frame)
 
 
 def _regrouped(committee: Committee, groups: Iterable[list[int]], frame: Frame) -> Committee:
@@ -44,8 +44,8 @@ def _regrouped(committee: Committee, groups: Iterable[list[int]], frame: Frame) 
 
 
 def _difference(
-    first: Committee,
-    second: Committee,
+    committee: Committee,
+    other: Committee,
     subjects: Iterable[Any],
     clock: Clock,
     read: Callable[[Any], Any] = lambda x: x,
@@ -53,27 +53,34 @@ def _difference(
     """The first event or gamble on which what is read from the two ranges differs."""
 
     def both(subject: Any, clock: Clock) -> list[Any]:
-        return [read(x._range(as_expression(first.frame, subject), clock)) for x in (first, second)]
+        return [
+            read(x._range(as_expression(committee.frame, subject), clock))
+            for x in (committee, other)
+        ]
 
     for subject in subjects:
         mine, theirs = found = both(subject, clock)
         if mine != theirs:
             return finding(
                 False,
-                f"{as_expression(first.frame, subject)} has {shown(mine)} in the first, and"
+                f"{as_expression(committee.frame, subject)} has {shown(mine)} in the first, and"
                 f" {shown(theirs)} in the second.",
-                lambda: both(subject, first._clock()) == found,  # noqa: B023
+                lambda: both(subject, committee._clock()) == found,  # noqa: B023
                 values=(mine, theirs),
                 **{"gamble" if isinstance(subject, Gamble) else "event": subject},
             )
     return None
 
 
-def _on_events(first: Committee, second: Committee, limit: int, what: str, *read: Any) -> Verdict:
-    second = _aligned(first, second)
+def _on_events(
+    committee: Committee, other: Committee, limit: int, what: str, *read: Any
+) -> Verdict:
+    other = _aligned(committee, other)
 
     def search() -> Verdict | None:
-        return _difference(first, second, first.frame.events(limit), first._clock(), *read)
+        return _difference(
+            committee, other, committee.frame.events(limit), committee._clock(), *read
+        )
 
     if (found := search()) is not None:
         return found
@@ -81,67 +88,69 @@ def _on_events(first: Committee, second: Committee, limit: int, what: str, *read
 
 
 @or_unknown
-def same_lower_probabilities(first: Committee, second: Committee, limit: int = MAX_EVENTS) -> Any:
+def same_lower_probabilities(
+    committee: Committee, other: Committee, limit: int = MAX_EVENTS
+) -> Any:
     """The essay's LP. If they differ, the witness has an ``event`` and its two ``values``."""
-    return _on_events(first, second, limit, "lower probability", lambda values: values.inf)
+    return _on_events(committee, other, limit, "lower probability", lambda values: values.inf)
 
 
 @or_unknown
-def same_probability_ranges(first: Committee, second: Committee, limit: int = MAX_EVENTS) -> Any:
+def same_probability_ranges(committee: Committee, other: Committee, limit: int = MAX_EVENTS) -> Any:
     """The essay's PSET. If they differ, the witness has an ``event`` and its two ``values``."""
-    return _on_events(first, second, limit, "range")
+    return _on_events(committee, other, limit, "range")
 
 
 @or_unknown
-def same_expectation_ranges(first: Committee, second: Committee) -> Any:
+def same_expectation_ranges(committee: Committee, other: Committee) -> Any:
     """The essay's ESET. If they differ, the witness has a ``gamble`` and its two ``values``."""
-    aligned = _aligned(first, second)
+    aligned = _aligned(committee, other)
 
     def search() -> Verdict | None:
-        clock = first._clock()
-        if all(map(hulls.is_stated_outright, (first, second))):
-            gambles = _judged_gambles(first, second)
+        clock = committee._clock()
+        if all(map(hulls.is_stated_outright, (committee, other))):
+            gambles = _judged_gambles(committee, other)
         else:
-            gambles = _telling_gambles(first, aligned, clock)
-        return _difference(first, aligned, gambles, clock)
+            gambles = _telling_gambles(committee, aligned, clock)
+        return _difference(committee, aligned, gambles, clock)
 
     if (found := search()) is not None:
         return found
     return finding(True, "Every gamble has the same range in both.", lambda: search() is None)
 
 
-def _judged_gambles(first: Committee, second: Committee) -> Iterator[Gamble]:
+def _judged_gambles(committee: Committee, other: Committee) -> Iterator[Gamble]:
     """A member of just one breaks a judgement of the other, whose gamble then has a new value."""
     found = (
-        Gamble(first.frame, Gamble(committee.frame, row))
-        for committee in (first, second)
-        for row, _ in hulls.stated_gambles(committee.pieces[0])
+        Gamble(committee.frame, Gamble(one.frame, row))
+        for one in (committee, other)
+        for row, _ in hulls.stated_gambles(one.pieces[0])
     )
     return iter({gamble.values: gamble for gamble in found}.values())
 
 
-def _telling_gambles(first: Committee, second: Committee, clock: Clock) -> Iterator[Gamble]:
+def _telling_gambles(committee: Committee, other: Committee, clock: Clock) -> Iterator[Gamble]:
     """If any gamble tells the two apart, one of these does."""
-    frame, generator = first.frame, random.Random(0)
-    if all(len(x.pieces) == 1 and hulls.is_connected(x.pieces[0]) for x in (first, second)):
+    frame, generator = committee.frame, random.Random(0)
+    if all(len(x.pieces) == 1 and hulls.is_connected(x.pieces[0]) for x in (committee, other)):
         try:
-            polytopes = [hulls.closed_hull(x, clock) for x in (first, second)]
+            polytopes = [hulls.closed_hull(x, clock) for x in (committee, other)]
         except UndecidedError:
             pass
         else:
             # Ranges are intervals. The hull fixes their ends, and faces that are met close them.
             rows = (tuple(row) for x in polytopes for row in hulls.sides(x.vertices())[0])
             yield from (Gamble(frame, list(row)) for row in dict.fromkeys(rows))
-            yield from _exposing(first, polytopes[0], clock)
+            yield from _exposing(committee, polytopes[0], clock)
             return
-    if not any(piece.symbols for x in (first, second) for piece in x.pieces):
-        while _stranger(first, second, clock) or _stranger(second, first, clock):
+    if not any(piece.symbols for x in (committee, other) for piece in x.pieces):
+        while _stranger(committee, other, clock) or _stranger(other, committee, clock):
             yield Gamble(frame, [generator.randrange(10**6) for _ in frame])
         return
     yield from (Gamble(frame, {label}) for label in frame)
     for size in (1, 1, 1, 2, 2, 5):
         yield Gamble(frame, [generator.randint(-size, size) for _ in frame])
-    for mine, theirs in ((first, second), (second, first)):
+    for mine, theirs in ((committee, other), (other, committee)):
         if _stranger(mine, theirs, clock):
             yield from _by_z3(mine, theirs, clock)
 
@@ -182,23 +191,23 @@ def _by_z3(mine: Committee, theirs: Committee, clock: Clock) -> Iterator[Gamble]
             raise UndecidedError("they differ on a gamble, but no rational one was found")
 
 
-def _stranger(first: Committee, second: Committee, clock: Clock) -> Member | None:
-    listed = {Member(first.frame, x, []).values for x in second.pieces if not x.symbols}
-    families = [x for x in second.pieces if x.symbols]
-    for piece in first.pieces:
-        if piece.symbols or Member(first.frame, piece, []).values not in listed:
-            point = inclusion.stranger(piece, second.pieces if piece.symbols else families, clock)
+def _stranger(committee: Committee, other: Committee, clock: Clock) -> Member | None:
+    listed = {Member(committee.frame, x, []).values for x in other.pieces if not x.symbols}
+    families = [x for x in other.pieces if x.symbols]
+    for piece in committee.pieces:
+        if piece.symbols or Member(committee.frame, piece, []).values not in listed:
+            point = inclusion.stranger(piece, other.pieces if piece.symbols else families, clock)
             if point is not None:
-                return Member(first.frame, piece, point)
+                return Member(committee.frame, piece, point)
     return None
 
 
 def _compared(pairs: list[tuple[Committee, Committee, str]], success: str) -> Verdict:
     def search() -> Iterator[tuple[Member, Committee, str]]:
         clock = pairs[0][0]._clock()
-        for first, second, text in pairs:
-            if member := _stranger(first, second, clock):
-                yield member, second, text
+        for committee, other, text in pairs:
+            if member := _stranger(committee, other, clock):
+                yield member, other, text
 
     for member, other, text in search():
         return finding(
@@ -216,19 +225,19 @@ def _has(committee: Committee, member: Member) -> bool:
 
 
 @or_unknown
-def is_inside(first: Committee, second: Committee) -> Any:
+def is_inside(committee: Committee, other: Committee) -> Any:
     """Whether the second has every member of the first. If not, the witness has a ``member``."""
-    pair = first, _aligned(first, second), "{} is in the first only."
+    pair = committee, _aligned(committee, other), "{} is in the first only."
     return _compared([pair], "The second has every member of the first.")
 
 
 @or_unknown
-def same_members(first: Committee, second: Committee) -> Any:
+def same_members(committee: Committee, other: Committee) -> Any:
     """Whether they are the same set. If not, the witness has a ``member`` of just one."""
-    second = _aligned(first, second)
+    other = _aligned(committee, other)
     pairs = [
-        (first, second, "{} is in the first only."),
-        (second, first, "{} is in the second only."),
+        (committee, other, "{} is in the first only."),
+        (other, committee, "{} is in the second only."),
     ]
     return _compared(pairs, "They have the same members.")
 

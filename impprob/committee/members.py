@@ -20,20 +20,20 @@ from impprob.core.reading import read_gamble
 from impprob.models import Pmf
 
 
-def as_expression(frame: Frame, subject: Any, given: Any = None) -> Expression:
+def as_expression(frame: Frame, gamble: Any, given: Any = None) -> Expression:
     """An expression as it is, or the expectation of an event or gamble."""
-    if not isinstance(subject, Expression):
-        read_gamble(frame, subject)
+    if not isinstance(gamble, Expression):
+        read_gamble(frame, gamble)
         is_gamble = (
-            isinstance(subject, list)
-            or hasattr(subject, "keys")
-            or hasattr(subject, "vector")
-            or hasattr(subject, "shape")
+            isinstance(gamble, list)
+            or hasattr(gamble, "keys")
+            or hasattr(gamble, "vector")
+            or hasattr(gamble, "shape")
         )
-        return (E if is_gamble else P)(subject, given)
+        return (E if is_gamble else P)(gamble, given)
     if given is not None:
         raise InputError("an expression states its own conditions, as in P(a, given=b)")
-    return subject
+    return gamble
 
 
 class Member(Frozen):
@@ -58,17 +58,17 @@ class Member(Frozen):
     def _expected(self, values: Sequence[Any]) -> Any:
         return sum(mass * value for mass, value in zip(self.values, values, strict=True))
 
-    def value(self, subject: Any, given: Any = None) -> Any:
+    def value(self, gamble: Any, given: Any = None) -> Any:
         """Its value for an event, a gamble or an expression."""
-        expression = as_expression(self.frame, subject, given)
+        expression = as_expression(self.frame, gamble, given)
 
         def quantity(subject: Any, given: Any) -> Any:
             within = self.frame.whole if given is None else self.frame.event(given)
             inside = within.indicator.astype(int).tolist()
             if not sign_of(chance := self._expected(inside)):
                 raise ImpossibleConditionError(f"({self}) gives {within} no probability")
-            gamble = read_gamble(self.frame, subject).fractions()
-            return self._expected([x * y for x, y in zip(gamble, inside, strict=True)]) / chance
+            values = read_gamble(self.frame, subject).fractions()
+            return self._expected([x * y for x, y in zip(values, inside, strict=True)]) / chance
 
         terms = (c * math.prod(quantity(*x[1:3]) for x in parts) for c, parts in expression.terms)
         return _plain(expression.constant + sum(terms))

@@ -52,16 +52,17 @@ def maximum_entropy(committee: Committee) -> Any:
 
 @or_unknown
 def minimum_relative_entropy(
-    prior: Pmf, evidence: Committee | Iterable[Any], *, as_printed: bool = False
+    prior: Pmf, committee: Committee | Iterable[Any], *, as_printed: bool = False
 ) -> Any:
-    """The member, or the pmf that meets the judgements, with the least KL(new, prior).
+    """The member with the least KL(new, prior). Judgements may stand for their committee.
 
     The essay has the two the other way round, which ``as_printed`` follows. The answer is `Unknown`
     for a set that is neither finite nor linear, unless it holds the best pmf of its hull.
     """
     if not isinstance(prior, Pmf):
         raise InputTypeError(f"the prior is a Pmf, not {prior!r:.60}")
-    committee = evidence if isinstance(evidence, Committee) else Committee(prior.frame, evidence)
+    if not isinstance(committee, Committee):
+        committee = Committee(prior.frame, committee)
     frame, clock = committee.frame, committee._clock()
     masses, found = np.array(Pmf(frame, prior).values, dtype=float), []
     if as_printed and not masses.all():

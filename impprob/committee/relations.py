@@ -4,7 +4,7 @@ Give such a judgement to `Committee` to assume it, or to `Committee.agrees` and 
 """
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -12,17 +12,18 @@ from typing import Any
 import numpy as np
 
 from impprob.algebra.conditioning import read_partition
+from impprob.committee.clock import Clock
 from impprob.committee.committee import Committee, or_unknown
-from impprob.committee.evidence import finding
+from impprob.committee.evidence import Finding, finding
 from impprob.committee.members import as_expression, shown
 from impprob.committee.polynomials import sign_of
 from impprob.core.errors import ImpossibleConditionError, InputError, InputTypeError
 from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
-from impprob.core.gamble import Gamble
 from impprob.core.judgement import E, Judgement, P
 from impprob.core.verdict import Evidence, Verdict
-from impprob.models import ComparativeProbability
+from impprob.decision.choice import Choice, Problem
+from impprob.models import ComparativeProbability, Vacuous
 
 MAX_SEQUENCE = 10**5
 
@@ -34,9 +35,9 @@ def _events(*events: Any) -> list[Event]:
     return [frames[0].event(event) for event in events]
 
 
-def more_probable(first: Any, second: Any) -> Judgement:
-    """``P(first) > P(second)``."""
-    return P(first) > P(second)
+def more_probable(event: Any, other: Any) -> Judgement:
+    """``P(event) > P(other)``."""
+    return P(event) > P(other)
 
 
 def evidence_for(evidence: Any, hypothesis: Any) -> tuple[Judgement, Judgement]:
@@ -44,34 +45,47 @@ def evidence_for(evidence: Any, hypothesis: Any) -> tuple[Judgement, Judgement]:
     return P(evidence) > 0, P(hypothesis, given=evidence) > P(hypothesis)
 
 
-def independent(first: Event, second: Event) -> Judgement:
+def independent(event: Event, other: Event) -> Judgement:
     """The probability of both is the product of the probabilities."""
-    first, second = _events(first, second)
-    return P(first & second) == P(first) * P(second)
+    event, other = _events(event, other)
+    return P(event & other) == P(event) * P(other)
 
 
-def complementary(first: Event, second: Event) -> Judgement:
+def complementary(event: Event, other: Event) -> Judgement:
     """The first is as probable given the second as its negation is given the second's."""
-    first, second = _events(first, second)
-    return P(first, given=second) == P(~first, given=~second)
+    event, other = _events(event, other)
+    return P(event, given=other) == P(~event, given=~other)
 
 
-def preferred(act: Any, other: Any) -> Judgement:
+def preferred(option: Any, other: Any) -> Judgement:
     """The first gamble has the greater expectation."""
-    return E(act) > E(other)
+    return E(option) > E(other)
 
 
 @or_unknown
-def undominated(committee: Committee, options: Mapping[Any, Any]) -> Any:
-    """The names of the options to which the committee determinately prefers no other."""
-    if not hasattr(options, "items"):
-        raise InputTypeError("give the options by name, as in {'stand': [1, 0], 'draw': [0, 1]}")
-    gambles, clock = {x: Gamble(committee.frame, y) for x, y in options.items()}, committee._clock()
-    return {
-        name
-        for name, act in gambles.items()
-        if all(committee._dissenter([preferred(x, act)], clock) for x in gambles.values())
-    }
+def undominated(committee: Committee, options: Any) -> Any:
+    """The options to which no other is `preferred` by every member, as a `decision.Choice`.
+
+    It is `decision.maximal` for a committee, and takes its options in the same forms.
+    """
+    problem, clock = Problem(Vacuous(committee.frame), options), committee._clock()
+    gambles = list(map(problem.gamble, range(len(problem))))
+
+    def rival(option: int, clock: Clock) -> int | None:
+        claims = (preferred(other, gambles[option]) for other in gambles)
+        beating = (at for at, x in enumerate(claims) if not committee._dissenter([x], clock))
+        return next(beating, None)
+
+    rivals = [rival(option, clock) for option in range(len(problem))]
+
+    def reason(option: int) -> Finding:
+        better, name = rivals[option], problem.name(option)
+        text = f"Against each other option, some member finds {name} at least as good."
+        if better is not None:
+            text = f"Every member prefers {problem.name(better)} to {name}."
+        return Finding(better is None, text, lambda: rival(option, committee._clock()) == better)
+
+    return Choice.of(problem, (at for at, x in enumerate(rivals) if x is None), reason)
 
 
 def _constant_sum(committee: Committee, events: Iterable[Any], barred: int | None) -> Verdict:
@@ -102,8 +116,8 @@ def are_subcontraries(committee: Committee, events: Iterable[Any]) -> Any:
 
 
 @or_unknown
-def dilates(committee: Committee, subject: Any, partition: Any) -> Any:
-    """Whether the range widens past both of its bounds, whichever cell is observed.
+def dilates(committee: Committee, event: Any, partition: Any) -> Any:
+    """Whether an event's or a gamble's range widens on both sides, whichever cell is observed.
 
     The witness has the ``prior`` range and the ``posteriors``. Impossible cells are skipped.
     """
@@ -113,10 +127,10 @@ def dilates(committee: Committee, subject: Any, partition: Any) -> Any:
         clock, found = committee._clock(), {}
         for cell in read_partition(frame, partition):
             try:
-                found[cell] = committee._range(as_expression(frame, subject, cell), clock)
+                found[cell] = committee._range(as_expression(frame, event, cell), clock)
             except ImpossibleConditionError:
                 continue
-        return committee._range(as_expression(frame, subject), clock), found
+        return committee._range(as_expression(frame, event), clock), found
 
     prior, posteriors = ranges()
     moves = [gap for x in posteriors.values() for gap in (prior.inf - x.inf, x.sup - prior.sup)]

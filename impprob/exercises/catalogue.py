@@ -25,7 +25,7 @@ def topics() -> dict[str, str]:
     return {kind.topic: kind.summary for kind in _KINDS}
 
 
-def draw(topic: str, rng: Any = None) -> Exercise:
+def draw(topic: str, *, rng: Any = None) -> Exercise:
     """A problem on one of the `topics`. The same seed gives the same problem on every machine.
 
     >>> exercise = draw("sure-loss", rng=1)

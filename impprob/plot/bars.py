@@ -36,13 +36,13 @@ _BESIDE: dict[str, Any] = {
 
 
 def intervals(
-    beliefs: Model | Statement, events: Any = None, *, ax: Axes | None = None, label: Any = None
+    model: Model | Statement, events: Any = None, *, ax: Axes | None = None, label: Any = None
 ) -> Axes:
     """A bar from the lower to the upper probability of each outcome, for up to 60.
 
     ``events`` draws other rows: a list of events or gambles, or a mapping from names to them.
     """
-    model = as_model(beliefs)
+    model = as_model(model)
     if events is None:
         check_count(model.frame, MOST_ROWS, "outcomes", "choose some with events=[...]")
         ends = model.outcome_lowers().fractions(), model.outcome_uppers().fractions()
@@ -57,7 +57,7 @@ def intervals(
 
 
 def dilation(
-    beliefs: Model | Statement,
+    model: Model | Statement,
     event: Any,
     partition: Any,
     rule: str = "regular",
@@ -70,9 +70,9 @@ def dilation(
     Dotted lines carry the earlier bounds down, so there is dilation if every bar crosses both.
     The arguments are those of `impprob.dilates`.
     """
-    shifts = dilates(beliefs, event, partition, rule).witness
+    shifts = dilates(model, event, partition, rule).witness
     check_count(shifts.posteriors, MOST_ROWS - 1, "cells", "use a coarser partition")
-    frame = beliefs.frame
+    frame = model.frame
     after = {f"given {_cell(cell)}": bounds for cell, bounds in shifts.posteriors.items()}
     sheet = draw_rows(ax, "dilation", {"before": shifts.prior} | after, _draw_interval, label)
     for bound in floats(sorted(set(shifts.prior))):

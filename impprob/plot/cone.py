@@ -14,7 +14,7 @@ from impprob.plot.style import GREY, PLAIN, floats, numbers, words
 
 
 def desirable(
-    beliefs: Model | Statement | DesirableGambles,
+    model: Model | Statement | DesirableGambles,
     outcomes: Any = None,
     *,
     ax: Axes | None = None,
@@ -25,7 +25,7 @@ def desirable(
     On a larger frame, ``outcomes`` names two, and the gambles pay nothing on the others. A ray is
     labelled with its gamble whose larger payment, in size, is 1.
     """
-    model = as_model(beliefs.credal_set() if isinstance(beliefs, DesirableGambles) else beliefs)
+    model = as_model(model.credal_set() if isinstance(model, DesirableGambles) else model)
     if outcomes is None and len(model.frame) == 2:
         outcomes = model.frame.labels
     if not isinstance(outcomes, list | tuple) or len(outcomes) != 2:

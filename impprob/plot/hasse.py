@@ -21,7 +21,7 @@ _MOST_NODES = 32
 
 
 def event_order(
-    beliefs: Model | Statement | ComparativeProbability,
+    model: Model | Statement | ComparativeProbability,
     events: Any = None,
     *,
     ax: Axes | None = None,
@@ -32,7 +32,7 @@ def event_order(
     Events that every member makes equally probable share a box. It draws all events of up to five
     outcomes, or up to 32 ``events``: a list, or a mapping from names. ``label`` is the title.
     """
-    model = as_model(beliefs.closure() if isinstance(beliefs, ComparativeProbability) else beliefs)
+    model = as_model(model.closure() if isinstance(model, ComparativeProbability) else model)
     frame = model.frame
     if events is None:
         check_count(frame, 5, "outcomes", "choose some events with events=[...]")
@@ -52,7 +52,7 @@ def event_order(
 
 
 def preferences(
-    beliefs: Model | Statement,
+    model: Model | Statement,
     options: Any,
     criterion: str = "maximal",
     *,
@@ -63,8 +63,8 @@ def preferences(
 
     The options that nothing beats are shaded and bold. ``label`` is the title.
     """
-    check_count(Problem(beliefs, options), _MOST_NODES, "options", "draw only the maximal ones")
-    order = decision.preferences(beliefs, options, criterion)
+    check_count(Problem(model, options), _MOST_NODES, "options", "draw only the maximal ones")
+    order = decision.preferences(model, options, criterion)
     texts = {
         name: f"{words(name, 20)}\n{numbers((known['lower'], known['upper']), '[]')}"
         for name, known in order.nodes(data=True)

@@ -22,7 +22,7 @@ _CORNERS = np.array(
 
 
 def tetrahedron(
-    beliefs: Model | Statement,
+    model: Model | Statement,
     *,
     ax: Axes | None = None,
     label: Any = None,
@@ -34,7 +34,7 @@ def tetrahedron(
     It is a projection on ordinary axes, seen from ``view``: azimuth and elevation, in degrees.
     Overlays keep the first view. Up to 9 vertices are labelled, or as ``vertex_labels`` says.
     """
-    model, angles = as_model(beliefs), np.radians(read_floats(view, "the view"))
+    model, angles = as_model(model), np.radians(read_floats(view, "the view"))
     require_size(model.frame, 4, "tetrahedron")
     if angles.shape != (2,):
         raise InputError(f"view is (azimuth, elevation) in degrees, not {view!r:.40}")

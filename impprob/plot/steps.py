@@ -21,13 +21,13 @@ _FEW = 6  # outcomes whose bounds are written out
 
 
 def pbox(
-    beliefs: Model | Statement, gamble: Any = None, *, ax: Axes | None = None, label: Any = None
+    model: Model | Statement, gamble: Any = None, *, ax: Axes | None = None, label: Any = None
 ) -> Axes:
     """The lower and the upper distribution function of the outcome, or of a gamble.
 
     Outcomes that are not numbers go in the order of the frame. A `PBox` keeps its own order.
     """
-    model = as_model(beliefs)
+    model = as_model(model)
     frame = model.frame
     if gamble is None and frame.is_numeric and not isinstance(model, PBox):
         gamble = list(frame)

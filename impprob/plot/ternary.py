@@ -34,7 +34,7 @@ CORNERS = np.array([[0, 1], [-(3**-0.5), 0], [3**-0.5, 0]])
 
 
 def triangle(
-    beliefs: Model | Statement,
+    model: Model | Statement,
     *,
     ax: Axes | None = None,
     label: Any = None,
@@ -47,17 +47,17 @@ def triangle(
     it incurs a loss, the lines are all there is. Vertices are labelled if there are at most 12,
     or as ``vertex_labels`` says. ``ax`` may be ordinary axes, or mpltern's.
     """
-    model, loss = None, ""
+    members, loss = None, ""
     try:
-        model = as_model(beliefs)
+        members = as_model(model)
     except SureLossError as error:
         loss = "partial loss" if isinstance(error, PartialLossError) else "sure loss"
-    require_size(beliefs.frame, 3, "triangle")
+    require_size(model.frame, 3, "triangle")
     require("mpltern", "plot")
     ax = axes(ax, (7.2, 4.2))
-    sheet = _ternary_sheet(ax, beliefs.frame)
-    order, style = sheet.order(beliefs.frame), sheet.layer()
-    if model is None:
+    sheet = _ternary_sheet(ax, model.frame)
+    order, style = sheet.order(model.frame), sheet.layer()
+    if members is None:
         text = loss if label is None else f"{words(label)}: {loss}"
         place: Options = {
             "transform": sheet.ax.transAxes,
@@ -67,12 +67,12 @@ def triangle(
         }
         sheet.ax.text(0, 1.06 - 0.07 * sheet.count, text, color=INK, **place | PLAIN)
     else:
-        vertices = [[pmf.values[x] for x in order] for pmf in model.vertices()]
+        vertices = [[pmf.values[x] for x in order] for pmf in members.vertices()]
         handle = draw_polygon(sheet, floats(_in_turn(vertices)) @ CORNERS, style)
         sheet.legend(handle, label)
         label_vertices(sheet, vertices, floats(vertices) @ CORNERS, vertex_labels)
-    if lines and isinstance(beliefs, Statement):
-        _draw_judgements(sheet, beliefs, order)
+    if lines and isinstance(model, Statement):
+        _draw_judgements(sheet, model, order)
     return ax
 
 

@@ -113,7 +113,8 @@ def find_counterexample(
 
     On each frame it tries all small denominators that fit within ``cases``, and then ``samples``
     random cases. With ``symmetric``, the first stage leaves out relabellings of the first argument.
-    Finding nothing gives the status ``"unknown"``.
+    Finding nothing gives the status ``"unknown"``. The seed is fixed, so that a claim has one
+    status however often it is checked; ``rng=None`` draws fresh cases.
 
     >>> def additive(model, a):
     ...     return model.lower(a) + model.lower(~a) == 1

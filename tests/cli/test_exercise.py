@@ -27,7 +27,7 @@ def test_the_topics_are_listed(run):
 
 @pytest.mark.parametrize("topic", exercises.topics())
 def test_question_solution_and_answer(run, topic):
-    exercise, which = exercises.draw(topic, 7), (topic, "--seed", "7")
+    exercise, which = exercises.draw(topic, rng=7), (topic, "--seed", "7")
     status, text = run(*which)
     assert (status, exercise.question in text, "Solution" in text) == (0, True, False)
     assert exercise.solution in run(*which, "--solution")[1]

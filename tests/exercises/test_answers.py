@@ -59,7 +59,7 @@ def test_sets_are_read_leniently(typed):
 
 def test_a_mixture_in_other_words():
     # Worked by hand: the means are A (8.6, 3.7), B (7, 10.5), C (9.6, 1.2) and D (6.6, 8.7).
-    exercise = draw("maximal-not-e-admissible", 1)
+    exercise = draw("maximal-not-e-admissible", rng=1)
     for typed in ("a 1/3b+2/3c", "Option A; B=0.3, C=70%", "A, 0, 1/3, 2/3, 0", "A: 0,3*B + 0,7*C"):
         assert exercise.check(typed)
     assert exercise.check(["A", {"B": 0.3, "C": 0.7}])
@@ -72,7 +72,7 @@ def test_a_mixture_in_other_words():
 
 
 def test_a_corrected_judgement_may_be_written_out():
-    exercise = draw("incoherent-bound", 1)
+    exercise = draw("incoherent-bound", rng=1)
     number, value = exercise.answer.split(", ")
     stated = str(exercise.assessment.judgements[int(number) - 1])
     assert exercise.check(f"judgement {number}: {re.sub(r'[^ ]*$', value, stated, count=1)}")
@@ -84,20 +84,20 @@ def test_text_is_never_evaluated(tmp_path):
     target = tmp_path / "made"
     for topic in exercises.topics():
         with pytest.raises(ip.InputError):
-            draw(topic, 1).check(f"open({str(target)!r}, 'w')")
+            draw(topic, rng=1).check(f"open({str(target)!r}, 'w')")
     assert not target.exists()
 
 
 @pytest.mark.parametrize("typed", ["1e999999999, 1", "1, " * 1000])
 def test_huge_answers_are_refused(typed):
     with pytest.raises(ip.LimitError):
-        draw("incoherent-bound", 1).check(typed)
+        draw("incoherent-bound", rng=1).check(typed)
 
 
 @pytest.mark.parametrize("topic", exercises.topics())
 @given(st.data())
 def test_a_damaged_answer_gets_a_mark_or_our_error(topic, data):
-    exercise = draw(topic, 1)
+    exercise = draw(topic, rng=1)
     start = data.draw(st.integers(0, len(exercise.answer)))
     damage = data.draw(
         st.text("0123456789abcdeABE/.,;-+%{}[]() ½", max_size=6) | st.text(max_size=3)
@@ -113,8 +113,8 @@ def test_a_damaged_answer_gets_a_mark_or_our_error(topic, data):
 
 
 def test_topics_by_name():
-    assert exercises.draw(" Sure loss", 3) == exercises.draw("sure_loss", 3)
+    assert exercises.draw(" Sure loss", rng=3) == exercises.draw("sure_loss", rng=3)
     with pytest.raises(ip.InputError, match="choose from sure-loss"):
         exercises.draw("loss")
     with pytest.raises(ip.InputError, match="rng"):
-        exercises.draw("dilation", -1)
+        exercises.draw("dilation", rng=-1)

@@ -19,7 +19,7 @@ draw = functools.cache(exercises.draw)
 
 
 def problems(topic):
-    return [draw(topic, seed) for seed in SEEDS]
+    return [draw(topic, rng=seed) for seed in SEEDS]
 
 
 def table(exercise, first_word):
@@ -170,6 +170,6 @@ def test_seeds_give_variety(topic):
 
 def test_a_seed_keeps_its_problem():
     """Teachers hand out seeds, so a change in these numbers belongs in the changelog."""
-    questions = [exercises.draw(topic, seed).question for topic in TOPICS for seed in range(3)]
+    questions = [exercises.draw(topic, rng=seed).question for topic in TOPICS for seed in range(3)]
     numbers = " ".join(re.findall(NUMBER, "".join(questions)))
     assert hashlib.sha256(numbers.encode()).hexdigest()[:12] == "c4078a0cdce2"

@@ -42,6 +42,9 @@ class Law:
     def check(self, examples: int = 100, *, rng: Any = 0) -> None:
         """Try up to ``examples`` inputs on each size of frame, the smallest first. If one fails,
         shrink it and raise `BrokenLawError`.
+
+        The seed is fixed, so that a test suite fails only when its code changes; ``rng=None`` draws
+        fresh inputs.
         """
         examples = read_count(examples, "examples")
         generator = read_rng(rng)
