@@ -13,7 +13,7 @@ from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.reading import read_gamble
 from impprob.models import Model, Statement, as_model
-from impprob.plot.rows import MOST_ROWS, draw_rows, named
+from impprob.plot.rows import MOST_ROWS, draw_rows, name_of, named
 from impprob.plot.sheet import Axes, Sheet, axes
 from impprob.plot.style import (
     FAINT,
@@ -127,13 +127,6 @@ def focal_sets(mass: Any, *, ax: Axes | None = None, label: Any = None) -> Axes:
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     return ax
-
-
-def name_of(frame: Frame, item: Any) -> Any:
-    """What a row for an event or a gamble is called."""
-    if isinstance(item, set | frozenset | Event):
-        return str(frame.event(item))
-    return item if isinstance(item, str | int | tuple | Fraction) else str(item)
 
 
 def _cell(cell: Event) -> str:

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from impprob.continuous import Hypothesis
-from impprob.core.errors import InputError, InputTypeError
-from impprob.plot.bars import name_of
-from impprob.plot.rows import MOST_ROWS, draw_rows, named
+from impprob.core.errors import InputTypeError
+from impprob.plot.rows import MOST_ROWS, draw_rows, name_of, named
 from impprob.plot.sheet import Axes, Sheet, axes
 from impprob.plot.style import FAINT, PLAIN, Options, Style, boxed, check_count, words
 from impprob.threeway.decision import BY_FAVOUR, Modality, read_decision
@@ -69,10 +68,8 @@ def hexagon(
     elif callable(decision):
         raise InputTypeError("a test needs a hypothesis, as in hexagon(decide, hypothesis)")
     holding = frozenset() if decision is None else read_decision(decision).modalities
-    sheet = Sheet.on(axes(ax, (6.8, 4.2)), "hexagon")
-    if sheet.count:
-        raise InputError("plot.hexagon takes no overlay; use new axes")
-    ax, sheet.count, turns = sheet.ax, 1, np.arange(6) * np.pi / 3
+    sheet = Sheet.alone_on(axes(ax, (6.8, 4.2)), "hexagon")
+    ax, turns = sheet.ax, np.arange(6) * np.pi / 3
     places = dict(zip(_CORNERS, np.column_stack([np.sin(turns), np.cos(turns)]), strict=True))
     boxes = {
         corner: ax.text(

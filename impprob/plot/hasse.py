@@ -9,11 +9,9 @@ import networkx
 import numpy as np
 
 from impprob import decision
-from impprob.core.errors import InputError
 from impprob.decision.choice import Problem
 from impprob.models import ComparativeProbability, Model, Statement, as_model
-from impprob.plot.bars import name_of
-from impprob.plot.rows import named
+from impprob.plot.rows import name_of, named
 from impprob.plot.sheet import Axes, Sheet, axes
 from impprob.plot.style import GREY, PLAIN, boxed, check_count, numbers, words
 
@@ -95,10 +93,7 @@ def _draw(
         depth += height
         widths.append(sum(sizes))
     width = max(widths)
-    sheet = Sheet.on(axes(ax, (max(width + 0.3, 3), depth + 0.5)), kind)
-    if sheet.count:
-        raise InputError(f"plot.{kind} takes no overlay; use new axes")
-    ax, sheet.count = sheet.ax, 1
+    ax = Sheet.alone_on(axes(ax, (max(width + 0.3, 3), depth + 0.5)), kind).ax
     for route in routes:
         ax.plot(*np.transpose([places[x] for x in route]), color=GREY, linewidth=1, gid="cover")
     for node, text in texts.items():

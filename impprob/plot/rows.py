@@ -1,9 +1,13 @@
 """Pictures with one row for each item, in which overlays share the rows."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from fractions import Fraction
 from typing import Any
 
+from impprob.core.display import show_label
 from impprob.core.errors import InputError, InputTypeError
+from impprob.core.event import Event
+from impprob.core.frame import Frame
 from impprob.plot.sheet import Axes, Sheet, axes
 from impprob.plot.style import FAINT, PLAIN, Style, check_count, words
 
@@ -13,15 +17,26 @@ DrawRow = Callable[[Axes, Any, float, float, Style], list[Any]]
 
 
 def named(items: Any, noun: str, name: Callable[[Any], Hashable]) -> dict[Any, Any]:
-    """A mapping from names to items as it is, or else each item under its own name."""
+    """A mapping from names to items as it is, or else each item under a name of its own."""
     if isinstance(items, str | set | frozenset) or not isinstance(items, Iterable):
         raise InputTypeError(
             f"give the {noun} as a list, or a mapping from names, not {items!r:.40}"
         )
-    found = dict(items) if isinstance(items, Mapping) else {name(item): item for item in items}
+    found = dict(items) if isinstance(items, Mapping) else {}
+    for position, item in enumerate(() if found else items, 1):
+        own = name(item)
+        found[f"{show_label(own)} ({position})" if own in found else own] = item
     if not found:
         raise InputError(f"there are no {noun} to draw; give at least one")
     return found
+
+
+def name_of(frame: Frame, item: Any) -> Any:
+    """What a row for an event or a gamble is called. Overlays match their rows by it."""
+    if isinstance(item, set | frozenset | Event):
+        # In full, since two long events can print alike.
+        return f"{{{', '.join(map(show_label, frame.event(item)))}}}"
+    return item if isinstance(item, str | int | tuple | Fraction) else str(item)
 
 
 def draw_rows(

@@ -63,6 +63,15 @@ class Sheet(Artist):
             ax.spines[["top", "right"]].set_visible(False)
         return cls(ax, kind)
 
+    @classmethod
+    def alone_on(cls, ax: Axes, kind: str) -> "Sheet":
+        """The sheet of a picture that takes no overlay."""
+        sheet = cls.on(ax, kind)
+        if sheet.count:
+            raise InputError(f"plot.{kind} takes no overlay; use new axes")
+        sheet.count = 1
+        return sheet
+
     def order(self, frame: Frame) -> list[int]:
         """Where each outcome of the first layer is in this frame, which must have the same ones."""
         self.frame = frame if self.frame is None else self.frame

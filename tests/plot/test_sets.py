@@ -159,3 +159,10 @@ def test_a_slice_of_a_larger_cone():
 def test_a_wrong_size_names_the_remedy(draw, size, advice):
     with pytest.raises(ip.InputError, match=advice):
         draw(ip.Vacuous(range(size)), ax=new())
+
+
+@pytest.mark.parametrize("form", [set, lambda labels: ip.Gamble(range(40), labels)])
+def test_long_events_and_gambles_that_print_alike_keep_their_own_rows(form):
+    pmf = ip.Pmf(range(40), list(range(1, 41)), normalize=True)  # the weights add up to 820
+    ax = plot.intervals(pmf, [form(set(range(40)) - {x}) for x in (20, 21)], ax=new())
+    assert [bar.get_x() for bar in parts(ax, "interval")] == pytest.approx([799 / 820, 798 / 820])
