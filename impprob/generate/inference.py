@@ -36,7 +36,7 @@ def gfbst_constants(draw: Draw) -> dict[str, int]:
 def decision_table(draw: Draw, frame: Frame, kind: Coherence) -> dict[Event, str]:
     """The test of a region; unless it is to be coherent, with some decisions changed."""
     recipes.check_kind(kind, Coherence, "three-way test")
-    favours = _region_favours(frame, recipes.event(draw, frame, empty=False).mask)
+    favours = region_favours(recipes.event(draw, frame, empty=False).mask, frame.count_events())
     whole = len(favours) - 1
     if kind != "coherent":
         # Mirrored changes keep invertibility, so that the other axioms can fail alone.
@@ -48,14 +48,13 @@ def decision_table(draw: Draw, frame: Frame, kind: Coherence) -> dict[Event, str
                 favours[whole ^ mask] = 2 - favours[mask]
     if kind == "incoherent":
         kept = sum(1 << x for x in range(len(frame)) if favours[1 << x])
-        if kept and favours == _region_favours(frame, kept):
+        if kept and favours == region_favours(kept, len(favours)):
             # One decision changed without its complement's breaks invertibility.
             mask = draw(0, whole)
             favours[mask] = (favours[mask] + draw(1, 2)) % 3
     return {event: _BY_FAVOUR[favours[event.mask]] for event in frame.events()}
 
 
-def _region_favours(frame: Frame, region: int) -> list[int]:
-    return [
-        (mask & region != 0) + (mask & region == region) for mask in range(frame.count_events())
-    ]
+def region_favours(region: int, count: int) -> list[int]:
+    """For the first masks: 0 if the test of a region rejects it, 2 if it accepts it, else 1."""
+    return [(mask & region != 0) + (mask & region == region) for mask in range(count)]

@@ -9,7 +9,7 @@ from typing import Any
 from impprob.core.errors import ImpossibleConditionError, InputError, InputTypeError
 from impprob.core.frame import Frame
 from impprob.verify import classes, kinds, logic
-from impprob.verify.kinds import Code, Kind
+from impprob.verify.codes import Code, Kind
 from impprob.verify.symbols import Formula, MisuseError
 
 _KINDS: dict[str, Kind] = {

@@ -14,12 +14,13 @@ from impprob.core.errors import InputError
 from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.models import Capacity, CredalSet, MassFunction, Pmf, Possibility
-from impprob.verify.kinds import (
+from impprob.verify.codes import (
     Code,
     Kind,
     Row,
     compositions,
-    preimages,
+    pmf_rows,
+    pulled_back,
     reduced,
     summed,
     text,
@@ -83,9 +84,7 @@ class Coherent(Pmfs):
     is_set = True
 
     def listed(self, size: int, level: int) -> Iterator[Code]:
-        rows = {
-            reduced(x) or x: None for top in range(1, level + 1) for x in compositions(top, size)
-        }
+        rows = pmf_rows(size, level)
         for count in range(1, _MOST_MEMBERS + 1):
             yield from itertools.combinations(rows, count)
 
@@ -218,7 +217,7 @@ class Monotone(Class):
         return ((*values[:-1], values[-1] or 1),)
 
     def moved(self, code: Code, targets: Sequence[int], size: int) -> Code:
-        return (tuple(code[0][mask] for mask in preimages(targets, size)),)
+        return (pulled_back(code[0], targets, size),)
 
     def tidy(self, code: Code) -> Code | None:
         (values,), size = code, len(code[0]).bit_length() - 1

@@ -1,12 +1,7 @@
-"""The kinds of a claim's arguments, each coded as rows of small whole numbers.
-
-The search lists, draws, relabels and shrinks codes, and builds objects only to call the claim.
-"""
+"""The kinds of a claim's arguments, other than models."""
 
 import itertools
-import math
 import random
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
@@ -14,97 +9,22 @@ from typing import Any
 from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
+from impprob.generate.inference import region_favours
 from impprob.im import FiniteModel
 from impprob.threeway import Decision
-
-Row = tuple[int, ...]
-Code = tuple[Row, ...]
-
-
-class Kind(ABC):
-    """``level`` is a denominator or the like, and ``scope`` says what it covers."""
-
-    scope = ""
-    uses_frame = True
-    # Whether a code may lose rows.
-    is_set = False
-
-    @abstractmethod
-    def listed(self, size: int, level: int) -> Iterator[Code]:
-        """The codes of a level. Those of lower levels may come again."""
-
-    @abstractmethod
-    def drawn(self, size: int, rng: random.Random) -> Code: ...
-
-    @abstractmethod
-    def build(self, frame: Frame, code: Code) -> Any: ...
-
-    @abstractmethod
-    def source(self, value: Any) -> str:
-        """Python that builds the value from ``frame``."""
-
-    def moved(self, code: Code, targets: Sequence[int], size: int) -> Code:
-        """With each outcome sent to its target. Where several share one, the first speaks."""
-        return tuple(first_of(row, targets, size) for row in code)
-
-    def tidy(self, code: Code) -> Code | None:
-        """The one code for the same value, or None if it is no value of this kind."""
-        return code
-
-    def smaller(self, code: Code) -> Iterator[Code]:
-        """Simpler codes to try, which need not be tidy."""
-        for at in range(len(code) if self.is_set and len(code) > 1 else 0):
-            yield code[:at] + code[at + 1 :]
-        for at, row in enumerate(code):
-            top = max(map(abs, row))
-            rows = [tuple(round(x * k / top) for x in row) for k in range(1, min(top, 25))]
-            for place, x in enumerate(row):
-                values = dict.fromkeys(
-                    [0, int(x / 2), x - 1 if x > 0 else x + 1, abs(x)] if x else []
-                )
-                rows += [(*row[:place], y, *row[place + 1 :]) for y in values if y != x]
-            yield from ((*code[:at], new, *code[at + 1 :]) for new in rows)
-
-
-def first_of(row: Row, targets: Sequence[int], size: int) -> Row:
-    return tuple(row[targets.index(at)] if at in targets else 0 for at in range(size))
-
-
-def summed(row: Row, targets: Sequence[int], size: int) -> Row:
-    sums = [0] * size
-    for target, weight in zip(targets, row, strict=True):
-        sums[target] += weight
-    return tuple(sums)
-
-
-def preimages(targets: Sequence[int], size: int) -> list[int]:
-    """For each mask of targets, the mask of the outcomes that are sent there."""
-    return [sum(1 << i for i, x in enumerate(targets) if mask >> x & 1) for mask in range(2**size)]
-
-
-def compositions(total: int, size: int) -> Iterator[Row]:
-    for chosen in itertools.combinations_with_replacement(range(size), total):
-        yield summed((1,) * total, chosen, size)
-
-
-def reduced(row: Row) -> Row | None:
-    common = math.gcd(*row)
-    return tuple(x // common for x in row) if common else None
-
-
-def weights(size: int, rng: random.Random) -> Row:
-    """Often zero or tied, and at times far apart."""
-    top = rng.choice([1, 2, 3, 6, 12, 40])
-    drawn = [rng.choice([0, 1, rng.randint(0, top), rng.randint(0, top), top]) for _ in range(size)]
-    return tuple(drawn) if any(drawn) else weights(size, rng)
-
-
-def text(values: Any) -> str:
-    return repr([int(x) if x.denominator == 1 else str(x) for x in values])
-
-
-def labels(event: Event) -> str:
-    return f"{{{repr(list(event))[1:-1]}}}" if event else "set()"
+from impprob.threeway.decision import BY_FAVOUR
+from impprob.verify.codes import (
+    Code,
+    Kind,
+    compositions,
+    first_of,
+    pmf_rows,
+    pulled_back,
+    reduced,
+    summed,
+    text,
+    weights,
+)
 
 
 class Events(Kind):
@@ -120,7 +40,7 @@ class Events(Kind):
         return Event.from_mask(frame, sum(bit << at for at, bit in enumerate(code[0])))
 
     def source(self, value: Event) -> str:
-        return f"frame.event({labels(value)})"
+        return f"frame.event({{{repr(list(value))[1:-1]}}})" if value else "frame.event(set())"
 
 
 class Gambles(Kind):
@@ -247,15 +167,14 @@ class Tests(Kind):
 
     def drawn(self, size: int, rng: random.Random) -> Code:
         region, noise = rng.randrange(1, 2**size), rng.choice([0, 2**-size, 0.3, 1])
-        coherent = (2 if not region & ~x else 1 if region & x else 0 for x in range(2**size))
+        coherent = region_favours(region, 2**size)
         return (tuple(rng.randrange(3) if rng.random() < noise else x for x in coherent),)
 
     def moved(self, code: Code, targets: Sequence[int], size: int) -> Code:
-        return (tuple(code[0][mask] for mask in preimages(targets, size)),)
+        return (pulled_back(code[0], targets, size),)
 
     def build(self, frame: Frame, code: Code) -> "DecisionTable":
-        rising = Decision.REJECT, Decision.AGNOSTIC, Decision.ACCEPT
-        return DecisionTable(frame, [rising[x].name.lower() for x in code[0]])
+        return DecisionTable(frame, [str(BY_FAVOUR[x]) for x in code[0]])
 
     def source(self, value: "DecisionTable") -> str:
         return f"ip.verify.DecisionTable(frame, {list(map(str, value.decisions))})"
@@ -280,10 +199,7 @@ class Tables(Kind):
     scope = "tables with denominators up to {level}"
 
     def listed(self, size: int, level: int) -> Iterator[Code]:
-        rows = {
-            reduced(x) or x: None for top in range(1, level + 1) for x in compositions(top, size)
-        }
-        return itertools.product(rows, repeat=size)
+        return itertools.product(pmf_rows(size, level), repeat=size)
 
     def drawn(self, size: int, rng: random.Random) -> Code:
         return tuple(weights(size, rng) for _ in range(size))

@@ -15,7 +15,8 @@ from impprob.polyhedra import Infeasibility, LinearProgram, strict_program
 from impprob.verify import tracing
 from impprob.verify.claims import Claim
 from impprob.verify.classes import Class, Form, Polytope, dense
-from impprob.verify.kinds import Code, Numbers
+from impprob.verify.codes import Code
+from impprob.verify.kinds import Numbers
 from impprob.verify.results import Counterexample, Result, shrunk
 from impprob.verify.search import drawn_cases, rounded_floats, run_cases
 from impprob.verify.symbols import Polynomial, Tree

@@ -8,7 +8,7 @@ from impprob.core.display import counted
 from impprob.core.errors import InputError, InputTypeError
 from impprob.generate import recipes
 from impprob.verify.claims import Claim
-from impprob.verify.kinds import Code
+from impprob.verify.codes import Code
 
 _MOST_SHRINKS = 3000
 

@@ -15,7 +15,7 @@ from impprob.core.errors import InputError
 from impprob.core.numbers import read_count
 from impprob.generate import recipes
 from impprob.verify.claims import Claim
-from impprob.verify.kinds import Code, Kind
+from impprob.verify.codes import Code, Kind
 from impprob.verify.results import Counterexample, Result, shrunk
 
 MAX_SIZE = 7

@@ -17,7 +17,7 @@ from impprob.generate import recipes
 from impprob.verify import kinds
 from impprob.verify.claims import Claim
 from impprob.verify.classes import Beliefs, Class, Monotone, Pmfs, Possibilities
-from impprob.verify.kinds import Code
+from impprob.verify.codes import Code
 from impprob.verify.symbols import (
     MisuseError,
     Polynomial,
