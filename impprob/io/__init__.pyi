@@ -1,15 +1,9 @@
 from .cdd import Polyhedron as Polyhedron
 from .columns import read_data as read_data
+from .dataframes import from_dataframe as from_dataframe, to_dataframe as to_dataframe
 from .entries import Problem as Problem
 from .families import FamilyProblem as FamilyProblem
-from .files import (
-    dumps as dumps,
-    from_dataframe as from_dataframe,
-    load as load,
-    loads as loads,
-    save as save,
-    to_dataframe as to_dataframe,
-)
+from .files import dumps as dumps, load as load, loads as loads, save as save
 from .hypotheses import DecisionsProblem as DecisionsProblem, PosteriorProblem as PosteriorProblem
 from .problem import (
     InferenceProblem as InferenceProblem,

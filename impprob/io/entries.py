@@ -66,6 +66,13 @@ def read_hypotheses(content: dict[str, Any], language: Language) -> list[tuple[s
     return hypotheses
 
 
+def read_language(content: dict[str, Any]) -> Language:
+    """The language on the file's ``outcomes``, with its gambles."""
+    with naming("outcomes"):
+        frame, variable = read_frame(content["outcomes"])
+    return Language(frame, read_named_gambles(content, frame), variable)
+
+
 def read_frame(described: Any) -> tuple[Frame, str | None]:
     """A frame from a list, a grid, or a table of variables; and the name of a lone variable."""
     if isinstance(described, dict) and not described.keys() & {"from", "to", "points"}:
@@ -123,6 +130,13 @@ def each(
         with naming(f"{key}, entry {number} ({text!s:.80})"):
             found.append((expect(text, str, "text in quotes").strip(), read(text)))
     return found
+
+
+def read_flag(value: Any, name: str) -> bool:
+    """True or false, without quotes."""
+    if not isinstance(value, bool):
+        raise InputError(f"expected true or false for {name}, not {value!s:.60}")
+    return value
 
 
 def read_title(content: dict[str, Any]) -> str | None:

@@ -15,7 +15,16 @@ from typing import Any
 from impprob import confidence, im, weak
 from impprob.core.errors import InputError, naming
 from impprob.im.inferential_model import METHODS
-from impprob.io.entries import Problem, check_keys, each, expect, plain_keys, read_alpha, read_title
+from impprob.io.entries import (
+    Problem,
+    check_keys,
+    each,
+    expect,
+    plain_keys,
+    read_alpha,
+    read_flag,
+    read_title,
+)
 
 _KEYS = ("title", "model", "data", "hypotheses", "alpha", "method", "draws", "seed")
 _OWN_KEYS = {"confidence": ("pivot",), "weak-belief": ("omega",)}
@@ -84,13 +93,6 @@ def _engine(family: Any, method: str | None, content: dict[str, Any]) -> Any:
         return weak.WeakBelief(family, *sets, **simulation)
     exact = read_flag(content.get("exact", False), "exact")
     return im.FamilyInference(family, _prior(content, family), method, exact=exact, **simulation)
-
-
-def read_flag(value: Any, name: str) -> bool:
-    """True or false, without quotes."""
-    if not isinstance(value, bool):
-        raise InputError(f"expected true or false for {name}, not {value!s:.60}")
-    return value
 
 
 def _family(model: dict[str, Any], folder: Path) -> Any:

@@ -1,13 +1,11 @@
 """Saving and loading, in the format that a suffix names."""
 
-import importlib
-import numbers
 import os
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
 from impprob.core.display import show_label
 from impprob.core.errors import (
@@ -17,17 +15,17 @@ from impprob.core.errors import (
     NotRepresentableError,
     naming,
 )
-from impprob.core.gamble import Gamble
 from impprob.core.reading import RESCALING
 from impprob.io.cdd import read_cdd, write_cdd
 from impprob.io.cells import guarded
-from impprob.io.columns import data_of, data_score, table_in
-from impprob.io.encoding import parse_json, typed, write_number
-from impprob.io.grids import Grid, grid_of, names_in
-from impprob.io.labels import event_text, stated_frame
-from impprob.io.layouts import header_score, meaning
+from impprob.io.columns import table_in
+from impprob.io.encoding import parse_json, typed
+from impprob.io.grids import Grid, written
+from impprob.io.headers import header_score
+from impprob.io.labels import stated_frame
+from impprob.io.layouts import meaning
 from impprob.io.saved import read_saved, write_saved
-from impprob.io.table import Row, Score, Table, Typed, check_cells, parse_table, table_text
+from impprob.io.table import parse_table, table_text
 from impprob.io.text import (
     SUFFIXES,
     FilePath,
@@ -40,11 +38,10 @@ from impprob.io.text import (
 
 FORMATS = (*SUFFIXES, "evidencelib-json", "evidencelib-csv")
 _TABLES = ("csv", "tsv", "xlsx", "evidencelib-csv")
-_Written = TypeVar("_Written")
 
 
 @contextmanager
-def _advice_for_files() -> Iterator[None]:
+def advice_for_files() -> Iterator[None]:
     """A file's reader has no option to rescale."""
     try:
         yield
@@ -77,7 +74,7 @@ def load(
         return read_file(path, format, outcomes, sheet)
 
 
-@_advice_for_files()
+@advice_for_files()
 def read_file(
     path: FilePath, format: str | None, outcomes: Iterable[Any] | None, sheet: str | None = None
 ) -> Any:
@@ -101,7 +98,7 @@ def dumps(item: Any, format: str = "json") -> str:
     return _content(item, _format(format, is_text=True)).decode("utf-8-sig")
 
 
-@_advice_for_files()
+@advice_for_files()
 def loads(text: str, format: str = "json", *, outcomes: Iterable[Any] | None = None) -> Any:
     """What some text holds.
 
@@ -138,46 +135,6 @@ def _has_masses(content: dict[str, Any]) -> bool:
     return is_bare or isinstance(content.get("masses"), dict)
 
 
-def to_dataframe(item: Any) -> Any:
-    """The table of a model as a pandas data frame, whose numbers are exact fractions."""
-    pandas = importlib.import_module("pandas")
-    return _checked(item, lambda grid: pandas.DataFrame(grid[1:], columns=grid[0]), _frame_table)
-
-
-@_advice_for_files()
-def from_dataframe(frame: Any, *, outcomes: Iterable[Any] | None = None) -> Any:
-    """What a pandas data frame holds, by the rules for tables. A named index is a column."""
-    if not hasattr(frame, "iterrows"):
-        raise InputTypeError(f"expected a pandas data frame, not {frame!r:.60}")
-    stated = None if outcomes is None else stated_frame(outcomes)
-    return meaning(_frame_table(frame, header_score), stated)
-
-
-def _frame_table(frame: Any, score: Score) -> Table:
-    check_cells(frame.size)
-    if frame.index.name is not None or frame.index.dtype.kind not in "iu":
-        frame = frame.rename_axis(frame.index.name or "outcome").reset_index(allow_duplicates=True)
-    columns = [
-        [
-            "" if is_blank else _cell(x)
-            for x, is_blank in zip(one.to_numpy(), one.isna(), strict=True)
-        ]
-        for _, one in frame.items()
-    ]
-    rows = [list(map(_cell, frame.columns)), *map(list, zip(*columns, strict=True))]
-    return Table([Row(line, cells) for line, cells in enumerate(rows, 1)], score)
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, numbers.Real) and not isinstance(value, bool):
-        return Typed(write_number(value) if isinstance(value, Fraction) else str(value), value)
-    if isinstance(value, set | frozenset):
-        return event_text(sorted(value, key=str), quoted=True)
-    if isinstance(value, tuple | list):
-        return event_text(value, quoted=True)
-    return unicodedata.normalize("NFC", str(value)).strip()
-
-
 def _format(name: str, *, is_text: bool = False) -> str:
     name = {"txt": "tsv", "tab": "tsv"}.get(name := str(name).lower().lstrip("."), name)
     if name not in FORMATS or (is_text and name == "xlsx"):
@@ -211,7 +168,7 @@ def _content(item: Any, format: str) -> bytes:
         text = table_text(([*map(_text, row)] for row in grid), "\t" if format == "tsv" else ",")
         return text.encode("ascii" if text.isascii() else "utf-8-sig")  # Excel needs the mark
 
-    return _checked(item, write, lambda content, score: table_in(content, format, score))
+    return written(item, write, lambda content, score: table_in(content, format, score))
 
 
 def _encoded(text: str) -> bytes:
@@ -220,21 +177,3 @@ def _encoded(text: str) -> bytes:
 
 def _text(cell: Any) -> str:
     return guarded(cell) if isinstance(cell, Fraction) else "" if cell is None else str(cell)
-
-
-def _checked(
-    item: Any, write: Callable[[Grid], _Written], read: Callable[[_Written, Score], Table]
-) -> _Written:
-    """A table that reads back with the same labels: bare ones if they do, else quoted ones."""
-    is_data = isinstance(item, Mapping) and not any(isinstance(x, Gamble) for x in item.values())
-    for quoted in (False, True):
-        grid = grid_of(item, quoted=quoted)
-        check_cells(len(grid) * len(grid[0]))
-        written, fault = write(grid), "a label would change"
-        try:
-            table = read(written, data_score if is_data else header_score)
-            if names_in(data_of(table) if is_data else meaning(table)) == names_in(item):
-                return written
-        except ImpprobError as error:
-            fault = str(error)
-    raise NotRepresentableError(f"a table cannot keep it ({fault}); save it as .json")

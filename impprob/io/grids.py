@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
-from impprob.core.errors import NotRepresentableError
+from impprob.core.errors import ImpprobError, NotRepresentableError
 from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
 from impprob.core.judgement import Judgement
 from impprob.im import FiniteModel
-from impprob.io.columns import as_data
+from impprob.io.columns import as_data, data_of, data_score
+from impprob.io.headers import header_score
 from impprob.io.labels import event_text, is_word, quote
+from impprob.io.layouts import meaning
 from impprob.io.saved import SAVED, as_gambles
+from impprob.io.table import Score, Table, check_cells
 from impprob.models import (
     Assessment,
     Capacity,
@@ -30,6 +33,7 @@ from impprob.models import (
 )
 
 Grid = list[list[Any]]
+_Written = TypeVar("_Written")
 _Spell = Callable[[Iterable[Any]], str]
 _ONE_COLUMN: dict[type, str] = {Pmf: "probability", Possibility: "possibility", Gamble: "payoff"}
 _BY_EVENT: dict[type, str] = {
@@ -41,7 +45,25 @@ _BY_EVENT: dict[type, str] = {
 _COLUMNS = {">=": 1, "<=": 2, "==": 3}
 
 
-def names_in(item: Any) -> list[Any]:
+def written(
+    item: Any, write: Callable[[Grid], _Written], read: Callable[[_Written, Score], Table]
+) -> _Written:
+    """A table that reads back with the same labels: bare ones if they do, else quoted ones."""
+    is_data = isinstance(item, Mapping) and not any(isinstance(x, Gamble) for x in item.values())
+    for quoted in (False, True):
+        grid = _grid_of(item, quoted=quoted)
+        check_cells(len(grid) * len(grid[0]))
+        made, fault = write(grid), "a label would change"
+        try:
+            table = read(made, data_score if is_data else header_score)
+            if _names_in(data_of(table) if is_data else meaning(table)) == _names_in(item):
+                return made
+        except ImpprobError as error:
+            fault = str(error)
+    raise NotRepresentableError(f"a table cannot keep it ({fault}); save it as .json")
+
+
+def _names_in(item: Any) -> list[Any]:
     """The labels and names that a table of this must bring back."""
     if isinstance(item, FiniteModel):
         return [item.parameters, item.outcomes]
@@ -50,7 +72,7 @@ def names_in(item: Any) -> list[Any]:
     return [item.frame]
 
 
-def grid_of(item: Any, *, quoted: bool) -> Grid:
+def _grid_of(item: Any, *, quoted: bool) -> Grid:
     """The header and the rows. With ``quoted``, all labels that are text stand in quotes."""
     kind, spell = type(item), partial(event_text, quoted=quoted)
     if isinstance(item, Mapping):
@@ -74,7 +96,7 @@ def grid_of(item: Any, *, quoted: bool) -> Grid:
         bounds = [item.lower_bounds, item.upper_bounds]
         return _by_outcome(["lower", "upper"], item.frame, bounds, spell)
     if kind is Vacuous:
-        return grid_of(MassFunction(item.frame, {item.frame.whole: 1}), quoted=quoted)
+        return _grid_of(MassFunction(item.frame, {item.frame.whole: 1}), quoted=quoted)
     if kind in _BY_EVENT:
         blank = Fraction(kind is Capacity) if kind in (MassFunction, Capacity) else None
         pairs = [list(pair) for pair in item.items()]

@@ -17,12 +17,11 @@ from impprob.io.entries import (
     expect,
     plain_keys,
     read_alpha,
-    read_frame,
+    read_flag,
     read_hypotheses,
-    read_named_gambles,
+    read_language,
     read_title,
 )
-from impprob.io.language import Language
 from impprob.models import Pmf
 from impprob.threeway import ConstantLoss, Decision, GfbstLoss
 from impprob.threeway.decision import read_decision
@@ -66,9 +65,9 @@ def read_posterior(content: dict[str, Any]) -> PosteriorProblem:
                 " list the outcomes"
             )
         content = {**content, "outcomes": list(masses), "posterior": list(masses.values())}
-    language = _language(content)
+    language = read_language(content)
     with naming("posterior"):
-        normalize = content.get("normalize") is True
+        normalize = read_flag(content.get("normalize", False), "normalize")
         posterior = Pmf(language.frame, content["posterior"], normalize=normalize)
     with naming("reference"):
         reference = Gamble(language.frame, content["reference"]) if "reference" in content else None
@@ -88,7 +87,7 @@ def read_posterior(content: dict[str, Any]) -> PosteriorProblem:
 def read_decisions(content: dict[str, Any]) -> DecisionsProblem:
     """The table maps hypotheses to decisions, or decisions to lists of hypotheses."""
     check_keys(content, DECISION_KEYS, required=["outcomes"])
-    language, found = _language(content), []
+    language, found = read_language(content), []
     with naming("[decisions]"):
         table = expect(content["decisions"], dict, 'a table, with lines like "{a, b}" = "accept"')
         for key, value in table.items():
@@ -103,12 +102,6 @@ def read_decisions(content: dict[str, Any]) -> DecisionsProblem:
         if not found:
             raise InputError("the table is empty")
     return DecisionsProblem(read_title(content), language.frame, found)
-
-
-def _language(content: dict[str, Any]) -> Language:
-    with naming("outcomes"):
-        frame, variable = read_frame(content["outcomes"])
-    return Language(frame, read_named_gambles(content, frame), variable)
 
 
 def _loss(table: dict[str, Any], reference: Gamble | None) -> ConstantLoss | GfbstLoss:

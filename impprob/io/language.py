@@ -1,17 +1,14 @@
-"""The judgement language as text: ``P(draw | not win) >= 1/2``."""
+"""The judgement language on a finite frame: ``P(draw | not win) >= 1/2``."""
 
 import itertools
 import operator
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 import numpy as np
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken, v_args
-from lark.exceptions import VisitError
-from lark.visitors import Transformer_NonRecursive
+from lark import Token, v_args
 
 from impprob.core.display import listing, show_label
 from impprob.core.errors import InputError, LimitError, UnknownLabelError
@@ -20,59 +17,7 @@ from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
 from impprob.core.judgement import Expression, Judgement, Quantity, Term
 from impprob.core.numbers import MAX_DIGITS, exact
-
-MAX_LENGTH = 200_000
-
-_GRAMMAR = r"""
-judgement: sum (RELATION sum)+
-question: sum
-hypothesis: event
-
-?sum: product | sum "+" product -> add | sum _MINUS product -> subtract
-?product: signed | product "*" signed -> multiply | product "/" signed -> divide
-        | product quantity -> multiply
-?signed: atom | _MINUS signed -> negate | "+" signed
-?atom: quantity | NUMBER -> number | NAME -> name | "(" sum ")" | "[" sum ("," sum)* "]" -> vector
-quantity: _P event ["|" event] ")" -> probability | _E sum ["|" event] ")" -> expectation
-
-?event: conjunction | event "or" conjunction -> union
-?conjunction: negation | conjunction "and" negation -> intersection
-?negation: simple | "not" negation -> complement
-?simple: label -> outcome | "{" labels "}" -> outcomes | "(" event ")"
-       | label (RELATION label)+ -> comparison | label "in" "{" labels "}" -> membership
-labels: (label ("," label)*)?
-label: WORD+ -> words | QUOTED -> quoted | "(" label ("," label)+ ")" -> combination
-
-_P.2: /P\s*\(/
-_E.2: /E\s*\(/
-_MINUS: /[-\u2212\u2013]/
-RELATION: /<=|>=|==|!=|[=<>\u2264\u2265\u2260]/
-NUMBER: /(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?((\s*\/\s*\d+)?\s*%)?/
-NAME: /[^\W\d]\w*/
-QUOTED: /'[^']*'|"[^"]*"/
-WORD: /[^\s(){},|<>=!\u2264\u2265\u2260'"][^\s(){},|<>=!\u2264\u2265\u2260"]*/
-%ignore /\s+/
-"""
-
-_SPELLINGS = {"=": "==", "\u2264": "<=", "\u2265": ">=", "\u2260": "!="}
-COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    "<=": operator.le,
-    ">=": operator.ge,
-    "<": operator.lt,
-    ">": operator.gt,
-    "==": operator.eq,
-    "!=": operator.ne,
-}
-_EXAMPLES = {
-    "judgement": "P(a) >= 0.2, P(a | not b) <= 1/2 or E(bet) >= 0",
-    "question": "P(a), P({a, b} | not c) or E(bet)",
-    "hypothesis": "a, {a, b}, not a or theta <= 0.6",
-}
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", start=list(_EXAMPLES), propagate_positions=True)
+from impprob.io.grammar import COMPARISONS, EXAMPLES, Builder, check_length, spelled, translate
 
 
 class Language:
@@ -114,7 +59,7 @@ class Language:
         """A probability, an expectation, or a sum of them."""
         value = self._read(text, "question")
         if not isinstance(value, Expression):
-            raise InputError(f"it asks for no probability; write it like {_EXAMPLES['question']}")
+            raise InputError(f"it asks for no probability; write it like {EXAMPLES['question']}")
         return value
 
     def event(self, text: str) -> Event:
@@ -123,42 +68,13 @@ class Language:
         return event
 
     def _read(self, text: str, kind: str) -> Any:
-        _check_length(text)
+        check_length(text)
         text = self._phrases.sub(lambda found: found[1] or f'"{found[2]}"', text)
         return translate(text, kind, _Builder(self, text))
 
 
-def translate(text: str, kind: str, builder: Any) -> Any:
-    """What a transformer makes of a judgement, a question or a hypothesis."""
-    _check_length(text)
-    try:
-        return builder.transform(_parser().parse(text, start=kind))
-    except VisitError as error:
-        if isinstance(error.orig_exc, RecursionError):
-            raise LimitError("its labels are nested too deeply") from None
-        raise error.orig_exc from None
-    except UnexpectedInput as error:
-        raise InputError(f"{_obstacle(error, text)}; write it like {_EXAMPLES[kind]}") from None
-
-
-def _check_length(text: str) -> None:
-    if len(text) > MAX_LENGTH:
-        raise LimitError(f"it is longer than the limit of {MAX_LENGTH:,} characters")
-
-
-def _obstacle(error: UnexpectedInput, text: str) -> str:
-    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-        return "it ends too early"
-    assert isinstance(error, UnexpectedToken | UnexpectedCharacters)
-    position = error.pos_in_stream or 0
-    found = f"cannot read {text[position : position + 20]!r}"
-    if re.fullmatch(r"\d,\d", text[position - 1 : position + 2]):
-        return f"{found}: decimals take a point, not a comma"
-    return found
-
-
 @v_args(inline=True)
-class _Builder(Transformer_NonRecursive[Token, Any]):
+class _Builder(Builder):
     """Turns a parse tree into judgements. A label is a string or a tuple until it is looked up."""
 
     def __init__(self, language: Language, text: str) -> None:
@@ -172,9 +88,6 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
     def question(self, value: Any) -> Any:
         return _no_gamble(value)
-
-    def hypothesis(self, event: Event) -> Event:
-        return event
 
     def add(self, left: Any, right: Any) -> Any:
         return _calculate(operator.add, left, right)
@@ -196,9 +109,6 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
     def negate(self, value: Any) -> Any:
         return -value
-
-    def number(self, token: Token) -> Fraction:
-        return exact(str(token))
 
     def name(self, token: Token) -> Gamble:
         name, language = str(token), self._language
@@ -230,15 +140,6 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def _quantity(self, symbol: str, subject: Any, given: Event | None, meta: Any) -> Expression:
         quantity = Quantity(symbol, subject, given, self._text[meta.start_pos : meta.end_pos])
         return Expression((Term(Fraction(1), (quantity,)),))
-
-    def union(self, left: Event, right: Event) -> Event:
-        return left | right
-
-    def intersection(self, left: Event, right: Event) -> Event:
-        return left & right
-
-    def complement(self, event: Event) -> Event:
-        return ~event
 
     def outcome(self, label: Any) -> Event:
         return self.outcomes([label])
@@ -316,10 +217,6 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
 class _Quoted(str):
     """A label in quotes, which is never read as a variable or a gamble."""
-
-
-def spelled(token: Token) -> str:
-    return _SPELLINGS.get(str(token), str(token))
 
 
 def _no_gamble(value: Any) -> Any:

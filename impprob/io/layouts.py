@@ -13,8 +13,10 @@ from impprob.core.judgement import E, Judgement, P
 from impprob.core.numbers import exact
 from impprob.im import FiniteModel
 from impprob.io.cells import Numbers
-from impprob.io.columns import data_of, data_score, is_remark
-from impprob.io.labels import Outcomes, Phrase, read_label, read_phrase
+from impprob.io.columns import data_of, is_remark
+from impprob.io.event_cells import read_events, refuse_footnote
+from impprob.io.headers import HEADERS, KEYS, WIDE, role_of, title_word
+from impprob.io.labels import Outcomes, read_label
 from impprob.io.table import IGNORED, REMARK, Table
 from impprob.models import (
     Assessment,
@@ -29,27 +31,6 @@ from impprob.models import (
 )
 from impprob.models.constraints import check_entries
 
-MAX_EVENT_OUTCOMES = 1000
-
-_SPELLINGS = {
-    "event": "event events set focalset focalelement proposition hypothesis",
-    "outcome": "outcome outcomes state",
-    "given": "given condition",
-    "lower": "lower lowerbound lowerprobability",
-    "upper": "upper upperbound upperprobability",
-    "probability": "probability prob",
-    "mass": "mass masses",
-    "capacity": "capacity",
-    "possibility": "possibility",
-    "payoff": "payoff",
-    "lower cdf": "lowercdf",
-    "upper cdf": "uppercdf",
-    "pmf": "pmf vertex",
-    "gamble": "gamble option act action",
-    "parameter": "parameter",
-}
-_ROLES = {word: role for role, words in _SPELLINGS.items() for word in words.split()}
-_KEYS, _WIDE = ("event", "outcome"), ("pmf", "gamble", "parameter")
 _RELATIONS = {"lower": ">=", "upper": "<=", "probability": "=="}
 _BY_OUTCOME: dict[tuple[str, ...], Any] = {
     ("probability",): Pmf,
@@ -57,42 +38,23 @@ _BY_OUTCOME: dict[tuple[str, ...], Any] = {
     ("payoff",): Gamble,
     ("lower cdf", "upper cdf"): PBox,
 }
-HEADERS = (
-    "head it event,lower,upper or event,mass or outcome,probability; or pmf, gamble or parameter"
-    " followed by the outcomes"
-)
-
-
-def _word(title: str) -> str:
-    return re.sub(r"\(?(in\s)?%\)?|[\s_.:#*\[\]-]", "", title[:60].casefold())
-
-
-def _role(title: str) -> str | None:
-    return _ROLES.get(_word(title))
-
-
-def header_score(cells: Sequence[str]) -> int:
-    """A header names the labels' column and something else; failing that, it heads data."""
-    roles = {_role(cell) for cell in cells[:50]} - {None}
-    is_model = roles & {*_KEYS, *_WIDE} and sum(map(bool, cells)) > 1
-    return 10 * len(roles) if is_model else data_score(cells)
 
 
 def meaning(table: Table, outcomes: Frame | None = None) -> Any:
     """The model, statement, gambles or data in a table."""
-    roles = [_role(title) for title in table.titles]
+    roles = [role_of(title) for title in table.titles]
     if table.score < 10 or "lp__" in table.titles:
         try:
             return data_of(table)
         except InputError as error:
             raise InputError(f"as data, {error}. For a model, {HEADERS}") from None
     table.check_shape()
-    key = next(place for place, role in enumerate(roles) if role in _KEYS + _WIDE)
-    if roles[key] in _WIDE:
+    key = next(place for place, role in enumerate(roles) if role in KEYS + WIDE)
+    if roles[key] in WIDE:
         return _wide(table, key, Outcomes(outcomes))
     columns: dict[str, int] = {}
     for place, (role, title) in enumerate(zip(roles, table.titles, strict=True)):
-        if role in columns or not (role or REMARK.fullmatch(_word(title))):
+        if role in columns or not (role or REMARK.fullmatch(title_word(title))):
             fault = "repeats an earlier one" if role else "is not known"
             raise InputError(
                 f"the column {title!r:.40} {fault}; {HEADERS}. A column headed 'note' is ignored"
@@ -114,7 +76,7 @@ def _values(
     """The numbers in some columns, column by column."""
     numbers, columns = Numbers(table, places), []
     for place in places:
-        is_percent = "%" in table.titles[place] and _role(table.titles[place])
+        is_percent = "%" in table.titles[place] and role_of(table.titles[place])
         known: dict[str, Any] = {}
         column = []
         for row in table.rows:
@@ -168,13 +130,13 @@ def _by_outcome(table: Table, key: int, columns: dict[str, int], outcomes: Outco
 
 def _wide(table: Table, key: int, outcomes: Outcomes) -> Any:
     """A row for each pmf, gamble or parameter, and a column for each outcome."""
-    kind, places, prices = _role(table.titles[key]), [], dict[str, int]()
+    kind, places, prices = role_of(table.titles[key]), [], dict[str, int]()
     for place, title in enumerate(table.titles):
-        if kind == "gamble" and _role(title) in ("lower", "upper"):
-            if prices.setdefault(_RELATIONS[str(_role(title))], place) != place:
+        if kind == "gamble" and role_of(title) in ("lower", "upper"):
+            if prices.setdefault(_RELATIONS[str(role_of(title))], place) != place:
                 raise InputError(f"the column {title!r:.40} repeats an earlier one")
         elif place != key and not (
-            is_remark(table, place) or (place < key and REMARK.fullmatch(_word(title)))
+            is_remark(table, place) or (place < key and REMARK.fullmatch(title_word(title)))
         ):
             if IGNORED.fullmatch(title) and not outcomes.find(title):
                 raise InputError(
@@ -225,10 +187,10 @@ def _by_event(table: Table, key: int, columns: dict[str, int], outcomes: Outcome
     given = columns.pop("given", None)
     names = [name for name in (*_RELATIONS, "mass", "capacity") if name in columns]
     is_bounds = names[0] in _RELATIONS
-    events = _events(table, [key] if given is None else [key, given], outcomes, not is_bounds)
+    events = read_events(table, [key] if given is None else [key, given], outcomes, not is_bounds)
     values = _values(table, [columns[name] for name in names], may_lack=is_bounds)
     frame = events[0][0].frame
-    _refuse_footnote(table, key, values, events, outcomes)
+    refuse_footnote(table, key, values, events, outcomes)
     if is_bounds and (given is not None or names not in (["lower"], ["upper"])):
         check_entries(len(names) * len(events), frame)
         for row, (_, *condition) in zip(table.rows, events, strict=True):
@@ -236,7 +198,7 @@ def _by_event(table: Table, key: int, columns: dict[str, int], outcomes: Outcome
                 raise InputError(f"{table.place(row, given)}: an empty condition cannot happen")
         subjects = [P(*pair) for pair in events]
         return _assessment(frame, subjects, [_RELATIONS[name] for name in names], values)
-    is_evidencelib = _word(table.titles[key]) == "proposition"
+    is_evidencelib = title_word(table.titles[key]) == "proposition"
     stated: dict[Event, Any] = {}
     for row, (event,), value in zip(table.rows, events, values[0], strict=True):
         if value is None:
@@ -251,59 +213,3 @@ def _by_event(table: Table, key: int, columns: dict[str, int], outcomes: Outcome
         )
     kinds = {"lower": LowerProbability, "upper": UpperProbability, "mass": MassFunction}
     return kinds.get(names[0], Capacity)(frame, stated)
-
-
-def _events(table: Table, places: list[int], outcomes: Outcomes, has_bars: bool) -> list[list[Any]]:
-    """For each row, its event and perhaps its condition."""
-    phrases: dict[str, tuple[Phrase, str]] = {}
-    for row in table.rows:
-        for column in places:
-            cell = row.cells[column]
-            if cell in phrases or not (cell or column == places[0]):
-                continue
-            place = table.place(row, column)
-            try:
-                found = outcomes.find(cell)
-                phrase = Phrase(found) if found else read_phrase(cell, has_bars=has_bars)
-                if not phrase.is_negated or outcomes.stated is not None:
-                    phrase = phrase._replace(labels=[outcomes.add(x, place) for x in phrase.labels])
-                if len(outcomes.stated or outcomes.places) > MAX_EVENT_OUTCOMES:
-                    raise LimitError(
-                        f"a table of events has at most {MAX_EVENT_OUTCOMES:,} outcomes; .json and"
-                        " tables with one row for each outcome hold more"
-                    )
-            except (InputError, LimitError) as error:
-                raise named(place, error) from None
-            phrases[cell] = phrase, place
-    frame = outcomes.frame(has_sets=True)
-    events: dict[str, Event | None] = {"": None}
-    for cell, (phrase, place) in phrases.items():
-        if phrase.is_negated and outcomes.stated is None:
-            named_here = set(phrase.labels)
-            if len(named_here) >= len(frame) or not all(x in frame for x in named_here):
-                raise InputError(
-                    f"{place}: the table does not show what {cell!r:.40} leaves; state the"
-                    f' outcomes or, if it is one outcome, write {{"{cell:.40}"}}'
-                )
-        event = Event(frame, phrase.labels)
-        events[cell] = ~event if phrase.is_negated else event
-    return [[events[row.cells[column]] for column in places] for row in table.rows]
-
-
-def _refuse_footnote(
-    table: Table, key: int, values: list[list[Any]], events: list[list[Any]], outcomes: Outcomes
-) -> None:
-    """A row without numbers adds an outcome, so it must not look like a remark."""
-    spacing, before = table.rows[0].line - table.header.line, table.header
-    for row, (event, *_), *numbers in zip(table.rows, events, *values, strict=True):
-        cell = row.cells[key]
-        is_apart, before = row.line - before.line > spacing, row
-        if outcomes.stated is not None or cell[:1] == "{" or numbers.count(None) < len(numbers):
-            continue
-        is_new = any(outcomes.places[x] == table.place(row, key) for x in event)
-        is_prose = re.search(r"^[#*`]|^//|:|\.$|(\s\S+){3}|\s(by|from|per)\s", cell)
-        if is_new and (is_prose or (is_apart and (" " in cell or row is table.rows[-1]))):
-            raise InputError(
-                f"{table.place(row, key)}: {cell!r:.60} may be a remark or an outcome without"
-                " bounds; remove it, put it in braces, or state the outcomes"
-            )

@@ -6,10 +6,12 @@ from typing import Any
 from impprob.core.display import counted, listing
 from impprob.core.errors import InputError, LimitError
 from impprob.core.event import Event
+from impprob.core.frame import Frame
 from impprob.core.judgement import Judgement, P
 from impprob.io.cdd import Polyhedron
+from impprob.io.event_cells import MAX_EVENT_OUTCOMES
 from impprob.io.files import read_file
-from impprob.io.layouts import HEADERS, MAX_EVENT_OUTCOMES
+from impprob.io.headers import HEADERS
 from impprob.io.text import FilePath, suffix_of
 from impprob.models import (
     Assessment,
@@ -50,24 +52,26 @@ def read_beliefs(
         said = item if isinstance(item, Assessment) else Assessment(frame, item.judgements)
         return said, tuple(notes)
     if isinstance(item, ProbabilityIntervals):
-        bounds = map(
-            lambda x, *pair: P(x).between(*pair), frame, item.lower_bounds, item.upper_bounds
+        return Assessment(frame, _between(frame, item.lower_bounds, item.upper_bounds)), tuple(
+            notes
         )
-        return Assessment(frame, bounds), tuple(notes)
     try:
         judgements = _judgements(item)
         if isinstance(item, MassFunction):
             notes.append("Each judgement is a belief: the sum of the masses inside its event.")
     except LimitError:
         lows, highs = item.outcome_lowers().fractions(), item.outcome_uppers().fractions()
-        judgements = [
-            j for x, *pair in zip(frame, lows, highs, strict=True) for j in P(x).between(*pair)
-        ]
+        judgements = _between(frame, lows, highs)
         notes.append(
             "The model takes too many judgements to list. Those below are its bounds on single"
             " outcomes, which give the same answers here, and wider bounds on other events."
         )
     return Assessment(frame, judgements), tuple(notes)
+
+
+def _between(frame: Frame, lows: Iterable[Any], highs: Iterable[Any]) -> list[Judgement]:
+    pairs = zip(frame, lows, highs, strict=True)
+    return [one for label, low, high in pairs for one in P(label).between(low, high)]
 
 
 def _judgements(model: Model) -> Iterable[Judgement]:

@@ -28,8 +28,10 @@ from impprob.io.entries import (
     parse_toml,
     plain_keys,
     read_alpha,
+    read_flag,
     read_frame,
     read_hypotheses,
+    read_language,
     read_named_gambles,
     read_title,
 )
@@ -53,7 +55,7 @@ class JudgementProblem(Problem):
     """
 
     title: str | None
-    said: Assessment
+    assessment: Assessment
     questions: list[tuple[str, Question]]
     notes: tuple[str, ...] = ()
 
@@ -114,14 +116,12 @@ def parse_problem(text: str, folder: str | os.PathLike[str] = ".") -> Problem:
     if content.keys() & {"model", "data", "hypotheses", "prior"}:
         return _inference(content)
     check_keys(content, JUDGEMENT_KEYS, required=["outcomes"])
-    with naming("outcomes"):
-        frame, variable = read_frame(content["outcomes"])
-    language = Language(frame, read_named_gambles(content, frame), variable)
+    language = read_language(content)
     questions: list[tuple[str, Question]]
     if "ask" in content:
         questions = each(content, "ask", partial(read_question, language))
     else:
-        questions = _each_outcome(frame)
+        questions = _each_outcome(language.frame)
     return JudgementProblem(
         read_title(content), _assessment(content, "judgements", language), questions
     )
@@ -132,8 +132,12 @@ def _names_a_family(content: dict[str, Any]) -> bool:
     if not isinstance(content.get("model"), dict):
         return False
     model = plain_keys(content["model"])
-    family = str(model.get("family", "binomial" if "trials" in model else "table")).lower()
+    family = _family(model)
     return family != "table" and not (family == "binomial" and "parameters" in model)
+
+
+def _family(model: dict[str, Any]) -> str:
+    return str(model.get("family", "binomial" if "trials" in model else "table")).lower()
 
 
 def _each_outcome(frame: Frame) -> list[tuple[str, Question]]:
@@ -165,7 +169,7 @@ def _inference(content: dict[str, Any]) -> InferenceProblem:
 
 
 def _table(model: dict[str, Any]) -> tuple[im.FiniteModel, str | None]:
-    family = str(model.get("family", "binomial" if "trials" in model else "table")).lower()
+    family = _family(model)
     check_keys(model, ("family", "normalize", *_MODEL_KEYS[family]), required=_MODEL_KEYS[family])
     with naming("parameters"):
         parameters, variable = read_frame(model["parameters"])
@@ -173,7 +177,7 @@ def _table(model: dict[str, Any]) -> tuple[im.FiniteModel, str | None]:
         return im.FiniteModel.binomial(model["trials"], parameters), variable
     with naming("outcomes"):
         outcomes, _ = read_frame(model["outcomes"])
-    normalize = model.get("normalize") is True
+    normalize = read_flag(model.get("normalize", False), "normalize")
     return im.FiniteModel(parameters, outcomes, model["rows"], normalize=normalize), variable
 
 

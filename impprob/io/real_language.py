@@ -8,13 +8,12 @@ from operator import and_
 from typing import Any, NamedTuple, NoReturn
 
 from lark import Token, v_args
-from lark.visitors import Transformer_NonRecursive
 
 from impprob.continuous import Hypothesis, Parameter
 from impprob.core.display import listing
 from impprob.core.errors import InputError
 from impprob.core.numbers import exact
-from impprob.io.language import COMPARISONS, spelled, translate
+from impprob.io.grammar import COMPARISONS, Builder, spelled, translate
 
 
 class _Chance(NamedTuple):
@@ -33,7 +32,7 @@ def read_statements(text: str, names: Sequence[str]) -> list[tuple[Hypothesis, F
 
 
 @v_args(inline=True)
-class _Builder(Transformer_NonRecursive[Token, Any]):
+class _Builder(Builder):
     def __init__(self, names: Sequence[str]) -> None:
         super().__init__()
         self._names, self.used = names, set[str]()
@@ -64,24 +63,9 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def probability(self, event: Hypothesis, given: Any) -> _Chance:
         return _Chance(event) if given is None else self.__default__(None, None, None)
 
-    def number(self, token: Token) -> Fraction:
-        return exact(str(token))
-
     def divide(self, top: Any, bottom: Any) -> Any:
         is_plain = isinstance(top, Fraction) and isinstance(bottom, Fraction) and bottom
         return top / bottom if is_plain else self.__default__(None, None, None)
-
-    def hypothesis(self, event: Hypothesis) -> Hypothesis:
-        return event
-
-    def union(self, left: Hypothesis, right: Hypothesis) -> Hypothesis:
-        return left | right
-
-    def intersection(self, left: Hypothesis, right: Hypothesis) -> Hypothesis:
-        return left & right
-
-    def complement(self, event: Hypothesis) -> Hypothesis:
-        return ~event
 
     def comparison(self, *parts: Any) -> Hypothesis:
         pairs = zip(itertools.pairwise(parts[::2]), parts[1::2], strict=True)

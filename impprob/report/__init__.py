@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from impprob.core.errors import InputTypeError
 from impprob.io import Problem
 from impprob.report.report import Report
 
@@ -19,6 +20,8 @@ _REPORTS = {
 
 def solve(problem: Problem) -> Report:
     """Answer a problem, and recheck the evidence for what the report says."""
+    if type(problem).__name__ not in _REPORTS:
+        raise InputTypeError(f"expected a problem, not {problem!r:.60}; io.read_problem reads one")
     module, name = _REPORTS[type(problem).__name__]
     report: Report = getattr(import_module(f"impprob.report.{module}"), name)(problem)
     return report

@@ -19,7 +19,7 @@ _SIDES = ("lower", "upper")
 
 def report_judgements(problem: JudgementProblem) -> Report:
     """Bounds with their evidence, or the bets that show a loss."""
-    said, report = problem.said, Report(problem.title, data={"kind": "judgements"})
+    said, report = problem.assessment, Report(problem.title, data={"kind": "judgements"})
     frame = said.frame
     report.add(
         "Outcomes",

@@ -66,7 +66,7 @@ def _triangle(said: Assessment, has_members: bool) -> dict[str, Any]:
 
 def _choices(problem: JudgementProblem) -> list[tuple[bool, ...]]:
     """Which judgements are on: every way if those are few, or else one off at a time."""
-    count = len(problem.said.judgements)
+    count = len(problem.assessment.judgements)
     room = min(_MOST_STATES, _MOST_ANSWERS // max(len(problem.questions), 1))
     if 2**count <= room:
         return list(itertools.product((True, False), repeat=count))
@@ -74,11 +74,11 @@ def _choices(problem: JudgementProblem) -> list[tuple[bool, ...]]:
 
 
 def _states(problem: JudgementProblem, solve: Callable[[Problem], Report]) -> Iterator[_State]:
-    frame, judgements = problem.said.frame, problem.said.judgements
+    frame, judgements = problem.assessment.frame, problem.assessment.judgements
     for kept in _choices(problem):
         said = Assessment(frame, itertools.compress(judgements, kept))
         try:
-            report = solve(dataclasses.replace(problem, said=said))
+            report = solve(dataclasses.replace(problem, assessment=said))
         except ImpprobError as error:  # as when a rule needs a judgement that is off
             report = Report(
                 None, [("No answer", [str(error)])], incurs_loss=not said.avoids_partial_loss()
@@ -102,9 +102,9 @@ def _picture(caption: str, name: str, *arguments: Any) -> tuple[str, str | None]
 def render(problem: Problem, report: Report, solve: Callable[[Problem], Report]) -> str:
     """On three outcomes it holds what ``solve`` reports for each choice of judgements."""
     states, switches, pictures = [_State("", report)], [], report.pictures
-    if isinstance(problem, JudgementProblem) and len(problem.said.frame) == 3:
+    if isinstance(problem, JudgementProblem) and len(problem.assessment.frame) == 3:
         states, pictures = list(_states(problem, solve)), []
-        switches = list(map(str, problem.said.judgements)) if len(states) > 1 else []
+        switches = list(map(str, problem.assessment.judgements)) if len(states) > 1 else []
     loader = jinja2.PackageLoader("impprob.report")
     templates = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
     script = loader.get_source(templates, "switch.js")[0]

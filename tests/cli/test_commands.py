@@ -217,3 +217,13 @@ def test_a_table_with_stated_outcomes_and_a_page(tmp_path, capsys):
     assert page.read_text("utf-8").count('type="checkbox"') == 4
     assert main(["run", str(table), "--html", str(table)]) == 2
     assert table.read_text().startswith("event")
+
+
+def test_a_path_is_no_problem():
+    with pytest.raises(ip.InputTypeError, match="read_problem"):
+        solve("match.toml")
+
+
+def test_a_flag_in_quotes_is_refused_by_name(run):
+    status, _, message = run('posterior = { a = 1, b = 3 }\nnormalize = "true"')
+    assert (status, "expected true or false for normalize" in message) == (2, True)

@@ -43,7 +43,7 @@ def test_exit_status(tmp_path, text, status):
 @given(testing.models() | testing.mass_functions())
 def test_a_saved_model_becomes_judgements_with_the_same_members(tmp_path_factory, model):
     io.save(model, path := tmp_path_factory.getbasetemp() / "model.json")
-    assert io.read_problem(path).said.natural_extension() == model
+    assert io.read_problem(path).assessment.natural_extension() == model
 
 
 def test_many_focal_sets(tmp_path):
