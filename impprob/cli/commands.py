@@ -5,10 +5,12 @@ import gc
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import impprob
-from impprob.cli import convert, exercise
+from impprob.cli import convert, exercise, reading
 from impprob.core.errors import ImpprobError, InputError, naming
 
 ANSWERED, LOSS, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
@@ -29,7 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        output, status = options.command(options)
+        with warnings.catch_warnings(action="always", category=UnicodeWarning):
+            warnings.showwarning = _show_warning
+            output, status = options.command(options)
     except ImpprobError as error:
         where = " (that option is for Python; the command keeps the default)"
         print(f"impprob: {error}{where * ('limit=' in str(error))}", file=sys.stderr)
@@ -46,6 +50,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return int(status)
 
 
+def _show_warning(message: Any, *place: Any, **more: Any) -> None:
+    """Without Python's file name and line."""
+    print(f"impprob: {message}", file=sys.stderr)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="impprob",
@@ -57,9 +66,7 @@ def _parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser("run", help="answer a problem file", epilog=parser.epilog)
     run.add_argument("file", help="a TOML problem, as `impprob example` writes; a table; a model")
-    run.add_argument(
-        "--outcomes", metavar="A,B,...", type=convert.listed, help="all outcomes of a table"
-    )
+    reading.add_to(run)
     run.add_argument("--html", metavar="OUT", help="also write a web page, which replaces OUT")
     run.add_argument("--json", action="store_true", help="print JSON, with exact fractions")
     run.set_defaults(command=_run)
@@ -81,7 +88,7 @@ def _run(options: argparse.Namespace) -> tuple[str, int]:
     if options.html is not None and suffix_of(options.html) not in ("html", "htm"):
         raise InputError(f"{options.html}: end the page's name with .html, so it replaces no data")
     with naming(options.file):
-        problem = read_problem(options.file, options.outcomes)
+        problem = read_problem(options.file, **reading.chosen(options))
         report = solve(problem)
     if options.html is not None:
         with naming(options.html):

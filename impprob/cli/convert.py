@@ -4,6 +4,7 @@ import argparse
 import os
 from typing import Any
 
+from impprob.cli import reading
 from impprob.core.errors import InputError, NotRepresentableError, naming
 
 _TYPES = {
@@ -16,11 +17,6 @@ _TYPES = {
     "lower": "LowerProbability",
     "upper": "UpperProbability",
 }
-
-
-def listed(text: str) -> list[str]:
-    """Labels with commas between."""
-    return text.split(",")
 
 
 def add_to(commands: Any) -> None:
@@ -36,8 +32,7 @@ def add_to(commands: Any) -> None:
     parser.add_argument(
         "--as", dest="kind", choices=_TYPES, help="write the same set of pmfs as this kind of model"
     )
-    parser.add_argument("--outcomes", metavar="A,B,...", type=listed, help="all outcomes")
-    parser.add_argument("--sheet", help="the sheet of a workbook")
+    reading.add_to(parser)
     parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
     parser.set_defaults(command=_convert)
 
@@ -49,7 +44,7 @@ def _convert(options: argparse.Namespace) -> tuple[str, int]:
 
     if os.path.lexists(options.target) and not options.force:
         raise InputError(f"{options.target} exists; choose another name, or add --force")
-    item = io.load(options.source, outcomes=options.outcomes, sheet=options.sheet)
+    item = io.load(options.source, **reading.chosen(options))
     is_beliefs = isinstance(item, impprob.Model | impprob.Statement)
     if options.kind:
         with naming(f"--as {options.kind}"):

@@ -22,7 +22,11 @@ Data = dict[str, NDArray[np.float64]]
 
 
 def read_data(
-    path: FilePath, columns: Sequence[str] | None = None, *, sheet: str | None = None
+    path: FilePath,
+    columns: Sequence[str] | None = None,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Data:
     """The named columns of a CSV, TSV or xlsx file as floats; by default all. None may be missing.
 
@@ -31,10 +35,12 @@ def read_data(
     names = [columns] if isinstance(columns, str) else columns
     score = partial(data_score, names=names or ())
     with naming(os.path.basename(path)):
-        return data_of(table_in(read_bytes(path), suffix_of(path), score, sheet), names)
+        return data_of(table_in(read_bytes(path), suffix_of(path), score, sheet, encoding), names)
 
 
-def table_in(content: bytes, suffix: str, score: Score, sheet: str | None = None) -> Table:
+def table_in(
+    content: bytes, suffix: str, score: Score, sheet: str | None = None, encoding: str | None = None
+) -> Table:
     """The table in the content of a file."""
     if suffix == "xlsx":
         from impprob.io.workbook import parse_workbook
@@ -42,7 +48,7 @@ def table_in(content: bytes, suffix: str, score: Score, sheet: str | None = None
         return parse_workbook(content, score, sheet)
     if sheet is not None:
         raise InputError("only an xlsx file has sheets")
-    return parse_table(decode(content), score)
+    return parse_table(decode(content, encoding), score)
 
 
 def data_score(cells: Sequence[str], names: Sequence[str] = ()) -> int:

@@ -28,6 +28,7 @@ from impprob.io.entries import (
 
 _KEYS = ("title", "model", "data", "hypotheses", "alpha", "method", "draws", "seed")
 _OWN_KEYS = {"confidence": ("pivot",), "weak-belief": ("omega",)}
+_FILE_OPTIONS = ("sheet", "encoding")
 _NUMBER = int | Decimal | str
 _NEED_CODE = ("Custom", "Distribution", "Family", "Location")
 _DISTRIBUTIONS = {"beta": ("a", "b"), "gamma": ("shape", "scale"), "normal": ("mean", "sd")}
@@ -135,13 +136,14 @@ def _numbers(value: Any, folder: Path, *, is_named: bool = False) -> Any:
     if "file" not in (table := plain_keys(value)):
         return {key: _numbers(entry, folder) for key, entry in value.items()}
     key = "columns" if "columns" in table else "column"
-    check_keys(table, ("file", key), required=["file", key])
+    check_keys(table, ("file", key, *_FILE_OPTIONS), required=["file", key])
+    options = {x: expect(table[x], str, f"text as the {x}") for x in _FILE_OPTIONS if x in table}
     names = table[key] if isinstance(table[key], list) else [table[key]]
     names = [expect(name, str, "a column's name") for name in names]
     from impprob.io.columns import read_data
 
     path = folder / expect(table["file"], str, "a file's name")
-    columns = {name: values.tolist() for name, values in read_data(path, names).items()}
+    columns = {name: values.tolist() for name, values in read_data(path, names, **options).items()}
     return columns if is_named or len(columns) != 1 else columns[names[0]]
 
 

@@ -68,22 +68,30 @@ def load(
     *,
     outcomes: Iterable[Any] | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Any:
-    """What a file holds. ``outcomes`` states the frame of a table or of a cdd file."""
+    """What a file holds. ``outcomes`` states the frame of a table or of a cdd file.
+
+    Without an ``encoding``, text that is not Unicode is read as Windows-1252, with a warning.
+    """
     with naming(os.path.basename(path)):
-        return read_file(path, format, outcomes, sheet)
+        return read_file(path, format, outcomes, sheet, encoding)
 
 
 @advice_for_files()
 def read_file(
-    path: FilePath, format: str | None, outcomes: Iterable[Any] | None, sheet: str | None = None
+    path: FilePath,
+    format: str | None,
+    outcomes: Iterable[Any] | None,
+    sheet: str | None,
+    encoding: str | None,
 ) -> Any:
     """`load`, for a caller that names the file itself."""
     format = _format(format or suffix_of(path))
     frame, content = None if outcomes is None else stated_frame(outcomes), read_bytes(path)
     if format in _TABLES or sheet is not None:
-        return meaning(table_in(content, format, header_score, sheet), frame)
-    return loads(decode(content), format, outcomes=frame)
+        return meaning(table_in(content, format, header_score, sheet, encoding), frame)
+    return loads(decode(content, encoding), format, outcomes=frame)
 
 
 def dumps(item: Any, format: str = "json") -> str:

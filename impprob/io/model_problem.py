@@ -28,10 +28,10 @@ _MOST_JUDGEMENTS = 200
 
 
 def read_beliefs(
-    path: FilePath, outcomes: Iterable[Any] | None
+    path: FilePath, outcomes: Iterable[Any] | None, sheet: str | None, encoding: str | None
 ) -> tuple[Assessment, tuple[str, ...]]:
     """The judgements in a file, and notes on how it was read."""
-    item, notes = read_file(path, None, outcomes), []
+    item, notes = read_file(path, None, outcomes, sheet, encoding), []
     if isinstance(item, DesirableGambles | ComparativeProbability):
         item = item.credal_set() if isinstance(item, DesirableGambles) else item.closure()
         notes.append("Strict preferences are listed as weak ones: a bound may be only a limit.")

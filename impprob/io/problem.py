@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -37,7 +36,7 @@ from impprob.io.entries import (
 )
 from impprob.io.language import Language
 from impprob.io.questions import BoundsQuestion, Question, read_question
-from impprob.io.text import SUFFIXES, read_text, suffix_of
+from impprob.io.text import SUFFIXES, FilePath, decode, read_bytes, suffix_of
 from impprob.models import Assessment
 from impprob.models.constraints import check_entries
 
@@ -73,24 +72,32 @@ class InferenceProblem(Problem):
     method: str | None
 
 
-def read_problem(path: str | os.PathLike[str], outcomes: Iterable[Any] | None = None) -> Problem:
+def read_problem(
+    path: FilePath,
+    *,
+    outcomes: Iterable[Any] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Problem:
     """The problem in a TOML file; or, of a table or a saved model, each outcome's probability.
 
-    ``outcomes`` states the frame of a table.
+    The options are those of `load`.
     """
     if suffix_of(path) in SUFFIXES:
         from impprob.io.model_problem import read_beliefs
 
-        said, notes = read_beliefs(path, outcomes)
+        said, notes = read_beliefs(path, outcomes, sheet, encoding)
         return JudgementProblem(None, said, _each_outcome(said.frame), notes)
     if suffix_of(path) in ("xls", "ods", "numbers"):
         raise InputError("this kind of workbook cannot be read; save it as .xlsx or .csv")
     if outcomes is not None:
         raise InputError("a problem file lists its own outcomes; state them only for a table")
-    return parse_problem(read_text(path), Path(path).parent)
+    if sheet is not None:
+        raise InputError("a problem file has no sheets; name one beside the file of its data")
+    return parse_problem(decode(read_bytes(path), encoding), Path(path).parent)
 
 
-def parse_problem(text: str, folder: str | os.PathLike[str] = ".") -> Problem:
+def parse_problem(text: str, folder: FilePath = ".") -> Problem:
     """The problem in TOML text. Its keys say which kind it is; data files are in ``folder``."""
     content = plain_keys(parse_toml(text))
     if not content:

@@ -3,8 +3,10 @@
 import contextlib
 import math
 import os
+import re
 import shutil
 import unicodedata
+import warnings
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -14,6 +16,8 @@ from impprob.core.errors import InputError, LimitError
 MAX_BYTES = 50_000_000
 FilePath = str | os.PathLike[str]
 SUFFIXES = ("json", "csv", "tsv", "xlsx", "ine", "ext")
+_FOREIGN = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
+_NAME_IT = 'save it as UTF-8, or name its encoding, as in encoding="cp1251" or --encoding cp1251'
 
 
 def suffix_of(path: FilePath) -> str:
@@ -38,8 +42,18 @@ def read_bytes(path: FilePath) -> bytes:
     return content
 
 
-def decode(content: bytes) -> str:
-    """Text in UTF-8, UTF-16 or Windows-1252."""
+def decode(content: bytes, encoding: str | None = None) -> str:
+    """Text in a named encoding; by default UTF-8, UTF-16 or, with a warning, Windows-1252."""
+    try:
+        text = _unnamed(content) if encoding is None else content.decode(encoding)
+    except (LookupError, TypeError):
+        raise InputError(f"the encoding {encoding!r:.40} is not known; {_NAME_IT}") from None
+    except UnicodeError:
+        raise InputError(f"the file is not text in {encoding}; {_NAME_IT}") from None
+    return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+
+
+def _unnamed(content: bytes) -> str:
     readings = from_bytes(
         content,
         cp_isolation=["utf_8", "utf_16", "cp1252"],
@@ -49,13 +63,15 @@ def decode(content: bytes) -> str:
     # Nearly any bytes are valid Windows-1252, and a table has too few words to rank readings by.
     decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if decoded is None or str(decoded)[1:12:2] == "\0" * 6:  # UTF-16 without its mark
-        raise InputError("the file is not text; save it as UTF-8")
-    return unicodedata.normalize("NFC", str(decoded))
-
-
-def read_text(path: FilePath) -> str:
-    """The text of a file."""
-    return decode(read_bytes(path))
+        raise InputError(f"the file is not text in a usual encoding; {_NAME_IT}")
+    if decoded.encoding == "cp1252" and (word := _FOREIGN.search(str(decoded))):
+        warnings.warn(
+            f"the file is not Unicode, so it was read as Windows-1252, which gives {word[0]!r};"
+            f" if that is wrong, {_NAME_IT}",
+            UnicodeWarning,
+            stacklevel=1,
+        )
+    return str(decoded)
 
 
 def write_bytes(path: FilePath, content: bytes) -> None:

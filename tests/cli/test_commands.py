@@ -95,7 +95,11 @@ def test_incoherent_judgements_are_corrected_and_answered(run):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_files_as_windows_saves_them(run, encoding):
     text = FOOTBALL.replace("draw", "égalité").replace(" égalité =", ' "égalité" =')
-    assert run(text.replace("\n", "\r\n").encode(encoding)) == run(text)
+    content = text.replace("\n", "\r\n").encode(encoding)
+    *printed, message = run(content)
+    assert (*printed, "") == run(text) == run(content, "--encoding", encoding)
+    warning = "impprob: the file is not Unicode, so it was read as Windows-1252, which gives"
+    assert message.startswith(f"{warning} 'égalité'") if encoding == "cp1252" else not message
     assert run(text.replace("\n", "\r").replace(" =", "\N{NO-BREAK SPACE}=")) == run(text)
     assert run(text)[0] == 0
 

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 
@@ -21,7 +22,7 @@ def test_a_table_of_bounds(tmp_path, capsys):
     assert main(["run", str(path), "--json"]) == 0
     assert answers(capsys.readouterr().out) == [("P(win)", "2/5", "1/2"), ("P(loss)", "1/2", "3/5")]
     assert "2 outcomes: win, loss" in io.read_problem(path).notes[0]
-    wider = io.read_problem(path, ["win", " draw", "loss"])
+    wider = io.read_problem(path, outcomes=["win", " draw", "loss"])
     assert (answers(solve(wider).json())[1], wider.notes) == (("P(draw)", "0", "4/5"), ())
 
 
@@ -60,3 +61,26 @@ def test_a_problem_file_loads_no_reader_of_tables():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert not {"openpyxl", "pandas", "impprob.io.table"} & set(loaded.stdout.split())
+
+
+def test_a_sheet_can_be_named_wherever_a_workbook_is_read(tmp_path, capsys):
+    book, path = openpyxl.Workbook(), str(tmp_path / "t.xlsx")
+    for name, bound in ("Ann", 0.2), ("Bob", 0.4):
+        sheet = book.create_sheet(name)
+        for row in ["event", "lower"], ["a", bound], ["b", 0.5]:
+            sheet.append(row)
+    book.save(path)
+    assert main(["run", path]) == 2
+    assert "name the sheet" in capsys.readouterr().err
+    assert main(["run", path, "--sheet", "Bob", "--json"]) == 0
+    assert answers(capsys.readouterr().out) == [("P(a)", "2/5", "1/2"), ("P(b)", "1/2", "3/5")]
+    text = 'model.family = "normal"\ndata = { file = "t.xlsx", column = "lower", sheet = "Bob" }'
+    assert io.parse_problem(text, tmp_path).data == [0.4, 0.5]
+
+
+def test_a_data_file_has_its_own_encoding(tmp_path):
+    (tmp_path / "d.csv").write_bytes("длина\n1\n3\n".encode("cp1251"))
+    text = (
+        'model.family = "normal"\ndata = { file = "d.csv", column = "длина", encoding = "cp1251" }'
+    )
+    assert io.parse_problem(text, tmp_path).data == [1, 3]

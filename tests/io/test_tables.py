@@ -2,6 +2,7 @@ import csv
 import datetime
 import re
 import unicodedata
+from contextlib import nullcontext
 from fractions import Fraction as F
 
 import numpy as np
@@ -40,8 +41,37 @@ def texts(said):
 )
 def test_a_table_as_people_save_it(tmp_path, text, encoding):
     (tmp_path / "t.csv").write_bytes(text.encode(encoding))
-    said = io.load(tmp_path / "t.csv")
+    with pytest.warns(UnicodeWarning, match="'été'") if encoding == "cp1252" else nullcontext():
+        said = io.load(tmp_path / "t.csv")
     assert (said.frame.labels, texts(said)) == (("été", "hiver", "autre"), STATED)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [
+        ("cp1251", ("дождь", "снег")),
+        ("cp1250", ("słońce", "śnieg")),
+        ("cp1252", ("été", "hiver")),
+        ("shift_jis", ("ポ", "表")),  # their second bytes are a bar and a backslash
+        ("utf-16-le", ("été", "hiver")),
+    ],
+)
+def test_a_named_encoding(tmp_path, encoding, labels):
+    path = tmp_path / "t.csv"
+    path.write_bytes("event,mass\n{},0.25\n{},0.75\n".format(*labels).encode(encoding))
+    assert io.load(path, encoding=encoding) == ip.Pmf(labels, ["1/4", "3/4"])
+    path.write_bytes("{},{}\n1,2\n".format(*labels).encode(encoding))
+    assert io.read_data(path, labels[1], encoding=encoding)[labels[1]].tolist() == [2]
+
+
+def test_another_code_page_is_never_misread_in_silence(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_bytes(b"event,mass\n%s,1\n" % "дождь".encode("cp1251"))
+    with pytest.warns(UnicodeWarning, match="Windows-1252, which gives 'äîæäü'.*encoding="):
+        io.load(path)
+    for encoding, message in [("utf-8", "not text in utf-8"), ("russian", "not known")]:
+        with pytest.raises(ip.InputError, match=message):
+            io.load(path, encoding=encoding)
 
 
 @given(st.text(max_size=12))
