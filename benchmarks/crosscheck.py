@@ -39,6 +39,38 @@ def awkward_bounds(rng):
     return size, bounds
 
 
+def stepped_bounds(rng):
+    """Bounds on outcomes, stretches and hazards, enough of them for the sparse routes."""
+    size, fall = rng.randint(50, 70), rng.choice([1, 1, 2, 5])
+    weights = [rng.randint(1, 9) * fall ** (size - at) for at in range(size)]
+    kinds, bounds = rng.sample(["outcome", "stretch", "hazard"], rng.randint(1, 3)), []
+    slacks = rng.choice([[Fraction(1, 4)], [0, Fraction(1, 4)], [0, TINY], [*[TINY] * 9, -TINY]])
+    for at in range(size - 1):
+        kind = rng.choice(kinds)
+        given = range(at * (kind == "hazard"), size)
+        event = range(at, rng.randint(at + 1, size) if kind == "stretch" else at + 1)
+        share = Fraction(sum(weights[x] for x in event), sum(weights[x] for x in given))
+        for sign in rng.choice([[1], [-1], [1, -1]]):
+            price = share * (1 - sign * rng.choice(slacks))
+            bounds.append(([sign * ((x in event) - price * (x in given)) for x in range(size)], 0))
+    return size, bounds
+
+
+def check_large(seed):
+    rng = random.Random(seed)
+    size, bounds = stepped_bounds(rng)
+    said = ip.Assessment(range(size), [ip.E(gamble) >= low for gamble, low in bounds])
+    verdict = said.avoids_sure_loss()
+    assert verdict.verify(), seed
+    if not verdict:
+        return 0
+    gambles = [*random_gambles(size, 1, rng), [Fraction(x == size - 2) for x in range(size)]]
+    explained = [said.natural_extension().explain(gamble) for gamble in gambles]
+    assert all(one.verify() for one in explained), seed
+    assert [one.value for one in explained] == peers.cdd_lowers(size, bounds, gambles), seed
+    return len(gambles)
+
+
 def check(seed, asked):
     rng = random.Random(seed)
     size, bounds = awkward_bounds(rng)
@@ -62,4 +94,6 @@ if __name__ == "__main__":
     polytopes = int(sys.argv[1]) if len(sys.argv) > 1 else 5000
     asked = int(sys.argv[2]) if len(sys.argv) > 2 else 25
     programs = sum(check(seed, asked) for seed in range(polytopes))
+    large = sum(map(check_large, range(polytopes // 100)))
+    print(f"{large:,} programs on 50 to 70 outcomes: no answer differs")
     print(f"{polytopes:,} polytopes and {programs:,} programs: no answer differs")

@@ -28,7 +28,7 @@ COST = np.arange(7)
 
 
 def test_highs_takes_our_options_and_our_matrix():
-    solver = highs.Proposer(ROWS, ONES)._highs
+    solver = highs.Proposer(np.vstack([ROWS, ONES]))._highs
     for option, value in highs._OPTIONS.items():
         assert solver.getOptionValue(option) == (highspy.HighsStatus.kOk, value)
     assert solver.getOptionValue("threads")[1] == 0  # another value fails if a user has run HiGHS
@@ -39,7 +39,7 @@ def test_highs_takes_our_options_and_our_matrix():
 def test_highs_numbers_its_basis_as_we_read_it():
     # The cheapest outcome may weigh no more than the next, so row 1 is tight on outcomes 0 and 1.
     rows = np.array([[1, 1, 1, 1, 1, 2, 3], [-1, 1, 0, 0, 0, 0, 0], [1, 2, 3, 4, 5, 6, 7]])
-    assert highs.Proposer(rows, ONES).propose(COST)[:2] == ([0, 1], [1])
+    assert highs.Proposer(np.vstack([rows, ONES])).propose(COST)[:2] == ([0, 1], [1])
 
 
 @pytest.mark.parametrize("digits", [10, 16, 30, 400])

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from impprob.algebra.conditioning import compound, read_weights
-from impprob.algebra.systems import System
+from impprob.algebra.derived import mixing_of
+from impprob.algebra.systems import System, accepted_gamble
 from impprob.algebra.variables import on_one_frame
 from impprob.core import integers
 from impprob.core.errors import InputError, LimitError
@@ -109,23 +110,38 @@ def intersection(*models: Model | Statement) -> CredalSet:
     frame = parts[0].frame
     if all(part.constraints().mixing is None for part in parts):
         return CredalSet(frame, [part.constraints().judgements for part in parts])
-    check_entries(len(frame), frame)
-    system = System(len(frame))
-    places = [system.require(part, np.eye(len(frame), dtype=np.int64)) for part in parts]
-    constraints = system.constraints(frame)
+    # The model with the most variables lends them to the others, which spares an equation for
+    # each outcome.
+    host = max(range(len(parts)), key=lambda at: _auxiliary_count(parts[at]))
+    own, guests = parts[host].constraints().polytope, parts[:host] + parts[host + 1 :]
+    mixing = mixing_of(parts[host])
+    system = System(len(mixing))
+    system.add(own.rows)
+    places = [system.require(guest, mixing.T) for guest in guests]
+    constraints = system.constraints(frame, mixing)
     found = constraints.polytope.program().find_point()
     if not isinstance(found, Infeasibility):
         return CredalSet.from_constraints(constraints)
-    # Each model's share of the certificate is a gamble that it accepts, and together they lose.
-    multipliers, rows = spread(found.multipliers, system.height), constraints.polytope.rows
+    # Each guest's share of the certificate is a gamble that it accepts, and the host refuses
+    # their sum.
+    multipliers = spread(found.multipliers, system.height)
     gambles = [
-        integers.primitive(integers.dot(multipliers[place], rows[place, : len(frame)]))
-        for place in places
+        accepted_gamble(guest, multipliers[place])
+        for guest, place in zip(guests, places, strict=True)
     ]
+    gambles.insert(host, -reduce(integers.plus, gambles))
     return CredalSet(
         frame,
-        [E(gamble) >= part.lower(gamble) for gamble, part in zip(gambles, parts, strict=True)],
+        [
+            E(gamble) >= part.lower(gamble)
+            for gamble, part in zip(map(integers.primitive, gambles), parts, strict=True)
+        ],
     )
+
+
+def _auxiliary_count(model: Model) -> int:
+    mixing = model.constraints().mixing
+    return 0 if mixing is None else len(mixing)
 
 
 def convex_hull(*models: Model | Statement) -> Model:

@@ -56,3 +56,11 @@ class System:
             unseen = np.zeros((self.width - self.variables, len(frame)), dtype=np.int64)
             mixing = np.concatenate([shared, unseen])
         return Constraints(frame, Rows(self.rows(), [1] * self.height), mixing=mixing)
+
+
+def accepted_gamble(model: Model, multipliers: IntArray) -> IntArray:
+    """What multipliers on the rows of `System.require` come to, as a gamble on the outcomes."""
+    polytope, size = model.constraints().polytope, len(model.frame)
+    if polytope.mixing is None:
+        return integers.dot(multipliers, polytope.rows)  # type: ignore[no-any-return]
+    return integers.plus(multipliers[:size], -multipliers[size : 2 * size])

@@ -54,8 +54,21 @@ def plus(left: IntArray, right: IntArray | int) -> IntArray:
 def dot(left: IntArray, right: IntArray) -> Any:
     """The matrix product; a Python int for two vectors."""
     bound = (magnitude(left) or 1) * (magnitude(right) or 1) * max(left.shape[-1], 1)
-    product = widen(left, bound) @ widen(right, bound)
+    left, right = widen(left, bound), widen(right, bound)
+    is_large = left.ndim == right.ndim == 2 and min(*left.shape, right.shape[1]) > _TINY
+    if is_large and 0 < np.count_nonzero(right) <= 3 * max(right.shape):
+        return _sparse_dot(left, right)
+    product = left @ right
     return product if isinstance(product, np.ndarray) else int(product)
+
+
+def _sparse_dot(left: IntArray, right: IntArray) -> IntArray:
+    # A table that picks or merges outcomes has few entries, and NumPy would multiply by them all.
+    columns, rows = np.nonzero(right.T)
+    used, starts = np.unique(columns, return_index=True)
+    product = np.zeros((len(left), right.shape[1]), dtype=left.dtype)
+    product[:, used] = np.add.reduceat(left[:, rows] * right[rows, columns], starts, axis=1)
+    return product
 
 
 def row_dots(left: IntArray, right: IntArray) -> IntArray:

@@ -24,7 +24,7 @@ from impprob.models.loss import Agreement, avoids_partial_loss
 from impprob.polyhedra import LinearProgram, Optimum
 from impprob.polyhedra.tall import TallProgram, for_costs
 
-_MOST_MISSES = 8
+_MOST_MISSES, _MANY = 8, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +149,8 @@ def _examine(
     is_open[constraints.equations] = False
     if constraints.conditions is None and is_open.sum() > 4 * len(constraints.frame):
         yield from _sweep(constraints, is_open)
+    elif is_open.sum() >= _MANY:
+        yield from _all_at_once(constraints, is_open)
     levels: dict[int, _Level] = {}
     for row in np.flatnonzero(is_open).tolist():
         if not is_open[row]:
@@ -182,6 +184,20 @@ def _attaining(constraints: Constraints, row: int) -> IntArray | None:
     weights = constraints.condition(row).indicator.astype(np.int64)
     found = constraints.polytope.solve(constraints.gambles.numerators[row], weights)
     return None if found is None or found.numerator else found.point(len(weights))
+
+
+def _all_at_once(constraints: Constraints, is_open: BoolArray) -> Iterator[list[IntArray]]:
+    """Members that aim at all open bounds together, for as long as each attains several."""
+    program, gambles = constraints.polytope.program(), constraints.gambles.numerators
+    while count := int(is_open.sum()):
+        optimum = program.solve(integers.total(gambles[is_open].T))
+        assert isinstance(optimum, Optimum), "there is no sure loss"
+        point = optimum.point(len(constraints.frame))
+        _settle(constraints, [point], is_open)
+        if (settled := count - is_open.sum()) > 0:
+            yield [point]
+        if settled < 2:
+            return
 
 
 def _sweep(constraints: Constraints, is_open: BoolArray) -> Iterator[list[IntArray]]:

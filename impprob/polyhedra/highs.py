@@ -7,8 +7,9 @@ import highspy
 import numpy as np
 
 from impprob.core import integers
-from impprob.core.integers import IntArray
+from impprob.core.integers import FloatArray, IntArray
 from impprob.polyhedra.certificates import Basis
+from impprob.polyhedra.layout import lay_out
 
 _OPTIONS: dict[str, float | str] = {
     "output_flag": False,
@@ -17,73 +18,101 @@ _OPTIONS: dict[str, float | str] = {
     "simplex_strategy": 1,  # dual
     "dual_feasibility_tolerance": 1e-10,  # the least allowed; exact pivots cost far more
 }
-_SMALL = 1e-5
 _LEAST_STEPS, _MOST_STEPS, _WORK_PER_RUN = 50, 100_000, 4 * 10**8
 _ROW_WISE, _MINIMISE = 2, 1
+_MOST_ROOM, _MOST_PRICE = 40, 20  # in bits; HiGHS takes far larger bounds as infinite
 
 
 class Proposer:
     """One HiGHS model. It must stay with one thread at a time."""
 
-    def __init__(self, rows: IntArray, weights: IntArray) -> None:
-        height, width = rows.shape
-        table = np.concatenate([rows, weights[None]])
-        matrix = integers.unit_scaled(table)
-        lower = np.zeros(height)
-        self._scales: IntArray | None = None
-        if np.all(weights == weights[0]):
-            # A bound on an event is mostly one repeated value; moving that to the right-hand
-            # side leaves a sparse row.
-            middle = np.partition(matrix[:-1], width // 2, axis=1)[:, width // 2]
-            is_repeated = 2 * (matrix[:-1] == middle[:, None]).sum(axis=1) >= width
-            lower = np.where(is_repeated, -middle, 0)
-            matrix[:-1] += lower[:, None]
-        elif np.abs(matrix[table != 0]).min() < _SMALL:
-            self._scales = _column_scales(table)
-            matrix = integers.unit_scaled(integers.times(table, self._scales))
-        self._weights = matrix[-1]
-        self._positive = self._weights > 1e-9
-        row_of, column_of = np.nonzero(matrix)
+    def __init__(self, table: IntArray) -> None:
+        """``table`` has the rows, followed by the weights."""
+        self._layout = layout = lay_out(table)
+        self._table = table
+        (self._height, width), links = table.shape, layout.links
+        self._positive = layout.weights > 1e-9
         self._columns = np.arange(width, dtype=np.int32)
-        self._matrix = matrix
         self._highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
         # Python notices Ctrl-C only between runs, so a large program is solved in several. They
         # end by count and not by time, which keeps the answer the same on every machine.
-        work_per_step = len(row_of) + matrix.size // 10
+        work_per_step = len(layout.rows) + table.size // 10
         steps = min(_MOST_STEPS, max(_LEAST_STEPS, _WORK_PER_RUN // work_per_step))
         self._highs.setOptionValue("simplex_iteration_limit", steps)
         self._runs = _MOST_STEPS // steps
-        self._highs.passModel(
-            width,
-            height + 1,
-            len(row_of),
-            _ROW_WISE,
-            _MINIMISE,
-            0.0,
-            np.zeros(width),
-            np.zeros(width),
-            np.full(width, np.inf),
-            np.append(lower, 1),
-            np.append(np.full(height, np.inf), 1),
-            np.searchsorted(row_of, np.arange(height + 2)).astype(np.int32),
-            column_of.astype(np.int32),
-            matrix[row_of, column_of],
-            np.zeros(width, dtype=np.int32),
-        )
+        self._load(np.zeros(width), layout.lower)
+        self._is_shifted = False
+        self._start: Any = None
+        if links:
+            # The tail sums start in the basis and, being free, never leave it.
+            bound, basic = highspy.HighsBasisStatus.kLower, highspy.HighsBasisStatus.kBasic
+            self._start = highspy.HighsBasis()
+            self._start.col_status = [bound] * width + [basic] * links
+            self._start.row_status = [basic] * self._height + [bound] * links
+            self._start.alien = False
 
     def propose(self, cost: IntArray) -> Basis | None:
         """The basis at which HiGHS stops, or None if it has no usable one."""
-        scaled = integers.unit_scaled(
-            cost if self._scales is None else integers.times(cost, self._scales)
-        )
+        scales, weights = self._layout.scales, self._layout.weights
+        scaled = integers.unit_scaled(cost if scales is None else integers.times(cost, scales))
         # With no negative cost the first basis is dual feasible. Starting there afresh beats
         # starting from the last optimum, and makes the answer independent of earlier calls.
-        scaled -= (scaled[self._positive] / self._weights[self._positive]).min() * self._weights
-        highs = self._highs
-        highs.clearSolver()
-        highs.changeColsCost(len(scaled), self._columns, scaled)
+        scaled -= (scaled[self._positive] / weights[self._positive]).min() * weights
+        if self._is_shifted:
+            self._load(np.zeros(len(scaled)), self._layout.lower)
+        self._cost, self._is_shifted = scaled, False
+        self._highs.clearSolver()
+        return self._run(self._start)
+
+    def refine(self, slacks: list[Any], prices: list[Any] | None) -> Basis | None:
+        """Go on from the last basis, which is wrong by less than floats show.
+
+        ``slacks`` are the exact values of the bounds and the rows there, and ``prices`` what each
+        costs, if all are met. HiGHS gets the same program as seen from there, magnified until the
+        worst fault is 1.
+        """
+        width, layout = len(self._columns), self._layout
+        units = np.array([math.log2(unit) for unit in layout.units(self._table)])
+        if prices is not None:
+            shown = _magnified(prices, units, _MOST_PRICE)
+            factors = np.append(shown[width:], np.zeros(1 + layout.links))
+            self._cost = layout.combine(factors)
+            self._cost[:width] += shown[:width]
+        room = _magnified(slacks, -units, _MOST_ROOM)
+        basis, self._is_shifted = self._highs.getBasis(), True
+        self._load(-room[:width], np.append(-room[width:], np.zeros(1 + layout.links)))
+        return self._run(basis)
+
+    def _load(self, least: FloatArray, lower: FloatArray) -> None:
+        """Hand over the matrix, with these lower bounds on its columns and on its rows."""
+        layout, upper = self._layout, lower.copy()
+        upper[: self._height - 1] = np.inf
+        count = len(least) + layout.links
+        self._highs.passModel(
+            count,
+            len(upper),
+            len(layout.rows),
+            _ROW_WISE,
+            _MINIMISE,
+            0.0,
+            np.zeros(count),
+            np.append(least, np.full(layout.links, -np.inf)),
+            np.full(count, np.inf),
+            lower,
+            upper,
+            np.searchsorted(layout.rows, np.arange(len(upper) + 1)).astype(np.int32),
+            layout.columns.astype(np.int32),
+            layout.values,
+            np.zeros(count, dtype=np.int32),
+        )
+
+    def _run(self, start: Any) -> Basis | None:
+        highs, width, count = self._highs, len(self._columns), len(self._cost)
+        highs.changeColsCost(count, np.arange(count, dtype=np.int32), self._cost)
+        if start is not None:
+            highs.setBasis(start)
         for _ in range(self._runs):
             if highs.run() == highspy.HighsStatus.kError:
                 return None
@@ -92,35 +121,31 @@ class Proposer:
         status, basic = highs.getBasicVariables()
         if status != highspy.HighsStatus.kOk:
             return None
+        if self._start is not None:
+            basic = basic[(-self._height <= basic) & (basic < width)]
         support = np.sort(basic[basic >= 0])
-        is_tight = np.ones(len(self._matrix), dtype=bool)
+        is_tight = np.ones(self._height, dtype=bool)
         is_tight[-1 - basic[basic < 0]] = False
         ray, suspect = np.zeros(len(is_tight)), None
         if highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible:
             status, has_ray, found = highs.getDualRay()
-            ray = found if status == highspy.HighsStatus.kOk and has_ray else ray
+            if status == highspy.HighsStatus.kOk and has_ray:
+                ray, shares = found[: self._height], self._layout.combine(found)
         if not is_tight[-1]:
             # The normalisation must be in the block, so a tight row makes way for it.
             is_tight[np.where(is_tight, np.abs(ray), -1).argmax()] = False
         if ray.any():
             # The one constraint in the ray that is not active is the one that cannot be met.
-            shares = np.zeros(len(scaled))
-            shares[support] = ray @ self._matrix[:, support]
-            suspect = int(np.abs(np.append(shares, (ray * ~is_tight)[:-1])).argmax())
+            basics = np.zeros(width)
+            basics[support] = shares[support]
+            suspect = int(np.abs(np.append(basics, (ray * ~is_tight)[:-1])).argmax())
         tight = np.flatnonzero(is_tight[:-1]).tolist()
         return Basis(support.tolist(), tight, suspect) if len(support) == len(tight) + 1 else None
 
 
-def _column_scales(table: IntArray) -> IntArray:
-    """Factors that level each row, for variables in very different units, even beyond floats.
-
-    Medians are not thrown off by a few entries that are tiny for a reason.
-    """
-    masked: Any = np.ma
-    is_used, sizes = table != 0, np.zeros(table.shape)
-    sizes[is_used] = list(map(math.log2, np.abs(table[is_used]).tolist()))
-    logs, shifts = masked.array(sizes, mask=~is_used), np.zeros(table.shape[1])
-    for _ in range(4):
-        centred = logs - masked.median(logs + shifts, axis=1, keepdims=True)
-        shifts = -masked.median(centred, axis=0).filled(0)
-    return integers.pack([1 << round(shift) for shift in (shifts - shifts.min()).tolist()])
+def _magnified(values: list[Any], log_units: FloatArray, most: int) -> FloatArray:
+    """Multiples of the values in their units: the least is -1, or else the greatest is 1."""
+    signs = np.array([(value > 0) - (value < 0) for value in values])
+    sizes = np.array([math.log2(abs(int(value)) or 1) for value in values]) + log_units
+    reference = sizes[signs < 0 if signs.min() < 0 else signs > 0].max()
+    return signs * np.exp2(np.minimum(sizes - reference, most))  # type: ignore[no-any-return]

@@ -64,7 +64,8 @@ class Polytope:
         half = self.size // 2
         if self.mixing is not None or self.size <= _FEW_COLUMNS:
             return None
-        if len(self.rows) and len(set(self.rows[0].tolist())) > half:
+        # Equal columns have equal weighted sums, even where the sums wrap around.
+        if len(set((np.arange(1, len(self.rows) + 1) ** 2 @ self.rows).tolist())) > half:
             return None
         numbers: dict[tuple[int, ...], int] = {}
         classes = [numbers.setdefault(tuple(one), len(numbers)) for one in self.rows.T.tolist()]

@@ -8,7 +8,7 @@ import numpy as np
 from impprob.core import integers
 from impprob.core.errors import InputError
 from impprob.core.integers import IntArray
-from impprob.polyhedra.certificates import Basis, Infeasibility, Optimum
+from impprob.polyhedra.certificates import Infeasibility, Optimum
 
 if TYPE_CHECKING:
     from impprob.polyhedra.highs import Proposer
@@ -44,24 +44,25 @@ class LinearProgram:
         listed = cost.tolist()
         if any(listed[column] < 0 for column in self._unweighted):
             raise InputError("a cost must not be negative where the weight is 0")
-        basis = None if min(self.rows.shape) <= _FEW else self._propose(cost)
-        return self._simplex.solve(listed, basis)
+        if min(self.rows.shape) <= _FEW:
+            return self._simplex.solve(listed)
+        proposer = self._borrow()
+        found = self._simplex.solve(listed, proposer.propose(cost), proposer.refine)
+        self._idle.append(proposer)
+        return found
 
     def find_point(self) -> Optimum | Infeasibility:
         """Any feasible point, or the proof that there is none."""
         return self.solve(np.zeros(len(self.weights), dtype=np.int64))
 
-    def _propose(self, cost: IntArray) -> Basis | None:
+    def _borrow(self) -> "Proposer":
         # A HiGHS object shared between threads crashes, so each call takes one for itself.
         try:
-            proposer = self._idle.pop()
+            return self._idle.pop()
         except IndexError:
             from impprob.polyhedra.highs import Proposer
 
-            proposer = Proposer(self.rows, self.weights)
-        basis = proposer.propose(cost)
-        self._idle.append(proposer)
-        return basis
+            return Proposer(self._simplex.table)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return LinearProgram, (self.rows, self.weights)

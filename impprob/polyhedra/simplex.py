@@ -6,14 +6,17 @@ step solves that block alone.
 """
 
 from bisect import insort
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import numpy as np
-from flint import fmpz_mat
 
 from impprob.core.integers import IntArray
-from impprob.polyhedra import matrices
+from impprob.polyhedra import stepped
 from impprob.polyhedra.certificates import Basis, Infeasibility, Optimum
+
+Refine: TypeAlias = Callable[[list[Any], list[Any] | None], Basis | None]
+_SIZE_PER_ROUND, _MOST_IDLE = 12, 2
 
 
 class Simplex:
@@ -22,18 +25,20 @@ class Simplex:
     def __init__(self, rows: IntArray, weights: IntArray) -> None:
         # The normalisation comes last, so that rows keep their numbers.
         self.table = np.concatenate([rows, weights[None]])
-        self.matrix = matrices.from_array(self.table)
+        self.matrix = stepped.table(self.table)
         self.height, self.width = rows.shape
         self._weights: list[int] = weights.tolist()
 
-    def solve(self, cost: list[int], basis: Basis | None = None) -> Optimum | Infeasibility:
-        """Solve from any basis, even a singular one, or else from the best single column."""
-        try:
-            corner = _Corner(self, *(basis or self._best_column(cost))[:2])
-        except ZeroDivisionError:
-            corner = _Corner(self, *self._best_column(cost)[:2])
-        steps, suspect = 0, basis.suspect if basis else None
-        prices, value, scale = corner.express(cost)
+    def solve(
+        self, cost: list[int], basis: Basis | None = None, refine: Refine | None = None
+    ) -> Optimum | Infeasibility:
+        """Solve from any basis, even a singular one, or else from the best single column.
+
+        ``refine`` proposes a next basis from the slacks of one that is not optimal, and from its
+        prices if it is feasible.
+        """
+        corner, suspect, (prices, value, scale) = self._start(cost, basis, refine)
+        steps = 0
         if min(corner.slacks) < 0:
             # Dual steps need prices that are not negative, so they work on a cost that has them.
             target = cost if min(prices) >= 0 else corner.cost_with([max(p, 0) for p in prices])
@@ -62,6 +67,33 @@ class Simplex:
             {column: int(slacks[column]) for column in corner.support if slacks[column]},
             {row: int(prices[width + row]) for row in corner.tight if prices[width + row]},
         )
+
+    def _start(
+        self, cost: list[int], basis: Basis | None, refine: Refine | None
+    ) -> tuple["_Corner", int | None, tuple[list[Any], Any, Any]]:
+        """Where the pivots begin, a constraint that may be impossible, and the prices there."""
+        corner, suspect = self._corner(basis), basis.suspect if basis else None
+        if corner is None:
+            corner, refine = _Corner(self, *self._best_column(cost)[:2]), None
+        priced, idle = corner.express(cost), 0
+        rounds = min(self.width, self.height) // _SIZE_PER_ROUND
+        # A round may stand for many pivots. Refining ends once a few have not.
+        while refine and suspect is None and idle <= _MOST_IDLE and (rounds := rounds - 1) >= 0:
+            is_feasible = min(corner.slacks) >= 0
+            if is_feasible and min(priced[0]) >= 0:
+                break
+            basis = refine(corner.slacks, priced[0] if is_feasible else None)
+            if basis is None or (moved := self._corner(basis)) is None:
+                break
+            idle += corner.distance(moved) < 2
+            corner, suspect, priced = moved, basis.suspect, moved.express(cost)
+        return corner, suspect, priced
+
+    def _corner(self, basis: Basis | None) -> "_Corner | None":
+        try:
+            return basis and _Corner(self, *basis[:2])
+        except ZeroDivisionError:
+            return None
 
     def _best_column(self, cost: list[int]) -> Basis:
         """The optimum when the rows are ignored; its prices are never negative."""
@@ -94,7 +126,7 @@ class _Corner:
     def __init__(self, program: Simplex, support: list[int], tight: list[int]) -> None:
         self._program, self.support, self.tight = program, support, tight
         self._rows = [*tight, program.height]
-        self._block = matrices.Square(program.table.take(self._rows, 0).take(support, 1))
+        self._block = stepped.square(program.table.take(self._rows, 0).take(support, 1))
         self.slacks = self._values([0] * len(tight) + [1])
 
     def _values(self, targets: list[Any], freed: int | None = None) -> list[Any]:
@@ -106,8 +138,7 @@ class _Corner:
             point[column] = entry
         if freed is not None:
             point[freed] = -scale
-        values: list[Any] = point + (program.matrix * fmpz_mat(len(point), 1, point)).entries()
-        return values[:-1]
+        return point + program.matrix.times(point)[:-1]
 
     def losses(self, released: int) -> list[Any]:
         """How fast each constraint falls along the edge that leaves one active constraint."""
@@ -126,18 +157,20 @@ class _Corner:
             return [0] * (program.width + program.height), 0, 1
         solution, scale = self._block.solve_left([vector[column] for column in self.support])
         factors: list[Any] = [0] * (program.height + 1)
-        weighting = fmpz_mat(1, len(factors))  # few of its entries need setting
         for row, entry in zip(self._rows, solution, strict=True):
-            factors[row] = weighting[0, row] = entry
-        rest = fmpz_mat(1, len(vector), vector) * scale - weighting * program.matrix
-        return rest.entries() + factors[:-1], factors[-1], scale
+            factors[row] = entry
+        rest = program.matrix.rest(vector, scale, self._rows, solution)
+        return rest + factors[:-1], factors[-1], scale
 
     def cost_with(self, prices: list[Any]) -> list[Any]:
         """The cost that has these prices here."""
         width = self._program.width
-        factors = fmpz_mat(1, len(prices) - width + 1, [*prices[width:], 0])
-        cost: list[Any] = (factors * self._program.matrix + fmpz_mat([prices[:width]])).entries()
-        return cost
+        factors = [-prices[width + row] for row in self.tight]
+        return self._program.matrix.rest(prices[:width], 1, self.tight, factors)
+
+    def distance(self, other: "_Corner") -> int:
+        """How many pivots, at least, lead to the other."""
+        return len({*other.support} - {*self.support}) + len({*self.tight} - {*other.tight})
 
     def exchange(self, activated: int, released: int) -> "_Corner":
         width = self._program.width

@@ -39,4 +39,7 @@ def test_highs_sees_a_column_in_units_beyond_floats(digits):
     # Each of the first five is at least the last one's unit, so all five rows are tight.
     rows = integers.pack([[*row, -(10**digits)] for row in np.eye(5, dtype=int).tolist()])
     is_last = np.arange(6) // 5
-    assert highs.Proposer(rows, is_last).propose(1 - is_last)[:2] == ([*range(6)], [*range(5)])
+    assert highs.Proposer(np.vstack([rows, is_last])).propose(1 - is_last)[:2] == (
+        [*range(6)],
+        [*range(5)],
+    )

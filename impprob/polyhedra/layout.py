@@ -1,0 +1,104 @@
+"""A program in floats, scaled and made sparse, which is how HiGHS is quickest and most accurate."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.integers import FloatArray, Indices, IntArray
+
+_SMALL = 1e-5
+_LEAST_LINKED, _SAVING = 20_000, 12  # entries, and by what factor links must cut them
+
+
+class Layout(NamedTuple):
+    """The entries that are not zero, row by row, and each row's lower bound.
+
+    The program's own rows and columns come first, with the normalisation last of those rows. Then
+    come ``links`` free columns, which are the tail sums of the others, and an equation for each.
+    ``scales`` has the factor on each of the program's columns, if they are not all 1.
+    """
+
+    rows: Indices
+    columns: Indices
+    values: FloatArray
+    lower: FloatArray
+    weights: FloatArray
+    scales: IntArray | None = None
+    links: int = 0
+
+    def combine(self, factors: FloatArray) -> FloatArray:
+        """The sum of the rows, each times its factor."""
+        count = len(self.weights) + self.links
+        return np.bincount(self.columns, factors[self.rows] * self.values, count).astype(float)
+
+    def units(self, table: IntArray) -> list[int]:
+        """What each of the program's columns, and then each of its rows, was divided by."""
+        scales = np.ones(table.shape[1], dtype=np.int64) if self.scales is None else self.scales
+        rows = table[:-1] if self.scales is None else integers.times(table[:-1], scales)
+        return [*scales.tolist(), *np.abs(rows).max(axis=1, initial=1).tolist()]
+
+
+def lay_out(table: IntArray) -> Layout:
+    """The layout for a program's rows, followed by its weights."""
+    matrix, width = integers.unit_scaled(table), table.shape[1]
+    lower, scales = np.zeros(len(table)), None
+    lower[-1], weights = 1, matrix[-1]
+    is_uniform = np.all(table[-1] == table[-1, 0])
+    if is_uniform:
+        # A bound on an event is mostly one repeated value; moving that to the right-hand side
+        # leaves a sparse row.
+        middle = np.partition(matrix[:-1], width // 2, axis=1)[:, width // 2]
+        is_repeated = 2 * (matrix[:-1] == middle[:, None]).sum(axis=1) >= width
+        lower[:-1] = np.where(is_repeated, -middle, 0)
+        matrix[:-1] += lower[:-1, None]
+    if matrix.size >= _LEAST_LINKED and weights[table[-1] != 0].min() >= _SMALL:
+        changes = np.count_nonzero(matrix[:, 1:] != matrix[:, :-1])
+        if _SAVING * (changes + len(matrix) + 3 * width) < np.count_nonzero(matrix):
+            return _linked(matrix, lower)
+    if not is_uniform and np.abs(matrix[table != 0]).min() < _SMALL:
+        scales = _column_scales(table)
+        matrix = integers.unit_scaled(integers.times(table, scales))
+    rows, columns = np.nonzero(matrix)
+    return Layout(rows, columns, matrix[rows, columns], lower, matrix[-1].copy(), scales)
+
+
+def _linked(matrix: FloatArray, lower: FloatArray) -> Layout:
+    """On the tail sums, a row needs an entry only where it changes value."""
+    height, width = matrix.shape
+    steps = np.diff(matrix[:-1], axis=1, prepend=0)
+    rows, columns = np.nonzero(steps)
+    weighted, own = np.flatnonzero(matrix[-1]), np.arange(width)
+    # Link j reads: y[j] - z[j] + z[j + 1] == 0, and the last has no next z.
+    linked = np.column_stack([own, width + own, width + own + 1]).ravel()[:-1]
+    return Layout(
+        np.concatenate([rows, np.full(len(weighted), height - 1), height + own.repeat(3)[:-1]]),
+        np.concatenate([width + columns, weighted, linked]),
+        np.concatenate(
+            [steps[rows, columns], matrix[-1, weighted], np.tile([1, -1, 1], width)[:-1]]
+        ),
+        np.append(lower, np.zeros(width)),
+        matrix[-1].copy(),
+        links=width,
+    )
+
+
+def _column_scales(table: IntArray) -> IntArray:
+    """Factors that level each row, for variables in very different units, even beyond floats.
+
+    Medians are not thrown off by a few entries that are tiny for a reason.
+    """
+    is_used, logs = table != 0, np.full(table.shape, np.inf)
+    logs[is_used] = list(map(math.log2, np.abs(table[is_used]).tolist()))
+    shifts = np.zeros(table.shape[1])
+    for _ in range(4):
+        shifts = -_finite_medians((logs - _finite_medians(logs + shifts)[:, None]).T)
+    return integers.pack([1 << round(shift) for shift in (shifts - shifts.min()).tolist()])
+
+
+def _finite_medians(rows: FloatArray) -> FloatArray:
+    """The median of each row's finite entries, or 0. NumPy's masked median is far slower."""
+    ordered, counts = np.sort(rows, axis=1), np.isfinite(rows).sum(axis=1)
+    middle = np.take_along_axis(ordered, np.column_stack([counts - 1, counts]) // 2, axis=1)
+    return np.where(counts > 0, middle.mean(axis=1), 0)

@@ -1,0 +1,190 @@
+"""Exact products and solutions for matrices whose rows change value in few places.
+
+Bounds on outcomes, on stretches of them and on hazards are such rows. With ``z[j] = sum(y[j:])``,
+``row @ y`` is ``steps @ z``, where ``steps`` is each entry less the one before it, and is sparse.
+"""
+
+import heapq
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from impprob.core import integers
+from impprob.core.integers import Indices, IntArray
+from impprob.polyhedra.matrices import Square, Table
+
+_LEAST_TABLE, _LEAST_SQUARE, _ENTRIES_PER_STEP = 2_000, 48**2, 6
+_DENSE_SPEEDUP = 200  # of one update in FLINT's dense solver over one here
+
+
+class _Steps(NamedTuple):
+    """The steps that are not zero, row by row."""
+
+    shape: tuple[int, ...]
+    rows: Indices
+    columns: Indices
+    values: IntArray
+
+
+def table(entries: IntArray) -> "Table | SteppedTable":
+    """The quicker form in which to multiply by a matrix."""
+    steps = _steps(entries) if entries.size >= _LEAST_TABLE else None
+    return Table(entries) if steps is None else SteppedTable(steps)
+
+
+def square(entries: IntArray) -> "Square | SteppedSquare":
+    """The quicker form in which to solve a square system."""
+    steps = _steps(entries) if entries.size >= _LEAST_SQUARE else None
+    return Square(entries) if steps is None else SteppedSquare(steps)
+
+
+def _steps(entries: IntArray) -> _Steps | None:
+    changes = np.column_stack([entries[:, 0] != 0, entries[:, 1:] != entries[:, :-1]])
+    if _ENTRIES_PER_STEP * np.count_nonzero(changes) > entries.size:
+        return None
+    rows, columns = np.divmod(np.flatnonzero(changes), entries.shape[1])
+    before = np.where(columns > 0, entries[rows, columns - 1], 0)
+    return _Steps(entries.shape, rows, columns, entries[rows, columns].astype(object) - before)
+
+
+def _tail_sums(values: list[Any]) -> list[Any]:
+    return list(accumulate(reversed(values)))[::-1]
+
+
+class SteppedTable:
+    """A `Table` whose products cost one multiplication for each step."""
+
+    def __init__(self, steps: _Steps) -> None:
+        self._steps = steps
+
+    def times(self, vector: list[Any]) -> list[Any]:
+        """``matrix @ vector``."""
+        shape, rows, columns, values = self._steps
+        tails = np.array(_tail_sums(list(map(int, vector))), dtype=object)
+        products: list[Any] = integers.sum_by(rows, values * tails[columns], shape[0]).tolist()
+        return products
+
+    def rest(self, vector: list[Any], scale: Any, rows: list[int], factors: list[Any]) -> list[Any]:
+        """``scale * vector - factors @ matrix[rows]``."""
+        steps, scale = self._steps, int(scale)
+        weighting = np.zeros(steps.shape[0], dtype=object)
+        weighting[rows] = list(map(int, factors))
+        used = np.flatnonzero((weighting != 0)[steps.rows])
+        terms = steps.values[used] * weighting[steps.rows[used]]
+        combined = accumulate(integers.sum_by(steps.columns[used], terms, len(vector)).tolist())
+        return [scale * entry - part for entry, part in zip(vector, combined, strict=True)]
+
+
+class _Pivot(NamedTuple):
+    """A row that gives one unknown, and the multiple of it that each later row lost."""
+
+    row: int
+    column: int
+    value: Any
+    others: dict[int, Any]
+    multiples: list[tuple[int, Any]]
+
+
+class SteppedSquare:
+    """A `Square` that eliminates with its shortest rows, and leaves a dense rest to FLINT."""
+
+    def __init__(self, steps: _Steps) -> None:
+        self._size = size = steps.shape[0]
+        rows: dict[int, dict[int, Any]] = {row: {} for row in range(size)}
+        users: dict[int, set[int]] = {column: set() for column in range(size)}
+        for row, column, value in zip(*(part.tolist() for part in steps[1:]), strict=True):
+            rows[row][column] = fmpq(value)
+            users[column].add(row)
+        self._pivots = _eliminate(rows, users)
+        self._rows, self._columns = list(rows), list(users)
+        cleared = [_whole([row.get(column, 0) for column in users]) for row in rows.values()]
+        self._scales = [scale for _, scale in cleared]
+        entries = integers.pack([list(map(int, row)) for row, _ in cleared])
+        self._rest = Square(entries) if rows else None
+
+    def solve(self, targets: list[Any]) -> tuple[list[Any], Any]:
+        """``matrix @ solution == scale * targets``."""
+        targets, tails = list(targets), [fmpq()] * self._size
+        for pivot in self._pivots:
+            if target := targets[pivot.row]:
+                for row, multiple in pivot.multiples:
+                    targets[row] -= multiple * target
+        if self._rest is not None:
+            scaled = zip(self._rows, self._scales, strict=True)
+            tops, bottom = _whole([targets[row] * scale for row, scale in scaled])
+            solution, scale = self._rest.solve(tops)
+            # The rest has the long denominator. Multiplying by it spares reducing at each step.
+            for column, entry in zip(self._columns, solution, strict=True):
+                tails[column] = fmpq(entry)
+            unit = scale * bottom
+        else:
+            unit = 1
+        for row, column, value, others, _ in reversed(self._pivots):
+            known = sum(entry * tails[other] for other, entry in others.items())
+            tails[column] = (unit * targets[row] - known) / value
+        whole, scale = _whole(tails)
+        return [tail - later for tail, later in pairwise([*whole, 0])], scale * unit
+
+    def solve_left(self, targets: list[Any]) -> tuple[list[Any], Any]:
+        """``solution @ matrix == scale * targets``."""
+        steps = [entry - before for before, entry in pairwise([0, *targets])]
+        factors = [fmpq()] * self._size
+        for row, column, value, others, _ in self._pivots:
+            if factor := steps[column] / value:
+                factors[row] = factor
+                for other, entry in others.items():
+                    steps[other] -= factor * entry
+        if self._rest is not None:
+            tops, bottom = _whole([steps[column] for column in self._columns])
+            solution, scale = self._rest.solve_left(tops)
+            for row, entry, cleared in zip(self._rows, solution, self._scales, strict=True):
+                factors[row] = fmpq(entry * cleared)
+            unit = scale * bottom
+        else:
+            unit = 1
+        for pivot in reversed(self._pivots):
+            lost = sum(multiple * factors[row] for row, multiple in pivot.multiples)
+            factors[pivot.row] = unit * factors[pivot.row] - lost
+        whole, scale = _whole(factors)
+        return whole, scale * unit
+
+
+def _eliminate(rows: dict[int, dict[int, Any]], users: dict[int, set[int]]) -> list[_Pivot]:
+    """Take out one row and one column at a time, while that costs less than keeping them."""
+    queue, pivots = [(len(entries), row) for row, entries in rows.items()], []
+    heapq.heapify(queue)
+    while queue:
+        length, row = heapq.heappop(queue)
+        if row not in rows or length != len(rows[row]):
+            continue
+        if not length:
+            raise ZeroDivisionError("the matrix is singular")
+        column = min(rows[row], key=lambda one: len(users[one]))
+        if (length - 1) * (len(users[column]) - 1) > len(rows) + len(rows) ** 2 / _DENSE_SPEEDUP:
+            break
+        others = rows.pop(row)
+        for other in others:
+            users[other].remove(row)
+        value, multiples = others.pop(column), []
+        for later in users.pop(column):
+            entries = rows[later]
+            multiple = entries.pop(column) / value
+            multiples.append((later, multiple))
+            for other, entry in others.items():
+                if changed := entries.get(other, 0) - multiple * entry:
+                    entries[other] = changed
+                    users[other].add(later)
+                else:
+                    del entries[other]
+                    users[other].remove(later)
+            heapq.heappush(queue, (len(entries), later))
+        pivots.append(_Pivot(row, column, value, others, multiples))
+    return pivots
+
+
+def _whole(fractions: list[Any]) -> tuple[list[Any], Any]:
+    """Numerators over one positive denominator."""
+    tops, bottom = fmpq_mat(1, len(fractions), fractions).numer_denom()
+    return tops.entries(), bottom

@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from flint import fmpz_mat
+
+from impprob.core import integers
+from impprob.polyhedra import Infeasibility, LinearProgram, highs, layout, simplex, stepped
+
+SIZE = 60
+
+
+def mixed_rows(rng, height, dense, unit=1):
+    """Bounds on outcomes, on stretches and on hazards, and some rows of any numbers."""
+    rows = np.zeros((height, SIZE), dtype=object)
+    for number, row in enumerate(rows):
+        start, kind = number % SIZE, rng.integers(3)
+        row[start * (kind == 2) :] = -int(rng.integers(1, 9))
+        row[start : start + 1 + (kind == 1) * rng.integers(9)] = int(rng.integers(10, 99)) * unit
+    rows[rng.choice(height, dense, replace=False)] = rng.integers(-9, 10, (dense, SIZE))
+    return integers.pack(rows)
+
+
+def plain(values):
+    return np.array([int(value) for value in values], dtype=object)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_solutions_meet_the_equations(seed):
+    rng = np.random.default_rng(seed)
+    entries = mixed_rows(rng, SIZE, dense=seed % 6, unit=10 ** (25 * (seed % 2)))
+    square, targets = stepped.square(entries), rng.integers(-5, 6, SIZE).tolist()
+    assert isinstance(square, stepped.SteppedSquare)
+    assert fmpz_mat(entries.tolist()).det() != 0
+    for solve, matrix in (square.solve, entries), (square.solve_left, entries.T):
+        solution, scale = solve(targets)
+        assert scale > 0
+        assert list(matrix.astype(object) @ plain(solution)) == [scale * x for x in targets]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_singular_matrix_raises(seed):
+    entries = mixed_rows(np.random.default_rng(seed), SIZE, dense=seed)
+    if seed % 2:
+        entries[7] = entries[20] - 3 * entries[41]
+    else:
+        entries[:, 30] = entries[:, 31]
+    for side in ("solve", "solve_left"):
+        with pytest.raises(ZeroDivisionError):
+            getattr(stepped.square(entries), side)([1] * SIZE)
+
+
+@pytest.mark.parametrize("unit", [1, 2**56, 10**30])
+def test_products_are_the_plain_ones(unit):
+    rng = np.random.default_rng(0)
+    entries, vector = mixed_rows(rng, 90, 3, unit), rng.integers(-99, 99, SIZE).tolist()
+    entries[0, :2] = 2**63 - 1, 1 - 2**63  # the step between these does not fit in 64 bits
+    table, wide = stepped.table(entries), entries.astype(object)
+    assert isinstance(table, stepped.SteppedTable)
+    assert table.times(vector) == list(wide @ plain(vector))
+    expected = 7 * plain(vector) - plain([2, -5, 3]) @ wide[[0, 40, 89]]
+    assert table.rest(vector, 7, [0, 40, 89], [2, -5, 3]) == list(expected)
+
+
+def hazards(size, low, high):
+    """Given that ``k`` is reached, it has a chance between two percentages."""
+    later = np.triu(np.ones((size - 1, size), dtype=np.int64))
+    own = 100 * np.eye(size - 1, size, dtype=np.int64)
+    return np.vstack([own - low * later, high * later - own])
+
+
+@pytest.mark.parametrize("start", [0, 20, 150])
+def test_masses_beyond_what_floats_show(start):
+    rows, weights = hazards(200, 20, 40), 1 * (np.arange(200) >= start)
+    program, cost = LinearProgram(rows, weights), 1 * (np.arange(200) == 198)
+    assert layout.lay_out(np.vstack([rows, weights])).links or not start
+    found = program.solve(cost)
+    # The least chance of outcome 198: survive each earlier step at 60%, then stop at 20%.
+    assert found.numerator * 5 ** (199 - start) == found.denominator * 3 ** (198 - start)
+    assert found.verify(rows, weights, cost)
+    assert program.solve(cost) == found
+
+
+def test_refinement_spares_most_exact_pivots(monkeypatch):
+    blocks, square = [], stepped.square
+    monkeypatch.setattr(stepped, "square", lambda entries: blocks.append(1) or square(entries))
+    rows, ones, cost = hazards(200, 20, 40), np.ones(200, dtype=int), 1 * (np.arange(200) == 198)
+    refined = LinearProgram(rows, ones).solve(cost)
+    count, basis = len(blocks), highs.Proposer(np.vstack([rows, ones])).propose(cost)
+    assert simplex.Simplex(rows, ones).solve(cost.tolist(), basis).value == refined.value
+    assert len(blocks) - count > 4 * count
+
+
+def test_a_contradiction_far_in_the_tail_is_found():
+    rows, ones = hazards(200, 20, 40), np.ones(200, dtype=np.int64)
+    rows = np.vstack([rows, hazards(200, 41, 50)[190]])
+    found = LinearProgram(rows, ones).find_point()
+    assert isinstance(found, Infeasibility)
+    assert found.verify(rows, ones)
