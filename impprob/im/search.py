@@ -8,7 +8,7 @@ from scipy import special
 
 from impprob.continuous import geometry
 from impprob.continuous.hypotheses import Part
-from impprob.core.integers import FloatArray
+from impprob.core.integers import BoolArray, FloatArray
 from impprob.im.laws import Law
 from impprob.im.ordering import Ordering
 
@@ -48,8 +48,7 @@ def greatest(
     with np.errstate(all="ignore"):
         if (best := highest(ordering, place, starts)) is None:
             return None, 0.0
-        fall = np.diff(ordering.height(np.array([best, ordering.peak])))[0]
-        if law.is_slow and not ordering.own and special.chdtrc(len(best), 2 * fall) < _HOPELESS:
+        if _is_hopeless(law, best[None])[0]:
             return best, law.floor
         value = law.at(best[None])[0]
         # The contour is close to a function of the height, so its best point is not far away.
@@ -59,13 +58,25 @@ def greatest(
         for step in () if law.is_pivotal else (0.5,) if law.is_slow else _STEPS:
             if values[0] >= enough:
                 break
-            offsets = step * rng.standard_normal((count, len(best))) @ ordering.root.T
-            points = _inside(ordering, place, np.resize(leaders, offsets.shape) + offsets)
+            if ordering.prior or (tried := law.family.neighbours(best)) is None:
+                offsets = step * rng.standard_normal((count, len(best))) @ ordering.root.T
+                tried = np.resize(leaders, offsets.shape) + offsets
+            points = _inside(ordering, place, tried)
+            # On the edge of the parameter space simulated fits fail, and would all count.
+            points = points[~_is_hopeless(law, points)]
             values = np.append(values, law.at(points))
             order = np.argsort(-values, kind="stable")[:_LEADERS]
             leaders, values = np.vstack([leaders, points])[order], values[order]
         best, value = leaders[0], values[0]
     return best, float(value)
+
+
+def _is_hopeless(law: Law, points: FloatArray) -> BoolArray:
+    ordering = law.ordering
+    if not law.is_slow or ordering.own:
+        return np.zeros(len(points), dtype=bool)
+    falls = ordering.height(ordering.peak[None]) - ordering.height(points)
+    return np.asarray(special.chdtrc(len(ordering.peak), 2 * falls) < _HOPELESS)
 
 
 def _inside(ordering: Ordering, place: Place, points: FloatArray) -> FloatArray:

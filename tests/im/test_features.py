@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+from scipy import optimize
 
 import impprob as ip
 from impprob import confidence, im, threeway
@@ -66,3 +67,33 @@ def test_a_marginal_refuses_a_function_of_another_quantity(fitted):
     for ask in marginal.upper, threeway.from_region(marginal.region(0.05)):
         with pytest.raises(ip.InputError, match="takes treated; name each"):
             ask(lambda treated: treated < 0.5)
+
+
+@pytest.fixture(scope="module")
+def gamma_rows():
+    rng = np.random.default_rng(20)
+    predictors = rng.normal(size=(20, 3))
+    return predictors, rng.gamma(4, np.exp(predictors @ [0.2, -0.1, 0.3]))
+
+
+def test_a_search_is_not_misled_by_fits_that_fail_at_an_edge(gamma_rows):
+    predictors, responses = gamma_rows
+    fit = im.InferentialModel(im.families.GammaRegression(predictors), rng=0).infer(responses)
+    # The intercept is 1.4 with a standard error near 0.13, so no simulation is as far off as 5.5.
+    assert fit.marginal("intercept")(5.5) == 1 / 2001
+    assert len(fit.marginal("intercept").region(0.05)) == 1
+
+
+def test_a_gamma_regression_marginal_is_the_best_over_the_precision(gamma_rows):
+    predictors, responses = gamma_rows
+    fit = im.InferentialModel(im.families.GammaRegression(predictors), rng=0).infer(responses)
+
+    def deviance(slopes):
+        logs = 1.9 + predictors @ slopes
+        return np.sum(logs + responses * np.exp(-logs))
+
+    slopes = optimize.minimize(deviance, np.zeros(3)).x
+    best = fit([[1.9, *slopes, precision] for precision in np.geomspace(1, 4, 40)]).max()
+    found = fit.marginal("intercept").upper(1.9)
+    assert 0.05 < best < 0.5
+    assert found == pytest.approx(best, abs=2 * found.error)

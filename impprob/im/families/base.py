@@ -103,6 +103,13 @@ class Family(ABC):
         """For each point, one at which the relative likelihood has the same law."""
         return points
 
+    def neighbours(self, point: FloatArray) -> FloatArray | None:
+        """Points beside one, among which a search should look because their law differs.
+
+        They lie on a lattice, so that searches share their simulations.
+        """
+        return None
+
     def p_values(self, points: FloatArray) -> FloatArray | None:
         """The contour without a prior, if it needs no simulation."""
         return None

@@ -14,6 +14,8 @@ from impprob.im.families import gamma, newton
 from impprob.im.families.base import TINY, Family
 from impprob.im.families.samples import read_design, read_responses, require, row_labels
 
+_LATTICE = 0.4  # standard errors of the log of the precision
+
 
 class Errors(ABC):
     """The log density of an error is ``constant(precision) - precision * loss(error)``."""
@@ -161,7 +163,7 @@ class GammaRegression(Family):
     def _read(self, data: Any) -> Any:
         responses = read_responses(data, self.matrix)
         require(responses > 0, responses, "positive")
-        logs = np.log(responses)
+        logs, self.design = np.log(responses), len(responses)
         if np.mean((logs - self._basis @ (logs @ self._basis)) ** 2) < 1e-18:
             raise InputError(
                 "the data have no spread about the fit, so the likelihood is unbounded"
@@ -185,3 +187,9 @@ class GammaRegression(Family):
 
     def representative(self, points: FloatArray) -> FloatArray:
         return np.where(np.arange(len(self.names)) == len(self.names) - 1, points, 0)
+
+    def neighbours(self, point: FloatArray) -> FloatArray:
+        # The law depends on the precision alone, and the best coefficients do not depend on it.
+        step = _LATTICE * np.sqrt(2 / len(self.matrix))
+        precisions = np.exp(step * (np.floor(np.log(point[-1]) / step) + np.arange(-1, 3)))
+        return np.column_stack([np.tile(point[:-1], (len(precisions), 1)), precisions])
