@@ -16,7 +16,7 @@ from impprob.core.integers import IntArray
 from impprob.core.verdict import Evidence
 from impprob.decision.choice import Choice, Problem
 from impprob.models import Model, Pmf, Statement
-from impprob.models.inclusion import Membership
+from impprob.models.membership import Membership
 from impprob.polyhedra import Infeasibility, LinearProgram, Optimum
 
 if TYPE_CHECKING:

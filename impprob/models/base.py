@@ -22,7 +22,7 @@ from impprob.core.reading import read_gamble, read_gambles
 from impprob.core.subsets import SetFunction
 from impprob.core.tables import Tabular
 from impprob.core.verdict import Verdict
-from impprob.models import explanation, inclusion
+from impprob.models import explanation, inclusion, membership
 from impprob.models.constraints import Constraints
 from impprob.polyhedra import MAX_VERTICES, Minima
 
@@ -106,26 +106,22 @@ class Model(Frozen, Tabular, ABC):
 
     def contains(self, pmf: Any) -> Verdict:
         """Whether a pmf is a member. If not, the witness is a gamble that separates it."""
-        return inclusion.contains(self, pmf)
+        return membership.contains(self, pmf)
 
     def is_inside(self, other: Model, limit: int = MAX_VERTICES) -> Verdict:
         """Whether every member is a member of ``other``; also written ``self <= other``.
 
         Only when ``other`` is given by points does this enumerate vertices, up to ``limit``.
         """
-        if not isinstance(other, Model):
-            raise InputTypeError(f"a model compares with a model, not with {other!r:.60}")
-        return inclusion.is_inside(self, other, limit)
+        return inclusion.is_inside(self, _comparable(other), limit)
 
     def equals(self, other: Model, limit: int = MAX_VERTICES) -> Verdict:
         """Whether two models have the same members. ``==`` gives the bare answer."""
-        if isinstance(other, Model) and other.constraints().mixing is not None:
-            self, other = other, self  # the direction that may need no enumeration goes first
-        forth = self.is_inside(other, limit)
-        back = forth and other.is_inside(self, limit)
-        return (
-            Verdict(True, lambda: inclusion.Equality(forth.witness, back.witness)) if back else back
-        )
+        return inclusion.equals(self, _comparable(other), limit)
+
+    def deciding_costs(self, inner: Model) -> IntArray | None:
+        """A few gambles, if known, such that ``inner`` lies inside if none is lower under it."""
+        return None
 
     def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
         """`minimise` after Bayes' rule on each member, or None if no member allows it.
@@ -233,3 +229,9 @@ class Model(Frozen, Tabular, ABC):
     def __hash__(self) -> int:
         # Equal models of any class, in any order of outcomes, agree on this one gamble.
         return hash(self.lower([hash((label,)) % 1009 for label in self.frame]))
+
+
+def _comparable(other: Any) -> Model:
+    if not isinstance(other, Model):
+        raise InputTypeError(f"a model compares with a model, not with {other!r:.60}")
+    return other

@@ -4,22 +4,18 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from impprob import models
 from impprob.core import integers
-from impprob.core.display import show
-from impprob.core.event import Event
-from impprob.core.gamble import Gamble
 from impprob.core.integers import IntArray
 from impprob.core.rationals import Vector
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models.base import Model
-from impprob.models.explanation import is_well_formed, margin_of, read_bound
-from impprob.models.inclusion import Separation
+from impprob.models.explanation import DirectExplanation, margin_of, read_bound
+from impprob.models.membership import Separation
 
 
 class ClosedFormModel(Model):
@@ -28,6 +24,11 @@ class ClosedFormModel(Model):
     @abstractmethod
     def separating_cost(self, masses: Vector) -> IntArray | None:
         """A gamble to which these masses give less than any member does; None for a member."""
+
+    def deciding_costs(self, inner: Model) -> IntArray | None:
+        if not isinstance(inner, models.Pmf):
+            return None
+        return _as_costs(self.separating_cost(inner.vector), self)
 
     def is_least(self, masses: Vector, margin: Vector) -> bool:
         """Whether no member gives the margin a lower expectation than this member does.
@@ -53,8 +54,27 @@ class ClosedFormModel(Model):
         gamble, condition, value, order = read_bound(self, gamble, given, side)
         point = self.least_member(margin_of(gamble, value, condition, side), order)
         return SortedExplanation(
-            self, gamble, condition, side, value, models.Pmf.unchecked(self.frame, point)
+            gamble, condition, side, value, models.Pmf.unchecked(self.frame, point), self
         )
+
+
+class BoundedEventsModel(ClosedFormModel):
+    """A model that is defined by bounds on single outcomes, or on nested events."""
+
+    @abstractmethod
+    def broken_bound(self, model: Model) -> IntArray | None:
+        """The gamble of a bound that some member of another model breaks, if there is one."""
+
+    def separating_cost(self, masses: Vector) -> IntArray | None:
+        return self.broken_bound(models.Pmf.from_vector(self.frame, masses))
+
+    def deciding_costs(self, inner: Model) -> IntArray | None:
+        is_quick = isinstance(inner, ClosedFormModel)
+        return _as_costs(self.broken_bound(inner), self) if is_quick else None
+
+
+def _as_costs(cost: IntArray | None, model: Model) -> IntArray:
+    return np.zeros((0, len(model.frame)), dtype=np.int64) if cost is None else cost[None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +100,7 @@ class MeetsDefinition(Evidence):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SortedExplanation:
+class SortedExplanation(DirectExplanation):
     """``pmf`` is a member that attains ``value``, and favours the worst outcomes as far as it may.
 
     Worst means least in ``gamble - value``, or for an upper value in its negative, which counts 0
@@ -88,38 +108,16 @@ class SortedExplanation:
     """
 
     model: ClosedFormModel
-    gamble: Gamble
-    given: Event | None
-    side: str
-    value: Fraction
-    pmf: models.Pmf
 
-    def is_about(self, model: Model) -> bool:
-        """Whether this explains a bound of that model."""
-        return self.model is model
-
-    def verify(self) -> bool:
-        """Recheck the evidence against the model's definition, with no solver."""
-        if not is_well_formed(self, self.model.frame):
-            return False
-        masses, margin = self.pmf.vector, margin_of(self.gamble, self.value, self.given, self.side)
-        return bool(
-            self.model.separating_cost(masses) is None
-            and (self.given is None or np.any(masses.numerators[self.given.indicator] > 0))
-            and integers.dot(margin.numerators, masses.numerators) == 0
-            and self.model.is_least(masses, margin)
-        )
+    def _is_proved(self, margin: Vector) -> bool:
+        masses = self.pmf.vector
+        return self.model.separating_cost(masses) is None and self.model.is_least(masses, margin)
 
     def __str__(self) -> str:
-        condition = "" if self.given is None else f" given {self.given}"
         return (
-            f"The {self.side} value{condition} is {show(self.value)}, attained by ({self.pmf}),"
-            f" which gives the {'worst' if self.side == 'lower' else 'best'} outcomes all that the"
-            " model allows."
+            f"{self._claim}, attained by ({self.pmf}), which gives the"
+            f" {'worst' if self.side == 'lower' else 'best'} outcomes all that the model allows."
         )
-
-    def __repr__(self) -> str:
-        return f"SortedExplanation({self.side} value {show(self.value)}, attained by {self.pmf!r})"
 
 
 def first_short(masses: Vector, bounds: Vector) -> int | None:

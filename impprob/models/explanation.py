@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -24,7 +25,56 @@ from impprob.polyhedra import Optimum
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Explanation(Explained):
+class AttainedBound(Explained, ABC):
+    """The ``side`` value of a gamble, and a member that attains it. A subclass adds the proof."""
+
+    gamble: Gamble
+    given: Event | None
+    side: str
+    value: Fraction
+    pmf: models.Pmf
+
+    @abstractmethod
+    def is_about(self, model: models.Model) -> bool:
+        """Whether this explains a bound of that model."""
+
+    def verify(self) -> bool:
+        """Recheck the evidence by plain arithmetic, with no solver."""
+        parts = [part for part in (self.gamble, self.pmf, self.given) if part is not None]
+        if not (
+            self.side in ("lower", "upper")
+            and isinstance(self.value, Fraction | int)
+            and all(part.frame == self._frame for part in parts)
+        ):
+            return False
+        masses = self.pmf.vector.numerators
+        margin = margin_of(self.gamble, self.value, self.given, self.side)
+        return bool(
+            (self.given is None or np.any(masses[self.given.indicator] > 0))
+            and integers.dot(margin.numerators, masses) == 0
+            and self._is_proved(margin)
+        )
+
+    @property
+    @abstractmethod
+    def _frame(self) -> Frame: ...
+
+    @abstractmethod
+    def _is_proved(self, margin: Vector) -> bool:
+        """Whether ``pmf`` is a member, and no member gives the margin a negative expectation."""
+
+    @property
+    def _claim(self) -> str:
+        condition = "" if self.given is None else f" given {self.given}"
+        return f"The {self.side} value{condition} is {show(self.value)}"
+
+    def __repr__(self) -> str:
+        attained = f"{self.side} value {show(self.value)}, attained by {self.pmf!r}"
+        return f"{type(self).__name__}({attained})"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(AttainedBound):
     """Why a bound is what it is.
 
     ``pmf`` is a member that attains ``value``. No member goes beyond it: for a lower value,
@@ -35,40 +85,25 @@ class Explanation(Explained):
     """
 
     constraints: Constraints
-    gamble: Gamble
-    given: Event | None
-    side: str
-    value: Fraction
-    pmf: models.Pmf
     stakes: tuple[Fraction, ...]
     mixture: tuple[int, ...] | None = None
 
     def is_about(self, model: models.Model) -> bool:
-        """Whether this explains a bound of that model."""
         return self.constraints is model.constraints()
 
-    def verify(self) -> bool:
-        """Recheck the evidence by plain arithmetic, with no solver."""
-        constraints, masses = self.constraints, self.pmf.vector
-        if not is_well_formed(self, constraints.frame):
-            return False
-        inside = (constraints.frame.whole if self.given is None else self.given).indicator
-        margin = margin_of(self.gamble, self.value, self.given, self.side)
-        payoff = constraints.payoff(self.stakes)
+    @property
+    def _frame(self) -> Frame:
+        return self.constraints.frame
+
+    def _is_proved(self, margin: Vector) -> bool:
+        constraints, payoff = self.constraints, self.constraints.payoff(self.stakes)
         if payoff is None or not constraints.admits(self.pmf, self.mixture):
             return False
         lifted = Vector(constraints.polytope.lift(margin.numerators), margin.denominator)
-        return bool(
-            np.any(masses.numerators[inside] > 0)
-            and integers.dot(margin.numerators, masses.numerators) == 0
-            and np.all((lifted - payoff).numerators >= 0)
-        )
+        return bool(np.all((lifted - payoff).numerators >= 0))
 
     def __str__(self) -> str:
-        condition = "" if self.given is None else f" given {self.given}"
-        lines: list[str | Table] = [
-            f"The {self.side} value{condition} is {show(self.value)}, attained by ({self.pmf})."
-        ]
+        lines: list[str | Table] = [f"{self._claim}, attained by ({self.pmf})."]
         margin = ("the gamble", show(self.value))[:: 1 if self.side == "lower" else -1]
         called_off = "" if self.given is None else " (0 outside the condition)"
         difference = f"{' minus '.join(margin)}{called_off}"
@@ -80,9 +115,6 @@ class Explanation(Explained):
             lines.append(f"On every outcome {difference} is at least what these bets pay:")
             lines.append(stakes_table(self.constraints, self.stakes))
         return Prose.of(*lines)
-
-    def __repr__(self) -> str:
-        return f"Explanation({self.side} value {show(self.value)}, attained by {self.pmf!r})"
 
 
 def explain(constraints: Constraints, gamble: Any, given: Any, side: str) -> Explanation:
@@ -99,25 +131,30 @@ def explain(constraints: Constraints, gamble: Any, given: Any, side: str) -> Exp
         raise ImpossibleConditionError(impossible(frame.whole if condition is None else condition))
     mixture = optimum.point(polytope.rows.shape[1])
     return Explanation(
-        constraints,
         Gamble.from_vector(frame, vector),
         condition,
         side,
         sign * optimum.value / vector.denominator,
         models.Pmf.unchecked(frame, polytope.image(mixture)),
+        constraints,
         constraints.stakes(optimum.multipliers, optimum.denominator * vector.denominator),
         None if constraints.mixing is None else tuple(mixture.tolist()),
     )
 
 
-def is_well_formed(why: Any, frame: Frame) -> bool:
-    """Whether an explanation states an exact bound, with all of its parts on this frame."""
-    parts = (why.gamble, why.pmf) if why.given is None else (why.gamble, why.pmf, why.given)
-    return (
-        why.side in ("lower", "upper")
-        and isinstance(why.value, Fraction | int)
-        and all(part.frame == frame for part in parts)
-    )
+@dataclass(frozen=True, eq=False, repr=False)
+class DirectExplanation(AttainedBound, ABC):
+    """An explanation that is checked against the model's own definition."""
+
+    model: Any
+
+    def is_about(self, model: models.Model) -> bool:
+        return self.model is model
+
+    @property
+    def _frame(self) -> Frame:
+        frame: Frame = self.model.frame
+        return frame
 
 
 def read_bound(

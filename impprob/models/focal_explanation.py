@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from impprob import models
 from impprob.core import integers
-from impprob.core.display import show, show_label
+from impprob.core.display import show_label
 from impprob.core.event import Event
 from impprob.core.gamble import Gamble
-from impprob.core.tables import Explained, Prose, Table
-from impprob.models.explanation import is_well_formed, margin_of, read_bound
+from impprob.core.rationals import Vector
+from impprob.core.tables import Prose, Table
+from impprob.models.explanation import DirectExplanation, read_bound
 
 
 class Share(NamedTuple):
@@ -24,18 +25,13 @@ class Share(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FocalExplanation(Explained):
+class FocalExplanation(DirectExplanation):
     """Each focal set gives its mass to its worst outcome, or for an upper value to its best.
 
     With ``given``, worst means least in ``gamble - value``, which counts 0 outside the condition.
     """
 
     model: models.MassFunction
-    gamble: Gamble
-    given: Event | None
-    side: str
-    value: Fraction
-    pmf: models.Pmf
     shares: tuple[Share, ...]
 
     @property
@@ -44,44 +40,26 @@ class FocalExplanation(Explained):
         counts = self.gamble if self.given is None else self.gamble * self.given
         return {share.focal_set: share.mass for share in self.shares if counts[share.outcome]}
 
-    def is_about(self, model: models.Model) -> bool:
-        """Whether this explains a bound of that model."""
-        return self.model is model
-
-    def verify(self) -> bool:
-        """Recheck the evidence by plain arithmetic."""
-        frame = self.model.frame
-        if not is_well_formed(self, frame):
-            return False
-        margin = Gamble.from_vector(
-            frame, margin_of(self.gamble, self.value, self.given, self.side)
-        )
-        received = dict.fromkeys(frame, Fraction(0))
+    def _is_proved(self, margin: Vector) -> bool:
+        gains = Gamble.from_vector(self._frame, margin)
+        received = dict.fromkeys(self._frame, Fraction(0))
         for focal_set, mass, outcome in self.shares:
-            if outcome not in focal_set or margin[outcome] > min(margin[x] for x in focal_set):
+            if outcome not in focal_set or gains[outcome] > min(gains[x] for x in focal_set):
                 return False
             received[outcome] += mass
-        return (
-            [share[:2] for share in self.shares] == list(self.model.items())
-            and received == dict(self.pmf.items())
-            and sum(margin[x] * mass for x, mass in received.items()) == 0
-            and (self.given is None or any(received[x] for x in self.given))
-        )
+        is_complete = [share[:2] for share in self.shares] == list(self.model.items())
+        return is_complete and received == dict(self.pmf.items())
 
     def __str__(self) -> str:
-        condition = "" if self.given is None else f" given {self.given}"
         rows = [
             (str(focal_set), mass, show_label(outcome), self.gamble[outcome])
             for focal_set, mass, outcome in self.shares
         ]
         return Prose.of(
-            f"The {self.side} value{condition} is {show(self.value)}: each focal set gives its mass"
+            f"{self._claim}: each focal set gives its mass"
             f" to its {'worst' if self.side == 'lower' else 'best'} outcome.",
             Table(["focal set", "mass", "outcome", "reward"], rows),
         )
-
-    def __repr__(self) -> str:
-        return f"FocalExplanation({self.side} value {show(self.value)}, attained by {self.pmf!r})"
 
 
 def explain_by_focal_sets(
@@ -97,4 +75,4 @@ def explain_by_focal_sets(
         for item, x in zip(model.items(), chosen.tolist(), strict=True)
     )
     pmf = models.Pmf.unchecked(frame, weights)
-    return FocalExplanation(model, gamble, condition, side, value, pmf, shares)
+    return FocalExplanation(gamble, condition, side, value, pmf, model, shares)

@@ -1,76 +1,27 @@
-"""Membership and inclusion, with their evidence."""
+"""Whether one model lies inside another, with the evidence."""
 
 from __future__ import annotations
 
 import random
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
 from impprob import models
-from impprob.core import integers
-from impprob.core.display import counted, show
+from impprob.core.display import counted
 from impprob.core.errors import FrameMismatchError
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
 from impprob.core.integers import IntArray
 from impprob.core.rationals import Vector
 from impprob.core.verdict import Evidence, Verdict
-from impprob.models.constraints import Constraints
 from impprob.models.explanation import Explanation
-from impprob.polyhedra import MAX_VERTICES, Optimum
-from impprob.polyhedra.redundancy import locate
+from impprob.models.membership import Membership, Separation
+from impprob.polyhedra import MAX_VERTICES
 
 _FEW_OUTCOMES = 5
 _PROBES = 8
-
-
-@dataclass(frozen=True, eq=False)
-class Membership(Evidence):
-    """``pmf`` meets every constraint, or is the ``mixture`` of the points that span the set."""
-
-    supports = True
-    constraints: Constraints
-    pmf: models.Pmf
-    mixture: tuple[int, ...] | None
-
-    def is_about(self, model: models.Model) -> bool:
-        """Whether this shows membership of that model."""
-        return self.constraints is model.constraints()
-
-    def verify(self) -> bool:
-        return self.constraints.admits(self.pmf, self.mixture)
-
-    def __str__(self) -> str:
-        if self.mixture is None:
-            return f"({self.pmf}) meets every constraint."
-        return f"({self.pmf}) is a mixture of the points that span the set."
-
-
-@dataclass(frozen=True, eq=False)
-class Separation(Evidence):
-    """``pmf`` gives ``gamble`` a lower expectation than any member does."""
-
-    supports = False
-    pmf: models.Pmf
-    bound: Explanation
-
-    @property
-    def gamble(self) -> Gamble:
-        """The gamble that separates the pmf from the set."""
-        return self.bound.gamble
-
-    def verify(self) -> bool:
-        bound = self.bound
-        is_plain_lower = bound.side == "lower" and bound.given is None
-        return is_plain_lower and bound.verify() and self.pmf.lower(bound.gamble) < bound.value
-
-    def __str__(self) -> str:
-        return (
-            f"Under ({self.pmf}) the gamble ({self.gamble}) has expectation"
-            f" {show(self.pmf.lower(self.gamble))}, below its lower value {show(self.bound.value)}."
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,19 +102,37 @@ class CoveredVertices(Evidence):
 
 
 @dataclass(frozen=True, eq=False)
+class WithinDefinition(Evidence):
+    """The inner model's own bounds meet those that define the outer one. Both are closed forms."""
+
+    supports = True
+    inner: models.Model
+    outer: models.Model
+
+    def verify(self) -> bool:
+        costs = _deciding_costs(self.inner, self.outer)
+        return costs is not None and _lower_member(self.inner, self.outer, costs) is None
+
+    def __str__(self) -> str:
+        return "The inner model's own bounds meet those that define the outer one."
+
+
+Inclusion: TypeAlias = ImpliedConstraints | CoveredVertices | WithinDefinition
+
+
+@dataclass(frozen=True, eq=False)
 class Equality(Evidence):
     """Each model lies inside the other."""
 
     supports = True
-    forth: ImpliedConstraints | CoveredVertices
-    back: ImpliedConstraints | CoveredVertices
+    forth: Inclusion
+    back: Inclusion
 
     def verify(self) -> bool:
         forth, back = self.forth, self.back
-        return all(
-            isinstance(one, ImpliedConstraints | CoveredVertices) and one.verify()
-            for one in (forth, back)
-        ) and (forth.inner is back.outer and forth.outer is back.inner)
+        return all(isinstance(one, Inclusion) and one.verify() for one in (forth, back)) and (
+            forth.inner is back.outer and forth.outer is back.inner
+        )
 
     def __str__(self) -> str:
         return "Each model lies inside the other."
@@ -178,24 +147,6 @@ def same_outcomes(one: Frame, other: Frame) -> bool:
     return True
 
 
-def contains(model: models.Model, candidate: Any) -> Verdict:
-    """Whether a pmf, or a list or mapping of masses, is a member."""
-    frame, constraints = model.frame, model.constraints()
-    pmf, polytope = models.Pmf(frame, candidate), constraints.polytope
-    if polytope.mixing is None:
-        is_broken = integers.dot(polytope.rows, pmf.vector.numerators) < 0
-        if not is_broken.any():
-            return Verdict.of(Membership(constraints, pmf, None))
-        direction = polytope.rows[is_broken.argmax()]
-    else:
-        found = locate(pmf.vector.numerators, polytope.mixing, polytope.rows)
-        if isinstance(found, Optimum):
-            mixture = tuple(found.point(len(polytope.mixing)).tolist())
-            return Verdict.of(Membership(constraints, pmf, mixture))
-        direction = found
-    return Verdict(False, lambda: Separation(pmf, model.explain(direction)))
-
-
 def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
     """Whether every member of ``inner`` is a member of ``outer``."""
     positions = inner.frame.positions_in(outer.frame)
@@ -206,17 +157,15 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
             False, lambda: Outsider(inner.contains(pmf).witness, outer.contains(pmf).witness)
         )
 
+    if (costs := _deciding_costs(inner, outer)) is not None:
+        found = _lower_member(inner, outer, costs)
+        return Verdict.of(WithinDefinition(inner, outer)) if found is None else outsider(found)
     # A few arbitrary gambles usually tell two sets apart, and that saves the costly part.
     if len(inner.frame) > _FEW_OUTCOMES:
         noise = random.Random(0).randbytes(2 * _PROBES * len(inner.frame))  # np.random loads slowly
         probes = np.frombuffer(noise, "<i2").astype(np.int64).reshape(_PROBES, -1) // 32
-        mine, theirs = (
-            inner.minimise(probes if positions is None else probes[:, positions]),
-            outer.minimise(probes),
-        )
-        for row in range(_PROBES):
-            if mine.value(row) < theirs.value(row):
-                return outsider(mine.point(row))
+        if (found := _lower_member(inner, outer, probes)) is not None:
+            return outsider(found)
     constraints = outer.constraints()
     if constraints.mixing is None:
         rows = constraints.polytope.rows
@@ -235,3 +184,32 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
             return outsider(vertex.vector.numerators)
         members.append(verdict.witness)
     return Verdict.of(CoveredVertices(inner, outer, tuple(members)))
+
+
+def equals(one: models.Model, other: models.Model, limit: int) -> Verdict:
+    """Whether each lies inside the other."""
+    if _deciding_costs(one, other) is None and (
+        _deciding_costs(other, one) is not None or other.constraints().mixing is not None
+    ):
+        one, other = other, one  # the direction that may need no enumeration goes first
+    forth = is_inside(one, other, limit)
+    back = forth and is_inside(other, one, limit)
+    return Verdict(True, lambda: Equality(forth.witness, back.witness)) if back else back
+
+
+def _deciding_costs(inner: models.Model, outer: models.Model) -> IntArray | None:
+    # On a few outcomes the explicit certificates are short, and teach more.
+    if len(inner.frame) <= _FEW_OUTCOMES or inner.frame.positions_in(outer.frame) is not None:
+        return None
+    return outer.deciding_costs(inner)
+
+
+def _lower_member(inner: models.Model, outer: models.Model, costs: IntArray) -> IntArray | None:
+    """A member of ``inner`` under which one of the costs is below its least value in ``outer``."""
+    if not len(costs):
+        return None
+    positions = inner.frame.positions_in(outer.frame)
+    mine = inner.minimise(costs if positions is None else costs[:, positions])
+    theirs = outer.minimise(costs)
+    lower = (mine.point(row) for row in range(len(costs)) if mine.value(row) < theirs.value(row))
+    return next(lower, None)

@@ -16,14 +16,15 @@ from impprob.core.judgement import P
 from impprob.core.numbers import positive
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_counts
-from impprob.models.closed_form import ClosedFormModel, first_short
+from impprob.models.base import Model
+from impprob.models.closed_form import BoundedEventsModel, first_short
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.focal_sets import FocalSets
 from impprob.models.two_monotone import TwoMonotoneModel, sorted_minima
 from impprob.polyhedra import Minima
 
 
-class IntervalModel(ClosedFormModel, TwoMonotoneModel):
+class IntervalModel(BoundedEventsModel, TwoMonotoneModel):
     """The base of those models. A bound takes one sort."""
 
     def _set_bounds(self, frame: Frame, lower: Vector, upper: Vector) -> None:
@@ -45,10 +46,11 @@ class IntervalModel(ClosedFormModel, TwoMonotoneModel):
     def _room(self) -> IntArray:
         return self._high - self._low
 
-    def separating_cost(self, masses: Vector) -> IntArray | None:
-        for sign, mine, bounds in ((1, masses, self._low), (-1, -masses, -self._high)):
-            if (x := first_short(mine, Vector(bounds, self._whole))) is not None:
-                return np.where(np.arange(len(masses)) == x, sign, 0)
+    def broken_bound(self, model: Model) -> IntArray | None:
+        sides = (1, model.outcome_lowers(), self._low), (-1, -model.outcome_uppers(), -self._high)
+        for sign, least, bounds in sides:
+            if (x := first_short(least, Vector(bounds, self._whole))) is not None:
+                return np.where(np.arange(len(bounds)) == x, sign, 0)
         return None
 
     def outcome_uppers(self) -> Vector:

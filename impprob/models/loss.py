@@ -22,7 +22,7 @@ from impprob.core.tables import Prose, Table
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import layers
 from impprob.models.constraints import Constraints
-from impprob.models.inclusion import Membership
+from impprob.models.membership import Membership
 from impprob.polyhedra import Infeasibility, LinearProgram, Optimum
 
 _MOST_OUTCOMES_SHOWN = 8

@@ -11,6 +11,7 @@ from impprob.core.errors import InputError, InputTypeError, naming
 from impprob.core.integers import IntArray
 from impprob.core.numbers import exact, level, proportion
 from impprob.core.rationals import Rows, Vector
+from impprob.models.base import Model
 from impprob.models.closed_form import ClosedFormModel
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.intervals import IntervalModel, LinearVacuousModel
@@ -81,6 +82,25 @@ class TotalVariation(ClosedFormModel, TwoMonotoneModel):
         is_short = gaps.numerators > 0
         lost = Fraction(integers.total(gaps.numerators[is_short]), gaps.denominator)
         return 1 * is_short if lost > self.delta else None
+
+    def deciding_costs(self, inner: Model) -> IntArray | None:
+        base = self.base.vector
+        if isinstance(inner, LinearVacuousModel):
+            at_risk = base - inner.outcome_lowers()
+        elif isinstance(inner, TotalVariation) and inner.base == self.base:
+            at_risk = base
+        elif isinstance(inner, ClosedFormModel) and (
+            self.separating_cost(inner.outcome_lowers()) is None
+            or self.separating_cost(base + base - inner.outcome_uppers()) is None
+        ):
+            # Even all outcomes at their least, or all at their most, do not move too much.
+            return np.zeros((0, len(base)), dtype=np.int64)
+        else:
+            return super().deciding_costs(inner)
+        # The farthest member moves all that it can to the outcome that has least to lose.
+        loses = at_risk.numerators > 0
+        loses[at_risk.numerators.argmin()] = False
+        return 1 * loses[None]
 
     def outcome_uppers(self) -> Vector:
         return Vector(np.minimum(self._masses + self._moved, self._whole), self._whole)

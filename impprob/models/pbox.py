@@ -15,14 +15,15 @@ from impprob.core.frame import Frame, as_frame
 from impprob.core.integers import Indices, IntArray
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_proportions
-from impprob.models.closed_form import ClosedFormModel, first_short
+from impprob.models.base import Model
+from impprob.models.closed_form import BoundedEventsModel, first_short
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.focal_sets import FocalSets
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import Minima
 
 
-class PBox(ClosedFormModel, TwoMonotoneModel):
+class PBox(BoundedEventsModel, TwoMonotoneModel):
     """Bounds on the distribution function, in the order of the frame.
 
     Both rise to 1, and ``lower`` stays below ``upper``. A bound takes O(n log n).
@@ -118,11 +119,14 @@ class PBox(ClosedFormModel, TwoMonotoneModel):
         numerators = integers.dot(self._least_in_slices(costs), masses).tolist()
         return Minima(numerators, [self._whole] * len(costs), point)
 
-    def separating_cost(self, masses: Vector) -> IntArray | None:
-        cdf = Vector(integers.running_total(masses.numerators), masses.denominator)
-        for sign, mine, bounds in ((1, cdf, self._low), (-1, -cdf, -self._high)):
-            if (x := first_short(mine, Vector(bounds, self._whole))) is not None:
-                return sign * (np.arange(len(masses)) <= x)
+    def broken_bound(self, model: Model) -> IntArray | None:
+        places = np.arange(len(self.frame))
+        # The most that may come up to each outcome, and from each outcome on.
+        from_on = self._whole - np.append(0, self._low[:-1])
+        for ranks, bounds in (places[::-1], from_on[::-1]), (places, self._high):
+            x = first_short(Vector(bounds, self._whole), model.chain_uppers(ranks))
+            if x is not None:
+                return -1 * (ranks <= x)
         return None
 
     def outcome_uppers(self) -> Vector:

@@ -12,13 +12,13 @@ from impprob.core.integers import Indices, IntArray
 from impprob.core.rationals import Vector
 from impprob.core.reading import computed_rounding, in_frame_order, read_masses
 from impprob.models.base import Model
-from impprob.models.closed_form import ClosedFormModel, first_short
+from impprob.models.closed_form import BoundedEventsModel, first_short
 from impprob.models.constraints import Constraints
 from impprob.models.focal_sets import FocalSets
 from impprob.polyhedra import Minima
 
 
-class Pmf(Values, ClosedFormModel):
+class Pmf(Values, BoundedEventsModel):
     """A probability mass function: the model with one member.
 
     ``values`` is a sequence in frame order or a complete mapping. The total must be 1, up to the
@@ -63,9 +63,9 @@ class Pmf(Values, ClosedFormModel):
     def _describe(self) -> Constraints:
         return Constraints.from_points(self.frame, self.vector.numerators[None])
 
-    def separating_cost(self, masses: Vector) -> IntArray | None:
-        x = first_short(masses, self.vector)
-        return None if x is None else 1 * (np.arange(len(masses)) == x)
+    def broken_bound(self, model: Model) -> IntArray | None:
+        x = first_short(model.outcome_lowers(), self.vector)
+        return None if x is None else 1 * (np.arange(len(self.frame)) == x)
 
     def outcome_uppers(self) -> Vector:
         return self.vector

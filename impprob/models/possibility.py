@@ -19,10 +19,9 @@ from impprob.core.numbers import level, proportion
 from impprob.core.rationals import Vector
 from impprob.core.reading import OnFrame, in_frame_order, reaching_one, read_values
 from impprob.models.base import Model
-from impprob.models.closed_form import ClosedFormModel, first_short
+from impprob.models.closed_form import BoundedEventsModel, first_short
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.focal_sets import FocalSets
-from impprob.models.pmf import Pmf
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import Minima
 
@@ -35,7 +34,7 @@ class _Cuts(NamedTuple):
     masses: IntArray
 
 
-class Possibility(Values, ClosedFormModel, TwoMonotoneModel):
+class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
     """The model whose upper probability of an event is the contour's greatest value on it.
 
     ``values`` is the contour: a sequence in frame order or a complete mapping, between 0 and 1.
@@ -121,12 +120,10 @@ class Possibility(Values, ClosedFormModel, TwoMonotoneModel):
         bounds = [(whole - height, whole) for height in below.tolist()]
         return Constraints.from_event_bounds(self.frame, numerators > below[:, None], ">=", bounds)
 
-    def separating_cost(self, masses: Vector) -> IntArray | None:
+    def broken_bound(self, model: Model) -> IntArray | None:
         heights = self.vector.numerators
         ranks = integers.ranks(heights)
-        x = first_short(
-            self.vector, Pmf.from_vector(self.frame, masses).chain_uppers(ranks).take(ranks)
-        )
+        x = first_short(self.vector, model.chain_uppers(ranks).take(ranks))
         return None if x is None else -1 * (heights <= heights[x])
 
     def outcome_uppers(self) -> Vector:

@@ -129,3 +129,11 @@ def test_order_keys_keep_order_and_ties(values):
     tops, bottoms = [v.numerator for v in values], [v.denominator for v in values]
     keys = integers.order_keys(integers.pack(tops), integers.pack(bottoms))
     assert integers.ranks(keys).tolist() == [sorted(set(values)).index(v) for v in values]
+
+
+@pytest.mark.parametrize("unit", [1, 2**61, 10**30])
+def test_a_product_with_a_sparse_table_is_the_plain_one(unit):
+    rng = np.random.default_rng(0)
+    left = integers.pack((rng.integers(-3, 4, (30, 40)).astype(object) * unit).tolist())
+    right = rng.integers(-3, 4, (40, 50)) * (rng.random((40, 50)) < 0.04)
+    assert integers.dot(left, right).tolist() == (left.astype(object) @ right).tolist()
