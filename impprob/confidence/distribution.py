@@ -124,13 +124,12 @@ class ConfidenceDistribution(Curve):
         parts, guarantee = stated.parts(self.names), self.guarantee
         pieces = [part.interval() for part in parts if not part.predicates]
         for part in (part for part in parts if part.predicates):
-            dense = np.linspace(self._nodes()[:-1], self._nodes()[1:], 65).T.ravel()
+            dense = geometry.refined(self._nodes(), 64)
             pieces += geometry.pieces_where(lambda x, part=part: part.holds(x[:, None]), dense)  # type: ignore[misc]
             guarantee = Guarantee.APPROXIMATE
-        cuts = np.reshape(sorted(pieces), (-1, 2))
+        cuts = geometry.merged(pieces)
         cuts[:, 0] = np.nextafter(cuts[:, 0], -np.inf)
-        cuts[1:, 0] = np.maximum(cuts[1:, 0], np.maximum.accumulate(cuts[:-1, 1]))
-        cuts = cuts[cuts[:, 0] < cuts[:, 1]].clip(-_FARTHEST, _FARTHEST)
+        cuts = cuts.clip(-_FARTHEST, _FARTHEST)
         both = np.where(cuts >= self._ends[1], np.inf, self._both(cuts.ravel()).reshape(2, -1, 2))
         signs = np.where(both[..., :1] > 0, -1, 1)  # the smaller tail keeps its digits
         total = abs(np.diff(special.ndtr(signs * both))).sum() / 2

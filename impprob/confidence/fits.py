@@ -16,6 +16,7 @@ from impprob.confidence.statistics import Fitted, Focus, Statistics
 from impprob.continuous import Estimate, Guarantee
 from impprob.continuous.coordinates import gradient
 from impprob.continuous.evaluation import by_name, evaluate, in_order, read_floats
+from impprob.continuous.guarantee import chance
 from impprob.continuous.simulation import Runner, read_seed
 from impprob.core.display import listing
 from impprob.core.errors import InputError, InputTypeError, UnknownLabelError
@@ -223,7 +224,7 @@ class ConfidenceFit:
                 return int((found**power <= bound).sum())
 
         share = sum(Runner(workers, progress).map(piece, range(0, repeats, step))) / repeats
-        return Estimate(share, Guarantee.MONTE_CARLO, np.sqrt(share * (1 - share) / repeats))
+        return chance(share, repeats)
 
     def _points(self, points: Any) -> FloatArray:
         array = self.family.read_points(read_floats(in_order(points, self.names), "the points"))

@@ -11,7 +11,7 @@ from impprob.continuous import Contour, Estimate, Guarantee, geometry
 from impprob.continuous.coordinates import Ends
 from impprob.continuous.evaluation import by_name, evaluate, read_floats, read_names, real
 from impprob.continuous.guarantee import weakest
-from impprob.continuous.hypotheses import Part
+from impprob.continuous.parts import Part
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import level as read_level, positive
@@ -113,7 +113,7 @@ class Pivot(Contour):
         return self.guarantee if self._is_quadratic else Guarantee.APPROXIMATE
 
     def _supremum(self, part: Part) -> Estimate:
-        rows, bounds = part.rows @ self._root, part.bounds - part.rows @ self._centre
+        rows, bounds = part.relations_around(self._centre, self._root)
 
         def placed(offsets: FloatArray) -> Any:
             return self._centre + np.atleast_2d(offsets) @ self._root.T

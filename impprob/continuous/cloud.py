@@ -1,6 +1,5 @@
 """A posterior that is known through points: draws, the nodes of a grid, or discrete values."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -8,57 +7,17 @@ import numpy as np
 
 from impprob.continuous import geometry
 from impprob.continuous.contour import Posterior
-from impprob.continuous.evaluation import Names, evaluate
+from impprob.continuous.evaluation import Names
 from impprob.continuous.guarantee import Estimate, Guarantee, weakest
-from impprob.continuous.hypotheses import Part, as_hypothesis
+from impprob.continuous.hypotheses import as_hypothesis
+from impprob.continuous.moments import standardised, standardiser
+from impprob.continuous.parts import Part
+from impprob.continuous.reference import TIE
 from impprob.continuous.regions import Intervals
-from impprob.core.errors import InputError, InputTypeError
 from impprob.core.integers import BoolArray, FloatArray, Indices
 
-TIE = 1e-10  # log densities this close count as equal
-_MARGIN = 1e-9
 _SCANNED = 200_000
 _STARTS = 64
-_MOMENT_POINTS = 20_000
-
-Surprise = Callable[[FloatArray, bool], FloatArray]
-
-
-def relative_to(log_density: Any, reference: Any) -> Surprise:
-    """The log of a density over a reference density. Either is a function, or its values.
-
-    The second argument of the result says that the points have posterior mass, so that a reference
-    of 0 there is an error.
-    """
-    if not (reference is None or callable(reference) or hasattr(reference, "logpdf")):
-        raise InputTypeError(
-            f"the reference is a density or a SciPy distribution, not {reference!r:.40}"
-        )
-
-    def surprise(points: FloatArray, has_mass: bool) -> FloatArray:
-        def at_points(function: Any) -> FloatArray:
-            return evaluate(function, points, is_partial=not has_mass).astype(float)
-
-        values = at_points(log_density) if callable(log_density) else log_density
-        if reference is not None:
-            with np.errstate(all="ignore"):
-                is_scipy = hasattr(reference, "logpdf")
-                logs = at_points(reference.logpdf) if is_scipy else np.log(at_points(reference))
-                is_bad = ~(logs > -np.inf)
-                if has_mass and np.any(is_wrong := is_bad & (values > -np.inf)):
-                    raise InputError(
-                        f"the reference is 0 or undefined at {points[is_wrong][0].tolist()}, where"
-                        " the posterior has mass; it must be positive there (a SciPy distribution,"
-                        " in place of its pdf, does not underflow)"
-                    )
-                values = np.where(is_bad, -np.inf, values - logs)
-        return (
-            values
-            if has_mass and reference is None
-            else np.where(np.isnan(values), -np.inf, values)
-        )
-
-    return surprise
 
 
 class Cloud(Posterior):
@@ -191,12 +150,10 @@ class Cloud(Posterior):
                 holds,
                 starts if len(starts) else geometry.find_inside(holds, len(centre)),
             )
-        rows, bounds = part.rows @ root, part.bounds - part.rows @ centre
-        # The edge of an open set may be the edge of the support too, so it is kept out.
-        bounds += _MARGIN * part.is_strict * np.linalg.norm(rows, axis=1)
+        rows, bounds = part.relations_around(centre, root, is_open=True)
         others = np.vstack([self.points[self._top], self._typical_points()])
         moved = [geometry.nearest(rows, bounds, one) for one in standardised(others, centre, root)]
-        return _maximise(standard_score, rows, bounds, np.vstack([starts, *moved]))
+        return geometry.maximise(standard_score, rows, bounds, np.vstack([starts, *moved]))
 
     def _typical_points(self) -> FloatArray:
         shares = (np.arange(_STARTS) + 0.5) / _STARTS
@@ -243,64 +200,3 @@ def _sorted(heights: FloatArray) -> tuple[Indices, FloatArray]:
         moved = places[np.argsort(rising[places])]
         order[places], rising[places] = order[moved], rising[moved]
     return order, rising
-
-
-def standardiser(
-    points: FloatArray, weights: FloatArray | None = None
-) -> tuple[FloatArray, FloatArray]:
-    """A centre and a triangular root of the covariance."""
-    some = thinned(points, _MOMENT_POINTS) if weights is None else points
-    covariance = np.atleast_2d(np.cov(some.T, aweights=weights, bias=True))
-    spread = np.sqrt(np.diag(covariance))
-    if not spread.all() or np.linalg.eigvalsh(covariance / np.outer(spread, spread))[0] < 1e-10:
-        raise InputError(
-            "one parameter is constant or fixed by the others, so they have no joint density; leave"
-            " it out"
-        )
-    return np.average(some, axis=0, weights=weights), np.linalg.cholesky(covariance).astype(float)
-
-
-def standardised(points: FloatArray, centre: FloatArray, root: FloatArray) -> FloatArray:
-    """The points in the coordinates of a `standardiser`."""
-    return np.asarray(np.linalg.solve(root, (points - centre).T).T, dtype=float)
-
-
-def thinned(values: FloatArray, most: int) -> FloatArray:
-    """At most this many rows, evenly spaced."""
-    return values[:: -(-len(values) // most)]
-
-
-def _maximise(
-    score: geometry.Score, rows: FloatArray, bounds: FloatArray, starts: FloatArray
-) -> float:
-    """The best that a local search finds within a polyhedron, from the best few starts."""
-    from scipy.optimize import minimize
-
-    heights = score(starts)
-    best = float(heights.max())
-    if not np.isfinite(best):
-        return best
-    floor, steps = best - 1e6, 1e-6 * np.vstack([np.eye(starts.shape[1]), -np.eye(starts.shape[1])])
-
-    def loss_and_slope(point: FloatArray) -> tuple[float, FloatArray]:
-        losses = best - np.clip(score(np.vstack([point, point + steps])), floor, 1e300)
-        ahead, behind = losses[1:].reshape(2, -1)
-        return losses[0], (ahead - behind) / 2e-6
-
-    sides = {"type": "ineq", "fun": lambda point: rows @ point - bounds, "jac": lambda _: rows}
-    found = [
-        minimize(
-            loss_and_slope,
-            start,
-            jac=True,
-            method="SLSQP",
-            constraints=sides,
-            options={"ftol": 1e-6, "maxiter": 40},
-        ).x
-        for start in starts[np.argsort(-heights)[:2]]
-    ]
-    ends = np.array(
-        [geometry.nearest(rows, bounds, point) for point in found if np.isfinite(point).all()]
-        or starts
-    )
-    return max(best, float(score(ends).max()))

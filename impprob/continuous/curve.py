@@ -10,7 +10,7 @@ import numpy as np
 from impprob.continuous import geometry
 from impprob.continuous.contour import Contour
 from impprob.continuous.guarantee import Estimate, Guarantee
-from impprob.continuous.hypotheses import Part
+from impprob.continuous.parts import Part
 from impprob.continuous.regions import Intervals
 from impprob.core.integers import FloatArray
 
@@ -122,10 +122,7 @@ class Curve(Contour):
         if not part.predicates:
             return self._greatest(*part.interval())
         nodes, values = self._scan
-        dense = np.linspace(nodes[:-1], nodes[1:], 17).T.ravel()
-        pieces = geometry.pieces_where(lambda x: part.holds(x[:, None]), dense)
-        if not pieces:  # either it lies outside the grid, or it is too thin to find
-            geometry.find_inside(lambda offsets: part.holds(nodes[values.argmax()] + offsets), 1)
+        pieces = part.pieces(geometry.refined(nodes, 16), nodes[values.argmax()])
         best = max((self._greatest(*piece) for piece in pieces), default=Estimate(0))
         return best if best >= 1 else Estimate(best, Guarantee.APPROXIMATE, best.error)
 

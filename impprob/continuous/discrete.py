@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from impprob.continuous import geometry
-from impprob.continuous.cloud import TIE, Cloud, relative_to, thinned
+from impprob.continuous.cloud import Cloud
 from impprob.continuous.evaluation import Names
 from impprob.continuous.guarantee import Estimate, Guarantee
-from impprob.continuous.hypotheses import Part
+from impprob.continuous.moments import thinned
+from impprob.continuous.parts import Part
+from impprob.continuous.reference import TIE, relative_to
 from impprob.continuous.regions import Intervals
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray

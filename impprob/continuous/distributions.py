@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from impprob.continuous import geometry
-from impprob.continuous.cloud import TIE, Cloud, relative_to
+from impprob.continuous.cloud import Cloud
 from impprob.continuous.contour import Posterior
 from impprob.continuous.draws import from_draws
 from impprob.continuous.elliptical import Elliptical
 from impprob.continuous.evaluation import read_names
 from impprob.continuous.guarantee import Estimate, Guarantee
-from impprob.continuous.hypotheses import Part, as_hypothesis
+from impprob.continuous.hypotheses import as_hypothesis
+from impprob.continuous.parts import Part
+from impprob.continuous.reference import TIE, relative_to
 from impprob.continuous.regions import Intervals
 from impprob.core.errors import InputError, InputTypeError, LimitError
 from impprob.core.integers import FloatArray
@@ -206,12 +208,8 @@ class Univariate(Posterior):
     def _pieces(self, part: Part) -> list[tuple[float, float]]:
         if not part.predicates:
             return [part.interval()]
-        grid = np.union1d(self._grid, self._knots)
-        pieces = geometry.pieces_where(lambda values: part.holds(values[:, None]), grid)
-        if not pieces:  # either it lies outside the support, or it is too thin to find
-            centre, spread = np.median(self._grid), self._grid[-1] - self._grid[0]
-            geometry.find_inside(lambda standard: part.holds(centre + spread * standard), 1)
-        return pieces
+        centre, spread = np.median(self._grid), self._grid[-1] - self._grid[0]
+        return part.pieces(np.union1d(self._grid, self._knots), centre, spread)
 
     def _supremum(self, part: Part) -> Estimate:
         low, high = self._support
@@ -248,9 +246,7 @@ class Univariate(Posterior):
 
     def probability(self, hypothesis: Any) -> Estimate:
         parts = as_hypothesis(hypothesis, self.names).parts(self.names)
-        total, reached = 0.0, -np.inf
-        for low, high in sorted(piece for part in parts for piece in self._pieces(part)):
-            if high > reached:
-                total, reached = total + self._mass(max(low, reached), high), high
+        pieces = geometry.merged(piece for part in parts for piece in self._pieces(part))
+        total = sum(self._mass(low, high) for low, high in pieces)
         is_searched = any(part.predicates for part in parts)
         return Estimate(total, Guarantee.APPROXIMATE if is_searched else Guarantee.EXACT)

@@ -1,23 +1,25 @@
 """Posteriors from draws, or from a log density on a grid."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial, reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
-from impprob.continuous.cloud import Cloud, relative_to, standardised, standardiser, thinned
+from impprob.continuous.cloud import Cloud
 from impprob.continuous.discrete import Counted, Lattice, looks_discrete
 from impprob.continuous.evaluation import by_name, evaluate, read_floats, read_names
 from impprob.continuous.guarantee import Guarantee
-from impprob.continuous.hypotheses import Hypothesis, Parameter, Part, as_hypothesis
+from impprob.continuous.hypotheses import Hypothesis, Parameter, as_hypothesis
+from impprob.continuous.interpolation import UNLIKELY_GAP, Interpolant
+from impprob.continuous.moments import thinned
+from impprob.continuous.parts import Part
+from impprob.continuous.reference import relative_to
 from impprob.core.errors import InputError, LimitError
 from impprob.core.integers import FloatArray
 
 MAX_GRID_POINTS = 20_000_000
 _BOOKKEEPING = ("chain", "draw", "iteration", ".chain", ".draw", ".iteration")
-_UNLIKELY_GAP = 20  # a ball that should hold this many draws is all but never empty
-_SMOOTHED_DRAWS = 20_000
 
 
 def from_draws(
@@ -85,7 +87,7 @@ def from_draws(
     heights = relative_to(values, reference)(points, True)
     if discrete and not is_function:
         return Cloud(names, points, heights, Guarantee.MONTE_CARLO)
-    anywhere = log_density if is_function else _Interpolant(points, values)
+    anywhere = log_density if is_function else Interpolant(points, values)
     between = (
         partial(_within, inside.parts(names), anywhere, reference),
         Guarantee.MONTE_CARLO if is_function else Guarantee.APPROXIMATE,
@@ -180,7 +182,7 @@ def _per_draw(values: Any, points: FloatArray, what: str) -> FloatArray:
 def _evident_support(points: FloatArray, names: tuple[Any, ...]) -> Hypothesis:
     support, some = Hypothesis(((),)), np.sort(thinned(points, 2_000), axis=0)
     for name, column, whole in zip(names, some.T, points.T, strict=True):
-        crowd = min(_UNLIKELY_GAP, len(column) // 4)
+        crowd = min(UNLIKELY_GAP, len(column) // 4)
         if 0 <= column[0] < column[crowd] - column[0] and whole.min() >= 0:
             support &= Parameter(name) >= 0
         if (
@@ -202,49 +204,3 @@ def _anywhere(log_density: Any, reference: Any, points: FloatArray) -> FloatArra
 
 def _on_rows(function: Callable[[FloatArray], Any], points: FloatArray) -> Any:
     return function(points.reshape(len(points), -1))
-
-
-class _Interpolant:
-    """A log density between draws: a normal one, corrected by a plane through the nearest draws."""
-
-    def __init__(self, points: FloatArray, values: FloatArray) -> None:
-        self._points, self._values = (
-            thinned(points, _SMOOTHED_DRAWS),
-            thinned(values, _SMOOTHED_DRAWS),
-        )
-
-    @cached_property
-    def _fitted(self) -> tuple[FloatArray, FloatArray, Any, FloatArray]:
-        from scipy.spatial import KDTree
-
-        # Repeated draws would crowd out the neighbours that give a slope.
-        centre, root = standardiser(self._points)
-        standard = standardised(self._points, centre, root)
-        first = np.unique(standard @ np.sqrt(np.arange(2, len(centre) + 2)), return_index=True)[1]
-        standard = standard[first]
-        return (
-            centre,
-            root,
-            KDTree(standard, balanced_tree=False),
-            self._values[first] + (standard**2).sum(axis=1) / 2,
-        )
-
-    def __call__(self, points: FloatArray) -> FloatArray:
-        centre, root, tree, residuals = self._fitted
-        standard = standardised(points.reshape(len(points), -1), centre, root)
-        distances, nearest = tree.query(standard, k=min(8 * (len(centre) + 1), tree.n))
-        # Weights that fall to 0 at the farthest neighbour keep the result continuous.
-        roots = 1.001 - (distances / distances[:, -1:]) ** 2
-        offsets = tree.data[nearest] - standard[:, None]
-        design = (
-            np.concatenate([np.ones_like(offsets[..., :1]), offsets], axis=-1) * roots[..., None]
-        )
-        levels = (np.linalg.pinv(design)[:, 0] * roots * residuals[nearest]).sum(axis=1)
-        # Far from every draw the density must be low, or draws would have fallen there.
-        closest = tree.data[nearest[:, 0]]
-        spacing = tree.query(closest, k=nearest.shape[1])[0][:, -1]
-        missing = nearest.shape[1] * (distances[:, 0] / spacing) ** len(centre)
-        ceiling = residuals[nearest[:, 0]] - (closest**2).sum(axis=1) / 2
-        ceiling += np.log(_UNLIKELY_GAP / np.maximum(missing, 1e-300))
-        values: FloatArray = np.minimum(levels - (standard**2).sum(axis=1) / 2, ceiling)
-        return values

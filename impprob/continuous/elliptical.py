@@ -8,8 +8,9 @@ import numpy as np
 from impprob.continuous import geometry
 from impprob.continuous.contour import LevelSet, Posterior
 from impprob.continuous.evaluation import read_floats, read_names, real
-from impprob.continuous.guarantee import Estimate, Guarantee
-from impprob.continuous.hypotheses import Part, as_hypothesis
+from impprob.continuous.guarantee import Estimate, Guarantee, chance
+from impprob.continuous.hypotheses import as_hypothesis
+from impprob.continuous.parts import Part
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import level as read_level, positive
@@ -44,7 +45,7 @@ class Elliptical(Posterior):
         ):
             raise InputError(f"the covariance must be a symmetric matrix of {size} rows")
         try:
-            self._root = np.linalg.cholesky(self.covariance)
+            self._root = np.linalg.cholesky(self.covariance).astype(float)
         except np.linalg.LinAlgError:
             raise InputError(
                 "the covariance is not positive definite; drop a parameter that the others fix"
@@ -61,8 +62,8 @@ class Elliptical(Posterior):
 
     def _supremum(self, part: Part) -> Estimate:
         if not part.predicates:
-            rows, origin = part.rows @ self._root, np.zeros(len(self.names))
-            closest = geometry.nearest(rows, part.bounds - part.rows @ self.centre, origin)
+            rows, bounds = part.relations_around(self.centre, self._root)
+            closest = geometry.nearest(rows, bounds, np.zeros(len(self.names)))
             return Estimate(self._squares.sf(closest @ closest))
 
         def holds(standard: FloatArray) -> Any:
@@ -87,7 +88,7 @@ class Elliptical(Posterior):
         if self._dof is not None:
             standard /= np.sqrt(generator.chisquare(self._dof, (_DRAWS, 1)) / self._dof)
         share = stated.holds(self.centre + standard @ self._root.T, self.names).mean()
-        return Estimate(share, Guarantee.MONTE_CARLO, np.sqrt(share * (1 - share) / _DRAWS))
+        return chance(share, _DRAWS)
 
 
 class Ellipsoid(LevelSet):

@@ -1,6 +1,7 @@
-"""Polyhedra in floats: emptiness, nearest points, and searches within a set."""
+"""Polyhedra and intervals in floats: emptiness, nearest points, and searches within a set."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,39 @@ def climb(score: Score, holds: Test, starts: FloatArray, step: float | None = No
     return height
 
 
+def maximise(score: Score, rows: FloatArray, bounds: FloatArray, starts: FloatArray) -> float:
+    """The best that a local search finds within a polyhedron, from the best few starts."""
+    from scipy.optimize import minimize
+
+    heights = score(starts)
+    best = float(heights.max())
+    if not np.isfinite(best):
+        return best
+    floor, steps = best - 1e6, 1e-6 * np.vstack([np.eye(starts.shape[1]), -np.eye(starts.shape[1])])
+
+    def loss_and_slope(point: FloatArray) -> tuple[float, FloatArray]:
+        losses = best - np.clip(score(np.vstack([point, point + steps])), floor, 1e300)
+        ahead, behind = losses[1:].reshape(2, -1)
+        return losses[0], (ahead - behind) / 2e-6
+
+    sides = {"type": "ineq", "fun": lambda point: rows @ point - bounds, "jac": lambda _: rows}
+    found = [
+        minimize(
+            loss_and_slope,
+            start,
+            jac=True,
+            method="SLSQP",
+            constraints=sides,
+            options={"ftol": 1e-6, "maxiter": 40},
+        ).x
+        for start in starts[np.argsort(-heights)[:2]]
+    ]
+    ends = np.array(
+        [nearest(rows, bounds, point) for point in found if np.isfinite(point).all()] or starts
+    )
+    return max(best, float(score(ends).max()))
+
+
 def bisect(
     is_inside: Callable[[FloatArray], Any], inside: FloatArray, outside: FloatArray
 ) -> FloatArray:
@@ -105,3 +139,19 @@ def pieces_where(
     inside, outside = changes - np.array([0, 1]), changes - np.array([1, 0])
     ends = bisect(is_inside, grid.take(inside.ravel()), grid.take(outside.ravel(), mode="clip"))
     return [(low, high) for low, high in ends.reshape(-1, 2).tolist()]
+
+
+def refined(nodes: FloatArray, steps: int) -> FloatArray:
+    """A rising grid with each cell cut into equal steps."""
+    return np.append(np.linspace(nodes[:-1], nodes[1:], steps + 1)[:-1].T, nodes[-1])
+
+
+def merged(pieces: Iterable[tuple[float, float]]) -> FloatArray:
+    """Rows of the ends of intervals, rising and apart, that cover the same floats as these."""
+    found: list[list[float]] = []
+    for low, high in sorted(piece for piece in pieces if piece[0] <= piece[1]):
+        if found and low <= math.nextafter(found[-1][1], math.inf):
+            found[-1][1] = max(found[-1][1], high)
+        else:
+            found.append([low, high])
+    return np.array(found, dtype=float).reshape(-1, 2)

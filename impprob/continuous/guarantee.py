@@ -1,5 +1,6 @@
 """What a floating-point result promises."""
 
+import math
 from enum import StrEnum
 from typing import Any, Self
 
@@ -36,3 +37,12 @@ class Estimate(float):
     def __repr__(self) -> str:
         error = f" ± {self.error:.2g}" if self.error else ""
         return f"{self:.6g}{error} ({self.guarantee})"
+
+
+def chance(value: Any, draws: float, guarantee: Guarantee | None = None) -> Estimate:
+    """A share of so many draws, with its standard error; with none, an exact value."""
+    value = min(max(float(value), 0.0), 1.0)
+    if not draws:
+        return Estimate(value, guarantee or Guarantee.EXACT)
+    error = math.sqrt(value * (1 - value) / draws)
+    return Estimate(value, guarantee or Guarantee.MONTE_CARLO, error)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from impprob.continuous.evaluation import Names, by_name, evaluate, real
-from impprob.continuous.geometry import is_feasible
+from impprob.continuous.evaluation import Names, by_name, real
+from impprob.continuous.parts import Part, Predicate
 from impprob.core.display import listing
 from impprob.core.errors import InputError, InputTypeError, LimitError, UnknownLabelError
 from impprob.core.integers import BoolArray, FloatArray
@@ -30,60 +30,16 @@ class _Relation(NamedTuple):
         )
 
 
-class _Predicate(NamedTuple):
-    function: Callable[..., Any]
-    wanted: bool
-
-    def negated(self) -> "_Predicate":
-        return _Predicate(self.function, not self.wanted)
-
-
-class Part(NamedTuple):
-    """Where the predicates hold and ``rows @ point >= bounds``, strictly where marked."""
-
-    rows: FloatArray
-    bounds: FloatArray
-    is_strict: BoolArray
-    predicates: tuple[_Predicate, ...]
-
-    def holds(self, points: FloatArray) -> BoolArray:
-        inside = np.ones(len(points), dtype=bool)
-        for row, bound, is_strict in zip(self.rows, *(x.tolist() for x in self[1:3]), strict=True):
-            (axes,) = row.nonzero()
-            values = points[:, axes[0]] * row[axes[0]] if len(axes) == 1 else points @ row
-            inside &= values > bound if is_strict else values >= bound
-        for function, wanted in self.predicates:
-            answers = evaluate(function, points)
-            if answers.dtype != bool:
-                raise InputTypeError(f"a predicate must give True or False, not {answers.dtype}")
-            inside &= answers == wanted
-        return inside
-
-    def interval(self) -> tuple[float, float]:
-        """The least and greatest float inside, for one parameter and no predicate."""
-        slopes, ends = self.rows[:, 0], self.bounds / self.rows[:, 0]
-        ends = np.where(self.is_strict, np.nextafter(ends, slopes * np.inf), ends)
-        low, high = ends[slopes > 0].max(initial=-np.inf), ends[slopes < 0].min(initial=np.inf)
-        return float(low), float(high)
-
-    def is_empty(self) -> bool:
-        """Whether the linear relations contradict each other. This is decided exactly."""
-        if np.all(abs(self.rows) == 1) and self.rows.shape[1] == 1:
-            low, high = self.interval()
-            return low > high
-        return len(self.rows) > 1 and not is_feasible(self.rows, self.bounds, self.is_strict)
-
-
 class Hypothesis:
     """A set of parameter values. Combine hypotheses with ``&``, ``|`` and ``~``."""
 
-    def __init__(self, parts: tuple[tuple[_Relation | _Predicate, ...], ...]) -> None:
+    def __init__(self, parts: tuple[tuple[_Relation | Predicate, ...], ...]) -> None:
         self._parts = parts
 
     @classmethod
     def where(cls, predicate: Callable[..., Any]) -> "Hypothesis":
         """The points that satisfy a function with one argument for each parameter."""
-        return cls(((_Predicate(predicate, True),),))
+        return cls(((Predicate(predicate, True),),))
 
     def __or__(self, other: "Hypothesis") -> "Hypothesis":
         return Hypothesis(self._parts + _check(other)._parts)
@@ -120,9 +76,9 @@ class Hypothesis:
             is_idle = ~rows.any(axis=1) | np.isinf(bounds)
             if np.all(np.where(is_strict, bounds < 0, bounds <= 0)[is_idle]):
                 predicates = tuple(
-                    _Predicate(by_name(one.function, names), one.wanted)
+                    Predicate(by_name(one.function, names), one.wanted)
                     for one in part
-                    if isinstance(one, _Predicate)
+                    if isinstance(one, Predicate)
                 )
                 found.append(
                     Part(rows[~is_idle], bounds[~is_idle], is_strict[~is_idle], predicates)

@@ -1,15 +1,13 @@
 """Regions with flat sides: unions of intervals, and boxes."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from impprob.continuous import geometry
 from impprob.continuous.evaluation import Names, read_floats, read_names, real
 from impprob.continuous.guarantee import Guarantee
-from impprob.continuous.hypotheses import Part, as_hypothesis
+from impprob.continuous.hypotheses import as_hypothesis
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 
@@ -92,7 +90,7 @@ class Box:
         # A set with no volume would be missed by any sample, so it is refused.
         centre, width = np.median(self._sample(), axis=0), np.minimum(self.highs - self.lows, 1)
         for part in as_hypothesis(hypothesis, self.names).parts(self.names) if parts else []:
-            geometry.find_inside(partial(_holds_around, part, centre, width + 1e-9), len(centre))
+            part.find_inside(centre, width + 1e-9)
         return False
 
     def _sample(self) -> FloatArray:
@@ -107,7 +105,3 @@ class Box:
 
     def __repr__(self) -> str:
         return f"Box({self.lows.tolist()}, {self.highs.tolist()})"
-
-
-def _holds_around(part: Part, centre: FloatArray, width: FloatArray, offsets: FloatArray) -> Any:
-    return part.holds(centre + offsets * width)

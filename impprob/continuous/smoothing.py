@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import special, stats
 
-from impprob.continuous.cloud import standardiser, thinned
+from impprob.continuous.moments import standardiser, thinned
 from impprob.core.integers import FloatArray
 
 _KERNELS, _RANKED = 5_000, 20_000

@@ -11,7 +11,8 @@ from impprob.continuous import Contour, Estimate, Guarantee, Intervals, geometry
 from impprob.continuous.curve import Curve, spread_grid
 from impprob.continuous.evaluation import by_name, evaluate, in_order, read_floats
 from impprob.continuous.guarantee import weakest
-from impprob.continuous.hypotheses import Hypothesis, Part, as_hypothesis
+from impprob.continuous.hypotheses import Hypothesis, as_hypothesis
+from impprob.continuous.parts import Part
 from impprob.core.display import listing
 from impprob.core.errors import InputError, UnknownLabelError
 from impprob.core.integers import FloatArray

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from impprob.continuous.guarantee import Guarantee, weakest
+from impprob.continuous.guarantee import Guarantee, chance, weakest
 from impprob.continuous.simulation import Runner, reuse_memory
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
@@ -118,7 +118,7 @@ class _Drawn(Law):
         self._simulation = simulation
 
     def error(self, point: FloatArray, value: float) -> float:
-        return float(np.sqrt(value * (1 - value) / self._simulation.draws))
+        return chance(value, self._simulation.draws).error
 
 
 class Simulated(_Drawn):

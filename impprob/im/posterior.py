@@ -7,6 +7,7 @@ import numpy as np
 from impprob.continuous import Guarantee, Posterior, from_grid
 from impprob.continuous.curve import spread_grid
 from impprob.continuous.distributions import Univariate
+from impprob.continuous.moments import standardised
 from impprob.continuous.quadrature import Tabulated
 from impprob.core.errors import LimitError
 from impprob.core.integers import FloatArray
@@ -62,9 +63,7 @@ class FixedData(Law):
     def _at(self, points: FloatArray) -> Any:
         if len(self.family.names) == 1:
             return self._posterior.contour(points[:, 0])
-        return self._posterior.contour(
-            np.linalg.solve(self._root, (points - self.ordering.peak).T).T
-        )
+        return self._posterior.contour(standardised(points, self.ordering.peak, self._root))
 
     def landmarks(self) -> FloatArray:
         return self._turns

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from impprob.continuous.evaluation import evaluate
-from impprob.continuous.hypotheses import Hypothesis, Part, as_hypothesis
+from impprob.continuous.hypotheses import Hypothesis, as_hypothesis
 from impprob.core import integers
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray, Indices
@@ -75,7 +75,7 @@ class Steps(Partial):
         self._model, self.group_count = model, len(atoms)
         uppers = model.outcome_uppers()
         self.uppers = integers.quotients(uppers.numerators, int(uppers.numerators.max()))
-        self._boxes = np.array([_box(part) for parts in self._parts for part in parts])
+        self._boxes = np.array([part.box() for parts in self._parts for part in parts])
         self.rules_out = not self.uppers.all()
         self.has_predicates = any(part.predicates for parts in self._parts for part in parts)
         ends = np.unique(self._boxes[..., 0])
@@ -213,14 +213,3 @@ def parameter_space(family: Family) -> Hypothesis:
     """The box that holds the parameters."""
     ends = zip(family.lows, family.highs, strict=True)
     return as_hypothesis(dict(zip(family.names, ends, strict=True)), family.names)
-
-
-def _box(part: Part) -> FloatArray:
-    """The ends that the relations on single parameters give."""
-    is_single = np.count_nonzero(part.rows, axis=1) == 1
-    chosen = [is_single & (column != 0) for column in part.rows.T]
-    sides = (
-        Part(part.rows[rows, axis, None], part.bounds[rows], part.is_strict[rows], ()).interval()
-        for axis, rows in enumerate(chosen)
-    )
-    return np.array(list(sides)).T

@@ -7,7 +7,8 @@ import numpy as np
 from scipy import special
 
 from impprob.continuous import geometry
-from impprob.continuous.hypotheses import Part
+from impprob.continuous.moments import standardised
+from impprob.continuous.parts import Part
 from impprob.core.integers import BoolArray, FloatArray
 from impprob.im.laws import Law
 from impprob.im.ordering import Ordering
@@ -92,25 +93,20 @@ def starts_within(ordering: Ordering, part: Part) -> FloatArray:
     offsets = np.random.default_rng(0).standard_normal((_PROBES, len(ordering.root)))
     points = ordering.peak + np.geomspace(1, 20, _PROBES)[:, None] * offsets @ ordering.root.T
     points = points[ordering.family.holds(points)]
-    points = points[_only_predicates(part).holds(points)][:500]
+    points = points[part.only_predicates().holds(points)][:500]
     return np.asarray(points[np.argsort(-ordering.guide(points))[:_LEADERS]])
-
-
-def _only_predicates(part: Part) -> Part:
-    return Part(part.rows[:0], part.bounds[:0], part.is_strict[:0], part.predicates)
 
 
 def into_part(ordering: Ordering, part: Part) -> Place:
     """To the nearest point that meets the linear relations; predicates only filter."""
     centre, root, family = ordering.peak, ordering.root, ordering.family
-    rows, bounds = part.rows @ root, part.bounds - part.rows @ centre
-    bounds += 1e-9 * part.is_strict * np.linalg.norm(rows, axis=1)
+    rows, bounds = part.relations_around(centre, root, is_open=True)
 
     def place(points: FloatArray) -> Any:
-        standard = np.linalg.solve(root, (points - centre).T).T
+        standard = standardised(points, centre, root)
         moved = centre + np.array([geometry.nearest(rows, bounds, x) for x in standard]) @ root.T
         moved = np.clip(moved, family.lows, family.highs)
-        return np.where(_only_predicates(part).holds(moved)[:, None], moved, np.nan)
+        return np.where(part.only_predicates().holds(moved)[:, None], moved, np.nan)
 
     return place
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy import special, stats
 
-from impprob.continuous.guarantee import Estimate
+from impprob.continuous.guarantee import Estimate, chance
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import proportion, read_count
-from impprob.weak.sets import DRAWS, RandomSets, chance
+from impprob.weak.sets import DRAWS, RandomSets
 
 MAX_SIZE = 10**6
 

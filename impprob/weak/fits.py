@@ -11,13 +11,13 @@ from impprob.continuous import geometry
 from impprob.continuous.contour import Contour
 from impprob.continuous.curve import peaks, spread_grid
 from impprob.continuous.evaluation import Names, read_floats
-from impprob.continuous.guarantee import Estimate, Guarantee
-from impprob.continuous.hypotheses import Part, as_hypothesis
+from impprob.continuous.guarantee import Estimate, Guarantee, chance
+from impprob.continuous.hypotheses import as_hypothesis
+from impprob.continuous.parts import Part
 from impprob.continuous.regions import Intervals
 from impprob.core.errors import InputError, InputTypeError, TotalConflictError
 from impprob.core.frame import Frame
 from impprob.core.integers import FloatArray
-from impprob.weak.sets import chance
 
 FAR = 1e100  # stands in for an infinite end of the parameter space
 # The chance that the focal interval starts at or below one value and ends at or above another.
@@ -119,33 +119,23 @@ class ScalarFit(WeakFit):
 
     def _pieces(self, parts: list[Part]) -> FloatArray:
         """Rows of the ends of intervals within the parameter space, rising and apart."""
-        merged: list[list[float]] = []
-        for start, end in sorted(piece for part in parts for piece in self._intervals(part)):
-            low, high = max(start, self._ends[0]), min(end, self._ends[1])
-            if low > high:
-                continue
-            if merged and low <= _step(merged[-1][1], 1):
-                merged[-1][1] = max(merged[-1][1], high)
-            else:
-                merged.append([low, high])
-        return np.array(merged).reshape(-1, 2)
+        first, last = self._ends
+        pieces = (piece for part in parts for piece in self._intervals(part))
+        return geometry.merged((max(low, first), min(high, last)) for low, high in pieces)
 
     def _intervals(self, part: Part) -> list[tuple[float, float]]:
         if not part.predicates:
             return [part.interval()]
         nodes = np.append(self._nodes, np.clip(part.interval(), *self._nodes[[0, -1]]))
         nodes = np.unique(nodes)
-        dense = np.append(np.linspace(nodes[:-1], nodes[1:], 17)[:-1].T, nodes[-1])
-        pieces = self._where(lambda values: part.holds(values[:, None]), dense)
-        if not pieces:  # either it lies outside the parameter space, or it is too thin to find
-            geometry.find_inside(lambda offsets: part.holds(np.median(nodes) + offsets), 1)
-        return pieces
+        return self._to_ends(part.pieces(geometry.refined(nodes, 16), np.median(nodes)), nodes)
 
-    def _where(self, holds: Any, grid: FloatArray) -> list[tuple[float, float]]:
+    def _to_ends(self, pieces: Any, grid: FloatArray) -> list[tuple[float, float]]:
+        """A piece that runs off the grid goes on to the end of the parameter space."""
         first, last = self._ends
         return [
             (first if low <= grid[0] else low, last if high >= grid[-1] else high)
-            for low, high in geometry.pieces_where(holds, grid)
+            for low, high in pieces
         ]
 
     @cached_property
@@ -169,11 +159,10 @@ class ScalarFit(WeakFit):
             return self._overlaps(values, values)
 
         extra = np.append(peaks(contour, self._nodes), np.clip(self._ends, -FAR, FAR))
+        grid = np.union1d(self._nodes, extra)
         # The contour can be flat at alpha, where rounding must not break it into pieces.
-        pieces = self._where(
-            lambda values: contour(values) > alpha * (1 + 1e-12), np.union1d(self._nodes, extra)
-        )
-        return Intervals(pieces, self.guarantee, *self.names)
+        pieces = geometry.pieces_where(lambda values: contour(values) > alpha * (1 + 1e-12), grid)
+        return Intervals(self._to_ends(pieces, grid), self.guarantee, *self.names)
 
 
 def _step(values: Any, sign: int) -> Any:

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from impprob.continuous.evaluation import real
-from impprob.continuous.guarantee import Estimate, Guarantee
+from impprob.continuous.guarantee import Estimate, Guarantee, chance
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.numbers import read_count, read_rng
 from impprob.weak.boxes import Boxes
 from impprob.weak.sets import (
     DRAWS,
     RandomSets,
-    chance,
     effective_draws,
     fixed_draws,
     read_level,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from impprob.continuous.evaluation import read_floats
-from impprob.continuous.guarantee import Estimate, Guarantee
+from impprob.continuous.guarantee import Estimate, chance
 from impprob.continuous.simulation import read_seed
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.integers import FloatArray
@@ -150,15 +150,6 @@ def _at_most(value: Any, bound: Any, *names: Any) -> Verdict | Unknown:
     slack = 1e-12 * sum(floats)
     kind = _AtMost if value - bound <= slack else _Above
     return Verdict.of(kind(value, bound, slack, names))
-
-
-def chance(value: Any, draws: float, guarantee: Guarantee | None = None) -> Estimate:
-    """A share of so many draws, with its standard error; with none, an exact value."""
-    value = min(max(float(value), 0.0), 1.0)
-    if not draws:
-        return Estimate(value, guarantee or Guarantee.EXACT)
-    error = math.sqrt(value * (1 - value) / draws)
-    return Estimate(value, guarantee or Guarantee.MONTE_CARLO, error)
 
 
 def in_blocks(table: Callable[[FloatArray], Any], rows: FloatArray, width: int) -> FloatArray:

@@ -7,12 +7,12 @@ import numpy as np
 from scipy import optimize, special
 
 from impprob.continuous import geometry
-from impprob.continuous.guarantee import Estimate
+from impprob.continuous.guarantee import Estimate, chance
 from impprob.core.errors import InputError, naming
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import exact, read_count
 from impprob.weak.boxes import MAX_SIZE
-from impprob.weak.sets import RandomSets, chance, in_blocks, row_blocks
+from impprob.weak.sets import RandomSets, in_blocks, row_blocks
 
 _TINY = 1e-300
 

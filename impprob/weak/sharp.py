@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from impprob.continuous.evaluation import evaluate, read_floats
+from impprob.continuous.guarantee import chance
 from impprob.core.errors import InputError, InputTypeError, LimitError
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import exact, read_count, read_rng
 from impprob.im.families.samples import require
 from impprob.threeway import Decision
 from impprob.weak.maximal import Search
-from impprob.weak.sets import DRAWS, RandomSets, chance, read_draws, read_level
+from impprob.weak.sets import DRAWS, RandomSets, read_draws, read_level
 from impprob.weak.shapes import KullbackLeiblerBalls, OrderedBoxes
 
 MAX_OBSERVATIONS = 1000

@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from impprob.continuous import geometry
 from impprob.continuous.evaluation import read_names
-from impprob.continuous.guarantee import Estimate, Guarantee
-from impprob.continuous.hypotheses import Part
+from impprob.continuous.guarantee import Estimate, Guarantee, chance
+from impprob.continuous.parts import Part
 from impprob.core.errors import InputError, InputTypeError, LimitError
 from impprob.core.integers import FloatArray
 from impprob.weak.fits import WeakFit
-from impprob.weak.sets import RandomSets, chance
+from impprob.weak.sets import RandomSets
 
 MAX_CORNER_SIZE = 10
 _EDGE = 2.0**-53  # keeps quantile functions finite on the sides of the cube
@@ -114,9 +113,7 @@ class VectorFit(WeakFit):
         """The most plausible points of a part that a search finds. It refuses one of no volume."""
         cloud = self._solve(self._anchors)
         if not len(found := cloud[part.holds(cloud)]):
-            centre, spread = np.median(cloud, axis=0), cloud.std(axis=0)
-            offsets = geometry.find_inside(lambda x: part.holds(centre + spread * x), len(centre))
-            found = centre + spread * offsets
+            found = part.find_inside(np.median(cloud, axis=0), cloud.std(axis=0))
         return found[np.argsort(-self._at(found))[:_LIKELY_POINTS]]
 
     def _boxes_meet(self, parts: list[Part]) -> Any:
@@ -156,11 +153,5 @@ def _single_point(part: Part) -> FloatArray | None:
     """The point, if the part fixes each parameter at a value."""
     if part.predicates:
         return None
-    is_plain, ends = np.count_nonzero(part.rows, axis=1) == 1, []
-    for column in part.rows.T:
-        kept = is_plain & (column != 0)
-        ends.append(
-            Part(column[kept, None], part.bounds[kept], part.is_strict[kept], ()).interval()
-        )
-    lows, highs = np.array(ends).T
+    lows, highs = part.box()
     return lows if np.all(lows == highs) else None
