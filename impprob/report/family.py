@@ -1,5 +1,6 @@
 """The report on an inference about real parameters."""
 
+import itertools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -26,7 +27,20 @@ def _contours(problem: FamilyProblem, fit: Any) -> tuple[dict[Any, Any], Callabl
     return {name: fit if is_whole else fit.marginal(name) for name in names}, lambda used: fit
 
 
-def _add_model(report: Report, problem: FamilyProblem, fit: Any, contours: dict[Any, Any]) -> None:
+def _digits(pieces: Any) -> int:
+    """Six, or as many as show three digits of a narrow region that lies far from 0."""
+    ends = sorted({x for piece in pieces for x in piece if math.isfinite(x)})
+    sizes = [max(abs(low), abs(high)) / (high - low) for low, high in itertools.pairwise(ends)]
+    return min(max([6, *(3 + math.ceil(math.log10(size)) for size in sizes)]), 17)
+
+
+def _add_model(
+    report: Report,
+    problem: FamilyProblem,
+    fit: Any,
+    contours: dict[Any, Any],
+    digits: dict[Any, int],
+) -> None:
     if hasattr(engine := problem.engine, "is_credible"):
         is_credible = engine.is_credible(problem.alpha)
         verdict = "credible" if is_credible else "NOT credible, so errors may exceed alpha"
@@ -37,7 +51,7 @@ def _add_model(report: Report, problem: FamilyProblem, fit: Any, contours: dict[
         method, scope = "confidence", ", ".join(dict.fromkeys(x.method for x in contours.values()))
         guarantee, scope = weakest(*(x.guarantee for x in contours.values())), f"{scope} pivot"
     estimate = getattr(fit, "estimate", {})
-    best = ", ".join(f"{name} = {x:.6g}" for name, x in estimate.items())
+    best = ", ".join(f"{name} = {x:.{digits.get(name, 6)}g}" for name, x in estimate.items())
     report.add(
         "Model",
         f"{problem.family!r}: {method} method, {guarantee}, {scope}",
@@ -56,11 +70,16 @@ def report_family(problem: FamilyProblem) -> Report:
         fit = problem.engine.infer(problem.data)
     report, alpha = Report(problem.title, data={"kind": "family"}), problem.alpha
     contours, joint = _contours(problem, fit)
-    _add_model(report, problem, fit, contours)
     regions = {name: contour.region(alpha) for name, contour in contours.items()}
+    digits = {name: _digits(pieces) for name, pieces in regions.items()}
+    _add_model(report, problem, fit, contours, digits)
     report.pictures += [(f"The contour of {x}", "contour", y, alpha) for x, y in contours.items()]
     rows = [
-        (name, ", ".join(f"{low:.6g} to {high:.6g}" for low, high in pieces), pieces.guarantee)
+        (
+            name,
+            ", ".join(f"{low:.{digits[name]}g} to {high:.{digits[name]}g}" for low, high in pieces),
+            pieces.guarantee,
+        )
         for name, pieces in regions.items()
     ]
     report.add(

@@ -117,3 +117,12 @@ def test_confidence():
         found = answer(text + extra)
         assert found["regions"]["precision"]["pieces"] == [pytest.approx(ends, rel=1e-5)]
         assert found["hypotheses"][0]["decision"] == "reject"
+
+
+def test_a_narrow_region_far_from_zero_keeps_its_digits():
+    data = [299792458.1, 299792458.3, 299792457.9, 299792458.2]
+    problem = parse_problem(f"data = {data}\nmodel = {{family = 'normal-mean', sd = 0.2}}")
+    low, high = stats.norm(np.mean(data), 0.2 / 2).interval(0.95)
+    text = solve(problem).text()
+    assert f"{low:.3f} to {high:.3f}" in text
+    assert "theta = 299792458.125" in text
