@@ -195,21 +195,25 @@ class Committee(Frozen, Tabular):
         """
         return self._range(as_expression(self.frame, gamble, given), self._clock())
 
-    @or_unknown
     def lower(self, gamble: Any, given: Any = None) -> Any:
         """The infimum of the `range`: a Fraction, or SymPy's number if it is irrational."""
-        least = self._range(as_expression(self.frame, gamble, given), self._clock()).inf
-        return polynomials.fraction(least) if least.is_Rational else least
+        return self.bounds(gamble, given)[0]
 
-    @or_unknown
     def upper(self, gamble: Any, given: Any = None) -> Any:
         """The supremum."""
-        least = self.lower(-as_expression(self.frame, gamble, given))
-        return least if isinstance(least, Unknown) else -least
+        return self.bounds(gamble, given)[1]
 
     def bounds(self, gamble: Any, given: Any = None) -> tuple[Any, Any]:
         """The lower and the upper value."""
-        return self.lower(gamble, given), self.upper(gamble, given)
+        ends = self._ends(gamble, given)
+        return (ends, ends) if isinstance(ends, Unknown) else ends
+
+    @or_unknown
+    def _ends(self, gamble: Any, given: Any) -> Any:
+        values = self._range(as_expression(self.frame, gamble, given), self._clock())
+        return tuple(
+            polynomials.fraction(x) if x.is_Rational else x for x in (values.inf, values.sup)
+        )
 
     @or_unknown
     def formula(self, gamble: Any, given: Any = None) -> Any:

@@ -88,7 +88,8 @@ def _ways_out(other: Piece, piece: Piece) -> list[list[Condition]] | None:
     conditions = [Condition(scale, ">"), *(one.mapped(placed) for one in other.domain)]
     total = sum(weights)
     for mine, theirs in zip(piece.weights, weights, strict=True):
-        conditions.append(Condition(product(mine, total) - product(theirs, piece.total), "=="))
+        if not (gap := product(mine, total) - product(theirs, piece.total)).is_zero():
+            conditions.append(Condition(gap, "=="))
     # A condition that the piece states too cannot fail there, and needs no program to say so.
     shared = set(map(_wording, piece.domain))
     return [way for one in conditions if _wording(one) not in shared for way in one.denials()]
@@ -103,12 +104,14 @@ def _recovery(piece: Piece) -> list[list[Any]] | None:
     """Weights on the masses that give each parameter and 1, all times the same positive factor."""
     size, one = len(piece.weights), piece.ring.constant(1)
     for factor in (piece.total, one):
+        # Monomials are numbered, since each is as long as the frame and slow to look up.
+        keys: dict[Any, int] = {}
         columns = [
-            x.to_dict()
+            {keys.setdefault(powers, len(keys)): c for powers, c in x.terms()}
             for x in (*piece.weights, *(factor * x for x in (*piece.ring.gens()[:-1], one)))
         ]
-        keys = list(dict.fromkeys(key for column in columns for key in column))
-        reduced, rank = flint.fmpq_mat([[x.get(key, 0) for x in columns] for key in keys]).rref()
+        table = [[x.get(key, 0) for x in columns] for key in keys.values()]
+        reduced, rank = flint.fmpq_mat(table).rref()
         rows = reduced.tolist()[:rank]
         pivots = {next(at for at, x in enumerate(row) if x): row for row in rows}
         if max(pivots) < size:

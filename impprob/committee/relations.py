@@ -71,19 +71,29 @@ def undominated(committee: Committee, options: Any) -> Any:
     problem, clock = Problem(Vacuous(committee.frame), options), committee._clock()
     gambles = list(map(problem.gamble, range(len(problem))))
 
-    def rival(option: int, clock: Clock) -> int | None:
-        claims = (preferred(other, gambles[option]) for other in gambles)
-        beating = (at for at, x in enumerate(claims) if not committee._dissenter([x], clock))
-        return next(beating, None)
+    def rival(option: int, clock: Clock, means: list[list[Any]]) -> int | None:
+        """``means`` has the expectations under each member so far, which clear many pairs."""
+        for other, gamble in enumerate(gambles):
+            if any(sign_of(row[option] - row[other]) >= 0 for row in means):
+                continue
+            if (
+                member := committee._dissenter([preferred(gamble, gambles[option])], clock)
+            ) is None:
+                return other
+            means.append(list(map(member.value, gambles)))
+        return None
 
-    rivals = [rival(option, clock) for option in range(len(problem))]
+    means: list[list[Any]] = []
+    rivals = [rival(option, clock, means) for option in range(len(problem))]
 
     def reason(option: int) -> Finding:
         better, name = rivals[option], problem.name(option)
         text = f"Against each other option, some member finds {name} at least as good."
         if better is not None:
             text = f"Every member prefers {problem.name(better)} to {name}."
-        return Finding(better is None, text, lambda: rival(option, committee._clock()) == better)
+        return Finding(
+            better is None, text, lambda: rival(option, committee._clock(), []) == better
+        )
 
     return Choice.of(problem, (at for at, x in enumerate(rivals) if x is None), reason)
 
