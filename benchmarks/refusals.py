@@ -3,6 +3,7 @@
 Each must be refused within two seconds. Arguments choose rows by a word.
 """
 
+import gc
 import importlib
 import multiprocessing
 import pkgutil
@@ -50,6 +51,7 @@ def in_child(make, job, seconds):
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
     def work():
+        gc.freeze()  # a collection would copy every page that the parent holds
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
         signal.alarm(60)
         before, started, outcome = peak(), time.perf_counter(), "the input: "

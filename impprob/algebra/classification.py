@@ -29,24 +29,24 @@ from impprob.models.monotonicity import is_monotone_to_order
 Beliefs = Model | Statement
 
 
-def mobius(beliefs: Beliefs, limit: int = MAX_EVENTS) -> SetFunction:
+def mobius(model: Beliefs, limit: int = MAX_EVENTS) -> SetFunction:
     """The Möbius transform of the lower probability. ``limit`` is on the number of events.
 
     >>> mobius(Possibility(["a", "b"], [1, 0.3])).nonzero()
     {Event({a}): Fraction(7, 10), Event({a, b}): Fraction(3, 10)}
     """
-    return mobius_of(lower_table(beliefs, limit))
+    return mobius_of(lower_table(model, limit))
 
 
-def choquet(beliefs: Beliefs, gamble: Any) -> Fraction:
+def choquet(model: Beliefs, gamble: Any) -> Fraction:
     """The Choquet integral of a gamble with respect to the lower probability.
 
     It is the lower expectation for every gamble only if the model is 2-monotone and determined by
     events, and is below it otherwise. For a model it takes n bounds and no enumeration.
     """
-    if isinstance(beliefs, Statement):
-        return choquet_of(beliefs.lower_table(), gamble)
-    model = as_model(beliefs)
+    if isinstance(model, Statement):
+        return choquet_of(model.lower_table(), gamble)
+    model = as_model(model)
     vector = read_gamble(model.frame, gamble)
     levels, ranks = np.unique(vector.numerators, return_inverse=True)
     uppers = model.chain_uppers(ranks)
@@ -54,12 +54,12 @@ def choquet(beliefs: Beliefs, gamble: Any) -> Fraction:
     return Fraction(integers.dot(levels, masses), vector.denominator * uppers.denominator)
 
 
-def is_monotone(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
+def is_monotone(model: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
     """Whether no event has a greater lower probability than a superset."""
-    return _is_monotone(beliefs, 1, limit)
+    return _is_monotone(model, 1, limit)
 
 
-def is_k_monotone(beliefs: Beliefs, k: int = 2, limit: int = MAX_EVENTS) -> Verdict:
+def is_k_monotone(model: Beliefs, k: int = 2, limit: int = MAX_EVENTS) -> Verdict:
     """Whether the lower probability meets the inclusion-exclusion inequality for any ``k`` events.
 
     The witness of a no has the ``events`` that break it. For ``k = 2`` it takes O(n² 2**n).
@@ -70,65 +70,65 @@ def is_k_monotone(beliefs: Beliefs, k: int = 2, limit: int = MAX_EVENTS) -> Verd
     Verdict(False)
     """
     k = read_count(k, "k")
-    return _is_monotone(beliefs, int(k), limit)
+    return _is_monotone(model, int(k), limit)
 
 
-def is_belief_function(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
+def is_belief_function(model: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
     """Whether the lower probability has no negative Möbius mass; the witness of a no has one."""
-    return _is_monotone(beliefs, math.inf, limit)
+    return _is_monotone(model, math.inf, limit)
 
 
-def _is_monotone(beliefs: Beliefs, order: float, limit: int) -> Verdict:
-    if (known := ByConstruction(beliefs, order)).verify():  # type: ignore[arg-type]
+def _is_monotone(model: Beliefs, order: float, limit: int) -> Verdict:
+    if (known := ByConstruction(model, order)).verify():  # type: ignore[arg-type]
         return Verdict.of(known)
-    table = lower_table(beliefs, limit)
+    table = lower_table(model, limit)
     return is_monotone_to_order(table, int(min(order, max(len(table.frame), 2))))
 
 
-def is_superadditive(beliefs: Beliefs, limit: int = 2**16) -> Verdict:
+def is_superadditive(model: Beliefs, limit: int = 2**16) -> Verdict:
     """Whether the union of disjoint events has at least the sum of their lower probabilities.
 
     Every model is. For a statement it takes O(3**n), up to ``limit`` events.
     """
-    if isinstance(beliefs, Statement):
-        return properties.is_superadditive(beliefs.lower_table(limit))
-    return Verdict.of(ByConstruction(as_model(beliefs), "coherent"))
+    if isinstance(model, Statement):
+        return properties.is_superadditive(model.lower_table(limit))
+    return Verdict.of(ByConstruction(as_model(model), "coherent"))
 
 
-def is_possibility(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
+def is_possibility(model: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
     """Whether the upper probability of every event is that of its most plausible outcome.
 
     The witness of a no has an ``event`` for which it is not. A model needs no enumeration.
     """
-    if isinstance(beliefs, Possibility):
-        return Verdict.of(ByConstruction(beliefs, "possibility measure"))
-    if isinstance(beliefs, Statement):
-        return properties.is_maxitive_table(beliefs.lower_table(limit))
-    return properties.is_maxitive(as_model(beliefs))
+    if isinstance(model, Possibility):
+        return Verdict.of(ByConstruction(model, "possibility measure"))
+    if isinstance(model, Statement):
+        return properties.is_maxitive_table(model.lower_table(limit))
+    return properties.is_maxitive(as_model(model))
 
 
-def is_determined_by_events(beliefs: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
+def is_determined_by_events(model: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
     """Whether every pmf that respects the bounds on events is a member.
 
     The witness of a no has such a ``pmf`` that is none, and a ``gamble`` that shows it.
     """
     outer = partial(approximation.outer_by_events, limit=limit)
-    return _is_own(beliefs, outer, "its bounds on events")
+    return _is_own(model, outer, "its bounds on events")
 
 
-def is_intervals(beliefs: Beliefs) -> Verdict:
+def is_intervals(model: Beliefs) -> Verdict:
     """Whether every pmf that respects the bounds on single outcomes is a member."""
-    return _is_own(beliefs, approximation.outer_intervals, "its bounds on outcomes")
+    return _is_own(model, approximation.outer_intervals, "its bounds on outcomes")
 
 
-def is_pbox(beliefs: Beliefs) -> Verdict:
+def is_pbox(model: Beliefs) -> Verdict:
     """Whether every pmf that respects the bounds on the distribution function is a member."""
-    return _is_own(beliefs, approximation.outer_pbox, "its distribution functions")
+    return _is_own(model, approximation.outer_pbox, "its distribution functions")
 
 
-def is_precise(beliefs: Beliefs) -> Verdict:
+def is_precise(model: Beliefs) -> Verdict:
     """Whether there is just one member."""
-    return properties.is_precise(as_model(beliefs))
+    return properties.is_precise(as_model(model))
 
 
 def _is_own(beliefs: Beliefs, outer: Callable[[Model], Model], what: str) -> Verdict:
@@ -139,9 +139,9 @@ def _is_own(beliefs: Beliefs, outer: Callable[[Model], Model], what: str) -> Ver
     return Verdict(verdict.holds, lambda: Comparison(what, verdict.witness))
 
 
-def lower_table(beliefs: Beliefs, limit: int = MAX_EVENTS) -> SetFunction:
+def lower_table(model: Beliefs, limit: int = MAX_EVENTS) -> SetFunction:
     """The lower value of every event, as stated for a statement."""
-    return (beliefs if isinstance(beliefs, Statement) else as_model(beliefs)).lower_table(limit)
+    return (model if isinstance(model, Statement) else as_model(model)).lower_table(limit)
 
 
 class Classification(Tabular, Mapping[str, Verdict]):
@@ -175,7 +175,7 @@ def _why_not(verdict: Verdict) -> str:
         return "(the witness is too large to build)"
 
 
-def classify(beliefs: Beliefs, limit: int = 2**12) -> Classification:
+def classify(model: Beliefs, limit: int = 2**12) -> Classification:
     """Every verdict of this module, as a mapping that prints as a table.
 
     A property that needs more than ``limit`` events, or a natural extension where there is a
@@ -186,25 +186,25 @@ def classify(beliefs: Beliefs, limit: int = 2**12) -> Classification:
     ['precise']
     """
     is_coherent: Callable[[], Verdict]
-    if isinstance(beliefs, Statement):
-        avoids_sure_loss, is_coherent = beliefs.avoids_sure_loss, beliefs.is_coherent
+    if isinstance(model, Statement):
+        avoids_sure_loss, is_coherent = model.avoids_sure_loss, model.is_coherent
     else:
-        beliefs = as_model(beliefs)
-        avoids_sure_loss = is_coherent = partial(Verdict.of, ByConstruction(beliefs, "coherent"))
-        if isinstance(beliefs, ProbabilityIntervals):  # its bounds are kept as they were stated
-            is_coherent = beliefs.is_reachable
+        model = as_model(model)
+        avoids_sure_loss = is_coherent = partial(Verdict.of, ByConstruction(model, "coherent"))
+        if isinstance(model, ProbabilityIntervals):  # its bounds are kept as they were stated
+            is_coherent = model.is_reachable
     checks: dict[str, Callable[[], Verdict]] = {
-        "monotone": partial(is_monotone, beliefs, limit),
-        "superadditive": partial(is_superadditive, beliefs, limit),
+        "monotone": partial(is_monotone, model, limit),
+        "superadditive": partial(is_superadditive, model, limit),
         "avoids sure loss": avoids_sure_loss,
         "coherent": is_coherent,
-        "2-monotone": partial(is_k_monotone, beliefs, 2, limit),
-        "belief function": partial(is_belief_function, beliefs, limit),
-        "possibility measure": partial(is_possibility, beliefs, limit),
-        "p-box": partial(is_pbox, beliefs),
-        "intervals": partial(is_intervals, beliefs),
-        "precise": partial(is_precise, beliefs),
-        "determined by events": partial(is_determined_by_events, beliefs, limit),
+        "2-monotone": partial(is_k_monotone, model, 2, limit),
+        "belief function": partial(is_belief_function, model, limit),
+        "possibility measure": partial(is_possibility, model, limit),
+        "p-box": partial(is_pbox, model),
+        "intervals": partial(is_intervals, model),
+        "precise": partial(is_precise, model),
+        "determined by events": partial(is_determined_by_events, model, limit),
     }
     verdicts, skipped = {}, {}
     for name, check in checks.items():

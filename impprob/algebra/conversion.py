@@ -52,7 +52,7 @@ _ON_EVENTS: dict[type, Callable[[Model, int], Statement]] = {
 TARGETS = (CredalSet, Pmf, MassFunction, *_OUTER, *_ON_EVENTS)
 
 
-def convert(beliefs: Model | Statement, target: type[_Target], limit: int = MAX_EVENTS) -> _Target:
+def convert(model: Model | Statement, target: type[_Target], limit: int = MAX_EVENTS) -> _Target:
     """The same set of pmfs as another type, or a `NotRepresentableError` with a witness.
 
     A statement stands for its natural extension, except that a mass function must match its
@@ -64,7 +64,7 @@ def convert(beliefs: Model | Statement, target: type[_Target], limit: int = MAX_
     if target not in TARGETS:
         names = ", ".join(one.__name__ for one in TARGETS)
         raise InputError(f"cannot convert to {target!r:.60}; use one of {names}")
-    return cast(_Target, beliefs if type(beliefs) is target else _convert(beliefs, target, limit))
+    return cast(_Target, model if type(model) is target else _convert(model, target, limit))
 
 
 def _convert(beliefs: Model | Statement, target: type, limit: int) -> Any:

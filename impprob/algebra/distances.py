@@ -16,8 +16,8 @@ from impprob.polyhedra import MAX_VERTICES, LinearProgram, Optimum
 
 
 def distance(
-    first: Model | Statement,
-    second: Model | Statement,
+    model: Model | Statement,
+    other: Model | Statement,
     kind: str = "hausdorff",
     limit: int | None = None,
 ) -> Fraction:
@@ -34,19 +34,19 @@ def distance(
     >>> [distance(pmf, anything, kind) for kind in ("hausdorff", "nearest")]
     [Fraction(7, 10), Fraction(0, 1)]
     """
-    first, second = on_one_frame([first, second])
+    model, other = on_one_frame([model, other])
     if kind not in ("hausdorff", "events", "nearest"):
         raise InputError(f"{kind!r} is no distance; use hausdorff, events or nearest")
-    if kind == "nearest" or (isinstance(first, Pmf) and isinstance(second, Pmf)):
-        return _nearest(first, second)
+    if kind == "nearest" or (isinstance(model, Pmf) and isinstance(other, Pmf)):
+        return _nearest(model, other)
     # A 2-monotone lower value is a mixture of those of events, so some event has the greatest gap.
-    is_monotone = all(isinstance(model, TwoMonotoneModel | Pmf) for model in (first, second))
-    is_small = len(first.frame) < (limit or MAX_EVENTS).bit_length()
+    is_monotone = all(isinstance(one, TwoMonotoneModel | Pmf) for one in (model, other))
+    is_small = len(model.frame) < (limit or MAX_EVENTS).bit_length()
     if kind == "events" or (kind == "hausdorff" and is_monotone and is_small):
-        tables = [model.lower_table(limit or MAX_EVENTS).vector for model in (first, second)]
+        tables = [one.lower_table(limit or MAX_EVENTS).vector for one in (model, other)]
         gaps = tables[0] - tables[1]
         return abs(gaps[int(np.abs(gaps.numerators).argmax())])
-    pairs = (first, second), (second, first)
+    pairs = (model, other), (other, model)
     return max(
         _nearest(vertex, far)
         for near, far in pairs
@@ -54,9 +54,9 @@ def distance(
     )
 
 
-def _nearest(first: Model, second: Model) -> Fraction:
-    if isinstance(first, Pmf) and isinstance(second, Pmf):
-        gaps = first.vector - second.vector
+def _nearest(model: Model, other: Model) -> Fraction:
+    if isinstance(model, Pmf) and isinstance(other, Pmf):
+        gaps = model.vector - other.vector
         return Fraction(integers.total(np.abs(gaps.numerators)), 2 * gaps.denominator)
     # The variables are the mass that two members share, then what each has beyond it.
     size = len(first.frame)
@@ -64,7 +64,7 @@ def _nearest(first: Model, second: Model) -> Fraction:
     shared, extra_first, extra_second = np.eye(3 * size, dtype=np.int64).reshape(3, size, -1)
     system = System(3 * size)
     system.require(first, shared + extra_first)
-    system.require(second, shared + extra_second)
+    system.require(other, shared + extra_second)
     balance = (extra_first - extra_second).sum(axis=0)
     system.add(np.array([balance, -balance]))
     weights, cost = (

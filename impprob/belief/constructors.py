@@ -32,17 +32,17 @@ def categorical(frame: Frame, event: Any) -> MassFunction:
     return simple(frame, event, 1)
 
 
-def bayesian(frame: Frame, masses: Any) -> MassFunction:
+def bayesian(frame: Frame, values: Any) -> MassFunction:
     """Masses on single outcomes, given as for `Pmf`."""
-    return as_masses(Pmf(frame, masses))
+    return as_masses(Pmf(frame, values))
 
 
-def consonant(frame: Frame, contour: Any) -> MassFunction:
+def consonant(frame: Frame, values: Any) -> MassFunction:
     """Nested focal sets with this contour, given as for `Possibility`."""
-    return as_masses(Possibility(frame, contour))
+    return as_masses(Possibility(frame, values))
 
 
-def from_multivalued_map(source: Pmf, mapping: Any, frame: Frame) -> MassFunction:
+def from_multivalued_map(pmf: Pmf, mapping: Any, frame: Frame) -> MassFunction:
     """Dempster's construction: each outcome of a pmf gives its mass to a set of outcomes.
 
     ``mapping`` is a function, a mapping or a list, whose values are events of ``frame``. Mass that
@@ -52,13 +52,11 @@ def from_multivalued_map(source: Pmf, mapping: Any, frame: Frame) -> MassFunctio
     >>> from_multivalued_map(witness, {"reliable": "a", "not": {"a", "b"}}, ["a", "b"])
     MassFunction({a}: 4/5, {a, b}: 1/5)
     """
-    if not isinstance(source, Pmf):
-        raise InputError(f"the source of a multivalued map is a Pmf, not {source!r:.60}")
+    if not isinstance(pmf, Pmf):
+        raise InputError(f"a multivalued map starts from a Pmf, not {pmf!r:.60}")
     frame = as_frame(frame)
-    images = (
-        map(mapping, source.frame) if callable(mapping) else in_frame_order(source.frame, mapping)
-    )
-    return _gathered(frame, zip(map(frame.key_mask, images), source.values, strict=True))
+    images = map(mapping, pmf.frame) if callable(mapping) else in_frame_order(pmf.frame, mapping)
+    return _gathered(frame, zip(map(frame.key_mask, images), pmf.values, strict=True))
 
 
 def from_counts(frame: Frame, counts: Any, strength: Any = 2) -> MassFunction:

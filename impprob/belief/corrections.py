@@ -19,7 +19,7 @@ from impprob.models import MassFunction
 from impprob.models.focal_sets import merge
 
 
-def discount(source: Any, *, rate: Any = None, reliability: Any = None) -> MassFunction:
+def discount(model: Any, *, rate: Any = None, reliability: Any = None) -> MassFunction:
     """Move a share of every mass to the whole frame. Give the ``rate``, or its complement.
 
     A mapping from contexts to rates or reliabilities discounts contextually: that share of every
@@ -30,7 +30,7 @@ def discount(source: Any, *, rate: Any = None, reliability: Any = None) -> MassF
     """
     if (rate is None) == (reliability is None):
         raise InputError("give either rate= or reliability=; the two add up to 1")
-    masses = as_masses(source)
+    masses = as_masses(model)
     frame, doubts = masses.frame, []
     for context, number in _contexts(frame, reliability if rate is None else rate):
         lost = 1 - proportion(number, "reliability") if rate is None else proportion(number, "rate")
@@ -39,7 +39,7 @@ def discount(source: Any, *, rate: Any = None, reliability: Any = None) -> MassF
     return combine(masses, *doubts, rule="disjunctive")
 
 
-def reinforce(source: Any, *, rate: Any) -> MassFunction:
+def reinforce(model: Any, *, rate: Any) -> MassFunction:
     """Undo a discount: take this rate from the whole frame's mass, and rescale the rest.
 
     A mapping from contexts to rates reinforces contextually: that share of every mass is cut down
@@ -48,7 +48,7 @@ def reinforce(source: Any, *, rate: Any) -> MassFunction:
     >>> reinforce(MassFunction(["a", "b"], {"a": 0.4, ("a", "b"): 0.6}), rate=0.5)
     MassFunction({a}: 4/5, {a, b}: 1/5)
     """
-    masses = as_masses(source)
+    masses = as_masses(model)
     frame, focal = masses.frame, masses.focal_sets()
     if hasattr(rate, "items"):
         supports = [
@@ -69,7 +69,7 @@ def reinforce(source: Any, *, rate: Any) -> MassFunction:
     )
 
 
-def decondition(source: Any, given: Any) -> MassFunction:
+def decondition(model: Any, given: Any) -> MassFunction:
     """The least committed mass function that gives this one by Dempster's conditioning.
 
     Each focal set takes in all that lies outside the condition (the ballooning extension).
@@ -78,7 +78,7 @@ def decondition(source: Any, given: Any) -> MassFunction:
     >>> decondition(MassFunction(["a", "b"], {"a": 1}), Frame(["a", "b", "c"]))
     MassFunction({a, c}: 1)
     """
-    masses = as_masses(source)
+    masses = as_masses(model)
     focal = masses.focal_sets()
     if isinstance(given, Frame | list | range):
         frame = as_frame(given)
@@ -95,7 +95,7 @@ def decondition(source: Any, given: Any) -> MassFunction:
     )
 
 
-def refine(source: Any, parts: Any, frame: Frame | None = None) -> MassFunction:
+def refine(model: Any, parts: Any, frame: Frame | None = None) -> MassFunction:
     """Split each outcome into finer ones. ``parts`` maps each outcome to a list or set of them.
 
     ``frame`` gives the order of the finer outcomes; by default it is that of the lists.
@@ -103,13 +103,13 @@ def refine(source: Any, parts: Any, frame: Frame | None = None) -> MassFunction:
     >>> refine(simple(["dry", "wet"], "wet", 0.6), {"dry": ["sun"], "wet": ["rain", "snow"]})
     MassFunction({rain, snow}: 3/5, {sun, rain, snow}: 2/5)
     """
-    masses, coarse_of = as_masses(source), _invert(parts)
+    masses, coarse_of = as_masses(model), _invert(parts)
     return as_masses(vacuous_extension(masses, as_frame(frame or coarse_of), coarse_of))
 
 
-def coarsen(source: Any, parts: Any) -> MassFunction:
+def coarsen(model: Any, parts: Any) -> MassFunction:
     """Merge outcomes, with ``parts`` as for `refine`. A set goes to the parts that it meets."""
-    return as_masses(image(as_masses(source), _invert(parts), Frame(parts.keys())))
+    return as_masses(image(as_masses(model), _invert(parts), Frame(parts.keys())))
 
 
 def _invert(parts: Any) -> dict[Any, Any]:

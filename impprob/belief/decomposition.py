@@ -46,7 +46,7 @@ class Weights(Mapping[Event, Fraction]):
         return f"Weights({listing(list(self), lambda event: f'{event}: {show(self[event])}')})"
 
 
-def weights(source: Any, kind: str = "conjunctive") -> Weights:
+def weights(model: Any, kind: str = "conjunctive") -> Weights:
     """The canonical decomposition. A weight may exceed 1.
 
     With ``"conjunctive"`` weights, the source is the conjunctive combination, over all ``A``, of
@@ -56,7 +56,7 @@ def weights(source: Any, kind: str = "conjunctive") -> Weights:
     >>> weights(MassFunction(["a", "b"], {"a": 0.3, ("a", "b"): 0.7}))
     Weights({a}: 7/10)
     """
-    masses = as_masses(source)
+    masses = as_masses(model)
     flip = _flip(masses.frame, kind)
     focal = masses.focal_sets().complement() if flip else masses.focal_sets()
     _require_doubt([focal], ["it"], bool(flip))

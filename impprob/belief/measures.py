@@ -19,9 +19,7 @@ from impprob.models.focal_sets import count_bits
 _BLOCK = 2**20
 
 
-def jousselme_distance(
-    first: Any, second: Any, *, squared: bool = False, limit: int = 2**14
-) -> Any:
+def jousselme_distance(model: Any, other: Any, *, squared: bool = False, limit: int = 2**14) -> Any:
     """The distance that weighs pairs of focal sets by their Jaccard similarity.
 
     Its square is rational, and ``squared=True`` gives that exactly. The work is quadratic in the
@@ -32,7 +30,7 @@ def jousselme_distance(
     >>> jousselme_distance(first, second, squared=True)
     Fraction(1, 2)
     """
-    size, masks, gaps = _differences(first, second)
+    size, masks, gaps = _differences(model, other)
     if len(masks) > limit:
         raise LimitError(f"more than {limit:,} masses differ; pass a larger limit=")
     by_union, step = np.zeros(size + 1, dtype=object), max(1, _BLOCK // max(len(masks), 1))
@@ -51,19 +49,19 @@ def jousselme_distance(
     return square if squared else math.sqrt(square)
 
 
-def tessem_distance(first: Any, second: Any) -> Fraction:
+def tessem_distance(model: Any, other: Any) -> Fraction:
     """The greatest gap between the pignistic probabilities of an event."""
-    frame, both, _ = read_sources([first, second])
+    frame, both, _ = read_sources([model, other])
     mine, theirs = (pignistic(MassFunction.from_focal_sets(frame, focal)).vector for focal in both)
     gaps = mine - theirs
     return Fraction(integers.total(np.abs(gaps.numerators)), 2 * gaps.denominator)
 
 
-def lp_distance(first: Any, second: Any, p: float = 2) -> Any:
+def lp_distance(model: Any, other: Any, p: float = 2) -> Any:
     """The Lp norm of the difference of the masses. It is exact for ``p=1`` and ``p=math.inf``."""
     if not isinstance(p, int | float | Fraction | np.number) or not p >= 1:
         raise InputError(f"p is a number from 1, not {p!r}")
-    _, _, gaps = _differences(first, second)
+    _, _, gaps = _differences(model, other)
     sizes = np.abs(gaps.numerators)
     if p == 1:
         return Fraction(integers.total(sizes), gaps.denominator)
@@ -77,42 +75,42 @@ def lp_distance(first: Any, second: Any, p: float = 2) -> Any:
     )
 
 
-def nonspecificity(source: Any, base: float = 2) -> float:
+def nonspecificity(model: Any, base: float = 2) -> float:
     """The mean of ``log |A|`` over the focal sets."""
-    return hartley(as_normal(source), base)
+    return hartley(as_normal(model), base)
 
 
-def strife(source: Any, base: float = 2) -> float:
+def strife(model: Any, base: float = 2) -> float:
     """The mean of ``-log(sum of m(B) |A & B| / |A|)`` over the focal sets ``A``."""
-    masses = as_normal(source)
+    masses = as_normal(model)
     focal = masses.focal_sets()
     agreement = focal.per_set(masses.outcome_uppers().numerators)
     return _mean(masses, np.log(focal.sizes()) - _logs(agreement, focal.denominator), base)
 
 
-def deng_entropy(source: Any, base: float = 2) -> float:
+def deng_entropy(model: Any, base: float = 2) -> float:
     """The mean of ``log((2**|A| - 1) / m(A))``."""
-    masses = as_normal(source)
+    masses = as_normal(model)
     focal = masses.focal_sets()
     subsets = focal.sizes() * math.log(2) + np.log1p(-(0.5 ** focal.sizes()))
     return _mean(masses, subsets - _logs(focal.arrays[1], focal.denominator), base)
 
 
-def pal_entropy(source: Any, base: float = 2) -> float:
+def pal_entropy(model: Any, base: float = 2) -> float:
     """The mean of ``log(|A| / m(A))``."""
-    masses = as_normal(source)
+    masses = as_normal(model)
     focal = masses.focal_sets()
     return _mean(masses, np.log(focal.sizes()) - _logs(focal.arrays[1], focal.denominator), base)
 
 
-def jirousek_shenoy_entropy(source: Any, base: float = 2) -> float:
+def jirousek_shenoy_entropy(model: Any, base: float = 2) -> float:
     """The Shannon entropy of the plausibility transform, plus the nonspecificity."""
-    return nonspecificity(source, base) + lower_entropy(plausibility_transform(source), base)
+    return nonspecificity(model, base) + lower_entropy(plausibility_transform(model), base)
 
 
-def aggregate_uncertainty(source: Any, base: float = 2) -> float:
-    """The greatest Shannon entropy of a pmf that agrees with the source; see `upper_entropy`."""
-    return upper_entropy(as_normal(source), base)
+def aggregate_uncertainty(model: Any, base: float = 2) -> float:
+    """The greatest Shannon entropy of a pmf that agrees with the model; see `upper_entropy`."""
+    return upper_entropy(as_normal(model), base)
 
 
 def _differences(first: Any, second: Any) -> tuple[int, IntArray, Vector]:

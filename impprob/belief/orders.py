@@ -96,8 +96,8 @@ class Pointwise(Evidence):
         return f"The {self.measure} of {self.event} is {mine} for the first, against {theirs}."
 
 
-def is_specialisation(first: Any, second: Any, limit: int = MAX_NESTED_PAIRS) -> Verdict:
-    """Whether ``first`` arises from ``second`` by moving masses to subsets.
+def is_specialisation(model: Any, other: Any, limit: int = MAX_NESTED_PAIRS) -> Verdict:
+    """Whether ``model`` arises from ``other`` by moving masses to subsets.
 
     It is a flow problem with up to ``limit`` pairs of a focal set and a superset.
 
@@ -105,28 +105,28 @@ def is_specialisation(first: Any, second: Any, limit: int = MAX_NESTED_PAIRS) ->
     >>> is_specialisation(MassFunction(frame, {"a": 1}), MassFunction(frame, {("a", "b"): 1}))
     Verdict(True)
     """
-    frame, (mine, theirs), _ = read_sources([first, second])
-    first, second = (MassFunction.from_focal_sets(frame, focal) for focal in (mine, theirs))
+    frame, (mine, theirs), _ = read_sources([model, other])
+    model, other = (MassFunction.from_focal_sets(frame, focal) for focal in (mine, theirs))
     moves, stuck = transport(theirs, mine, limit)
     if stuck:
         sets = frozenset(Event.from_mask(frame, mask) for mask in stuck)
-        return Verdict.of(Shortfall(first, second, sets))
+        return Verdict.of(Shortfall(model, other, sets))
     whole = mine.denominator * theirs.denominator
     flows = {
         (Event.from_mask(frame, superset), Event.from_mask(frame, mask)): Fraction(amount, whole)
         for (superset, mask), amount in moves.items()
     }
-    return Verdict.of(Transfers(first, second, flows))
+    return Verdict.of(Transfers(model, other, flows))
 
 
-def is_below_in_commonality(first: Any, second: Any) -> Verdict:
-    """Whether no event has a greater commonality under ``first``; a no names one that has."""
-    return _is_below(first, second, "commonality")
+def is_below_in_commonality(model: Any, other: Any) -> Verdict:
+    """Whether no event has a greater commonality under ``model``; a no names one that has."""
+    return _is_below(model, other, "commonality")
 
 
-def is_below_in_plausibility(first: Any, second: Any) -> Verdict:
-    """Whether no event has a greater plausibility under ``first``; a no names one that has."""
-    return _is_below(first, second, "plausibility")
+def is_below_in_plausibility(model: Any, other: Any) -> Verdict:
+    """Whether no event has a greater plausibility under ``model``; a no names one that has."""
+    return _is_below(model, other, "plausibility")
 
 
 def _is_below(first: Any, second: Any, measure: str) -> Verdict:

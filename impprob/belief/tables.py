@@ -24,7 +24,7 @@ KINDS = ("mass", "belief", "plausibility", "commonality", "implicability")
 _WEIGHTS = {"conjunctive_weights": "conjunctive", "disjunctive_weights": "disjunctive"}
 
 
-def table(source: Any, kind: str = "belief") -> SetFunction:
+def table(model: Any, kind: str = "belief") -> SetFunction:
     """The mass, belief, plausibility, commonality or implicability of every event, in O(n 2**n).
 
     The commonality of an event is the mass of its supersets. Its implicability is that of its
@@ -33,7 +33,7 @@ def table(source: Any, kind: str = "belief") -> SetFunction:
     >>> table(MassFunction(["a", "b"], {"a": 0.3, ("a", "b"): 0.7}), "plausibility")["b"]
     Fraction(7, 10)
     """
-    masses = as_masses(source)
+    masses = as_masses(model)
     focal = masses.focal_sets()
     values = focal.table
     if _check_kind(kind, KINDS) != "mass":
@@ -72,7 +72,7 @@ def from_table(
     return _from_vector(frame, vector, kind, tolerance, open_world)
 
 
-def to_array(source: Any, kind: str = "mass", order: str = "binary", *, exact: bool = False) -> Any:
+def to_array(model: Any, kind: str = "mass", order: str = "binary", *, exact: bool = False) -> Any:
     """A table as an array of floats, or with ``exact=True`` as a list of Fractions.
 
     ``kind`` is as for `table`, or ``"conjunctive_weights"`` or ``"disjunctive_weights"``.
@@ -82,8 +82,8 @@ def to_array(source: Any, kind: str = "mass", order: str = "binary", *, exact: b
     array([0.  , 0.25, 0.  , 0.75])
     """
     if _check_kind(kind, (*KINDS, *_WEIGHTS)) in KINDS:
-        return arrays.write_array(table(source, kind).vector, order, exact=exact)
-    found = weights(source, _WEIGHTS[kind])
+        return arrays.write_array(table(model, kind).vector, order, exact=exact)
+    found = weights(model, _WEIGHTS[kind])
     values = [Fraction(1)] * found.frame.count_events(2**MAX_DENSE_OUTCOMES)
     for event, weight in found.items():
         values[event.mask] = weight

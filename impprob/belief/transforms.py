@@ -18,26 +18,28 @@ from impprob.models.focal_sets import FocalSets, merge
 _FEW_DIVISORS = 128
 
 
-def pignistic(source: Any) -> Pmf:
+def pignistic(model: Any) -> Pmf:
     """Share each mass equally within its set. By definition, mass on the empty set is left out.
 
     >>> pignistic(MassFunction(["a", "b"], {"a": 0.4, ("a", "b"): 0.6}))
     Pmf(a: 7/10, b: 3/10)
     """
-    masses = as_masses(source).normalized()
+    if isinstance(model, Possibility):
+        return _nested_shares(model)
+    masses = as_masses(model).normalized()
     focal = masses.focal_sets()
     return Pmf.unchecked(masses.frame, _quotient_sums(focal, focal.sizes())[0])
 
 
-def plausibility_transform(source: Any) -> Pmf:
+def plausibility_transform(model: Any) -> Pmf:
     """The pmf in proportion to the plausibilities of the outcomes."""
-    masses = as_masses(source).normalized()
+    masses = model if isinstance(model, Possibility) else as_masses(model).normalized()
     return Pmf.unchecked(masses.frame, masses.outcome_uppers().numerators)
 
 
-def dsmp(source: Any, epsilon: Any = "1/1000") -> Pmf:
+def dsmp(model: Any, epsilon: Any = "1/1000") -> Pmf:
     """Share each mass within its set in proportion to each outcome's own mass plus ``epsilon``."""
-    masses = as_normal(source)
+    masses = as_normal(model)
     focal = masses.focal_sets()
     shares = (masses.outcome_lowers() + proportion(epsilon, "epsilon")).numerators
     totals = focal.per_set(shares)
@@ -69,12 +71,12 @@ def pignistic_contour(pmf: Pmf) -> Possibility:
     return Possibility.from_vector(pmf.frame, Vector(contour, pmf.vector.denominator))
 
 
-def inner_consonant(source: Any) -> Possibility:
+def inner_consonant(model: Any) -> Possibility:
     """The greatest possibility measure inside the belief function: the outcomes' plausibilities.
 
     There is one only if some outcome lies in every focal set. `outer_consonant` goes the other way.
     """
-    masses = as_normal(source)
+    masses = as_normal(model)
     contour = masses.outcome_uppers()
     if (height := contour[int(contour.numerators.argmax())]) < 1:
         raise NotRepresentableError(
@@ -85,13 +87,13 @@ def inner_consonant(source: Any) -> Possibility:
     return Possibility.from_vector(masses.frame, contour)
 
 
-def summarize(source: Any, count: int) -> MassFunction:
+def summarize(model: Any, count: int) -> MassFunction:
     """At most ``count`` focal sets: the heaviest stay, and the rest give their mass to their union.
 
-    The source is a specialisation of the result. Of equal masses, the first in binary order stays.
+    The model is a specialisation of the result. Of equal masses, the first in binary order stays.
     """
     count = read_count(count, "count")
-    masses = as_masses(source)
+    masses = as_masses(model)
     focal = masses.focal_sets()
     if len(focal) <= count:
         return masses
@@ -101,6 +103,14 @@ def summarize(source: Any, count: int) -> MassFunction:
     return MassFunction.from_focal_sets(
         masses.frame, merge(focal.size, focal.denominator, masks, numerators)
     )
+
+
+def _nested_shares(contour: Possibility) -> Pmf:
+    """An outcome shares in its own cut and in all wider ones, so one running sum serves all."""
+    order, sizes, masses = contour.cut_masses()
+    shares = Vector.from_ratios(zip(masses.tolist(), sizes.tolist(), strict=True)).numerators
+    per_cut = integers.running_total(shares[::-1])[::-1]
+    return Pmf.unchecked(contour.frame, per_cut.repeat(np.diff(sizes, prepend=0))[order.argsort()])
 
 
 def _quotient_sums(focal: FocalSets, divisors: IntArray) -> tuple[IntArray, int]:

@@ -16,7 +16,7 @@ from impprob.models import Capacity
 
 
 def to_array(
-    capacity: Any,
+    model: Any,
     kind: str = "capacity",
     order: str = "binary",
     *,
@@ -27,7 +27,7 @@ def to_array(
 
     ``order`` is ``"binary"``, or ``"cardinality"`` as in kappalab's constructors.
     """
-    table = (mobius if _is_mobius(kind) else lower_table)(capacity, limit)
+    table = (mobius if _is_mobius(kind) else lower_table)(model, limit)
     return arrays.write_array(table.vector, order, exact=exact)
 
 

@@ -21,7 +21,7 @@ from impprob.models import Statement, as_model
 from impprob.models.capacity import mobius_of
 
 
-def sugeno(capacity: Any, scores: Any) -> Fraction:
+def sugeno(model: Any, scores: Any) -> Fraction:
     """The greatest level that is reached both by the scores on some event and by its capacity.
 
     ``scores`` has a number from 0 to 1 for each outcome.
@@ -30,9 +30,9 @@ def sugeno(capacity: Any, scores: Any) -> Fraction:
     >>> sugeno(Capacity(["a", "b"], {"a": 0.3, "b": 0.6}), [0.2, 0.9])
     Fraction(3, 5)
     """
-    is_stated = isinstance(capacity, Statement)
-    frame = capacity.frame if is_stated else as_model(capacity).frame
-    value_of = lower_table(capacity).__getitem__ if is_stated else as_model(capacity).lower
+    is_stated = isinstance(model, Statement)
+    frame = model.frame if is_stated else as_model(model).frame
+    value_of = lower_table(model).__getitem__ if is_stated else as_model(model).lower
     levels = read_proportions(frame, scores, "score")
     return max(
         min(
@@ -44,33 +44,33 @@ def sugeno(capacity: Any, scores: Any) -> Fraction:
 
 
 def interaction(
-    capacity: Any, event: Any, index: str = "shapley", limit: int = MAX_EVENTS
+    model: Any, event: Any, index: str = "shapley", limit: int = MAX_EVENTS
 ) -> Fraction:
     """How much more the outcomes of an event add together than apart, on average over the rest.
 
     ``index`` is ``"shapley"`` or ``"banzhaf"``. For one outcome it is that outcome's value.
     """
-    masses = mobius(capacity, limit)
+    masses = mobius(model, limit)
     return _interaction(masses, masses.frame.key_mask(event), index)
 
 
-def shapley(capacity: Any, limit: int = MAX_EVENTS) -> Gamble:
+def shapley(model: Any, limit: int = MAX_EVENTS) -> Gamble:
     """What each outcome adds to those before it, on average over all orders.
 
     >>> from impprob import Capacity
     >>> shapley(Capacity(["a", "b"], {"a": 0.3, "b": 0.6}))
     Gamble(a: 7/20, b: 13/20)
     """
-    return _values(capacity, "shapley", limit)
+    return _values(model, "shapley", limit)
 
 
-def banzhaf(capacity: Any, limit: int = MAX_EVENTS) -> Gamble:
+def banzhaf(model: Any, limit: int = MAX_EVENTS) -> Gamble:
     """What each outcome adds, on average over all sets of the others. It is not rescaled."""
-    return _values(capacity, "banzhaf", limit)
+    return _values(model, "banzhaf", limit)
 
 
-def _values(capacity: Any, index: str, limit: int) -> Gamble:
-    masses = mobius(capacity, limit)
+def _values(model: Any, index: str, limit: int) -> Gamble:
+    masses = mobius(model, limit)
     return Gamble(
         masses.frame, [_interaction(masses, 1 << bit, index) for bit in range(len(masses.frame))]
     )
@@ -116,9 +116,9 @@ class LargestMass(Evidence):
         return f"{self.event} has the Möbius mass {mass}, and every larger set has 0."
 
 
-def is_k_additive(capacity: Any, k: int, limit: int = MAX_EVENTS) -> Verdict:
+def is_k_additive(model: Any, k: int, limit: int = MAX_EVENTS) -> Verdict:
     """Whether no set of more than ``k`` outcomes has a Möbius mass; see ``witness.order``."""
     k = read_count(k, "k")
-    table = lower_table(capacity, limit)
+    table = lower_table(model, limit)
     sizes = np.where(mobius_of(table).vector.numerators != 0, subsets.sizes(len(table)), -1)
     return Verdict.of(LargestMass(table, int(k), Event.from_mask(table.frame, int(sizes.argmax()))))

@@ -148,8 +148,8 @@ def on_cells(cuts: Any, model: Any, name: Any = None) -> Stated:
     return Stated(f"a model on {len(cells)} cells", lambda family: Steps(family, cells, model))
 
 
-def contamination(distribution: Any, epsilon: Any, name: Any = None, cells: int = 16) -> Stated:
-    """A SciPy distribution, mixed with any other by the share ``epsilon``.
+def contamination(distribution: Any, delta: Any, name: Any = None, cells: int = 16) -> Stated:
+    """A SciPy distribution, mixed with any other by the share ``delta``.
 
     It is held on ``cells`` equal cells, whose upper probabilities order the parameters.
     """
@@ -158,7 +158,7 @@ def contamination(distribution: Any, epsilon: Any, name: Any = None, cells: int 
     cuts = np.linspace(low, high, read_count(cells, "cells", MAX_ATOMS) + 1)[1:-1]
     masses = np.diff(distribution.cdf(cuts), prepend=0, append=1)
     return on_cells(
-        cuts, Contamination(Pmf(Frame(range(cells)), masses, normalize=True), epsilon), name
+        cuts, Contamination(Pmf(Frame(range(cells)), masses, normalize=True), delta), name
     )
 
 

@@ -92,7 +92,7 @@ _PLAIN: dict[type, tuple[tuple[str, str, _Part], ...]] = {
     ),
     models.PBox: (("lower", "lower_cdf", _NUMBERS), ("upper", "upper_cdf", _NUMBERS)),
     models.ImpreciseDirichlet: (("counts", "counts", _NUMBERS), ("strength", "strength", _NUMBER)),
-    models.Contamination: (("base", "base", _BASE), ("epsilon", "epsilon", _NUMBER)),
+    models.Contamination: _NEIGHBOURHOOD,
     models.PariMutuel: _NEIGHBOURHOOD,
     models.TotalVariation: _NEIGHBOURHOOD,
     models.ConstantOddsRatio: _NEIGHBOURHOOD,

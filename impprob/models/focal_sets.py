@@ -1,7 +1,8 @@
 """Integer masses on sets, held in whichever of three forms was asked for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -41,6 +42,17 @@ class FocalSets:
             self.arrays = arrays
         if table is not None:
             self.table = table
+
+    @classmethod
+    def rising(cls, size: int, masks: Iterable[int], numerators: IntArray) -> "FocalSets":
+        """From rising masks, and numerators that may be 0."""
+        listed, denominator = list(compress(masks, numerators.tolist())), integers.total(numerators)
+        positive = numerators[numerators != 0]
+        if len(listed) <= TINY:
+            return cls(size, denominator, masses=dict(zip(listed, positive.tolist(), strict=True)))
+        # Python's hash has 61 values for all single bits, so a dict of many would be slow.
+        arrays = pack_masks(listed, size), integers.widen(positive, denominator)
+        return cls(size, denominator, arrays=arrays)
 
     @cached_property
     def masses(self) -> dict[int, int]:

@@ -89,12 +89,11 @@ class LinearVacuousModel(IntervalModel):
 
     def focal_sets(self) -> FocalSets:
         """The single outcomes and the whole frame."""
-        masses = {1 << position: low for position, low in enumerate(self._low.tolist())}
-        whole = self.frame.whole.mask
-        masses[whole] = masses.get(whole, 0) + self._spare
-        return FocalSets(
-            len(self.frame), self._whole, masses={k: v for k, v in masses.items() if v}
-        )
+        size = len(self.frame)
+        if size == 1:
+            return FocalSets(1, 1, masses={1: 1})
+        masks = [*(1 << position for position in range(size)), self.frame.whole.mask]
+        return FocalSets.rising(size, masks, integers.pack([*self._low.tolist(), self._spare]))
 
 
 class Vacuous(LinearVacuousModel):

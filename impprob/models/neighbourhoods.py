@@ -21,18 +21,18 @@ from impprob.polyhedra import Minima
 
 
 class Contamination(LinearVacuousModel):
-    """The mixtures ``(1 - epsilon) * base + epsilon * q``, for any pmf ``q``.
+    """The mixtures ``(1 - delta) * base + delta * q``, for any pmf ``q``.
 
     >>> Contamination(Pmf(["a", "b"], [0.5, 0.5]), 0.1).bounds("a")
     (Fraction(9, 20), Fraction(11, 20))
     """
 
-    def __init__(self, base: Pmf, epsilon: Any) -> None:
-        self.base, self.epsilon = _check_base(base), proportion(epsilon, "epsilon")
-        self._set_lower(base.frame, base.vector * (1 - self.epsilon))
+    def __init__(self, base: Pmf, delta: Any) -> None:
+        self.base, self.delta = _check_base(base), proportion(delta, "delta")
+        self._set_lower(base.frame, base.vector * (1 - self.delta))
 
     def __repr__(self) -> str:
-        return f"Contamination({self.base!r}, {show(self.epsilon)})"
+        return f"Contamination({self.base!r}, {show(self.delta)})"
 
 
 class PariMutuel(IntervalModel):

@@ -74,8 +74,8 @@ class Pmf(Values, BoundedEventsModel):
 
     def focal_sets(self) -> FocalSets:
         """The single outcomes that have mass."""
-        masses = {1 << x: mass for x, mass in enumerate(self.vector.numerators.tolist()) if mass}
-        return FocalSets(len(self.frame), self.vector.denominator, masses=masses)
+        size = len(self.frame)
+        return FocalSets.rising(size, (1 << x for x in range(size)), self.vector.numerators)
 
     def chain_uppers(self, ranks: Indices) -> Vector:
         per_rank = integers.sum_by(ranks, self.vector.numerators, int(ranks.max()) + 1)

@@ -136,15 +136,16 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
             lowers[order[0]] = masses[0]
         return Vector(lowers, self.vector.denominator)
 
+    def cut_masses(self) -> tuple[Indices, Indices, IntArray]:
+        """The outcomes from the most possible down, and each cut's size and mass's numerator."""
+        order, starts, masses = self._cuts
+        return order, np.append(starts[1:], len(order)), masses
+
     def focal_sets(self) -> FocalSets:
         """The cuts, each with the drop to the next height."""
-        order, starts, masses = self._cuts
+        order, sizes, masses = self.cut_masses()
         prefixes = list(itertools.accumulate(1 << position for position in order.tolist()))
-        ends = [*starts[1:].tolist(), len(order)]
-        cuts = {
-            prefixes[end - 1]: mass for end, mass in zip(ends, masses.tolist(), strict=True) if mass
-        }
-        return FocalSets(len(order), self.vector.denominator, masses=cuts)
+        return FocalSets.rising(len(order), (prefixes[size - 1] for size in sizes.tolist()), masses)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Possibility) and self.frame == other.frame:

@@ -66,7 +66,7 @@ def consistency(*contours: Possibility) -> Fraction:
     return Fraction(int(rows.min(axis=0).max()), whole)
 
 
-def condition(contour: Possibility, event: Any, rule: str = "product") -> Possibility:
+def condition(model: Possibility, event: Any, rule: str = "product") -> Possibility:
     """The contour given an event, and 0 outside it.
 
     ``"product"`` divides by the event's possibility, as Dempster's rule does. ``"min"`` raises the
@@ -78,13 +78,13 @@ def condition(contour: Possibility, event: Any, rule: str = "product") -> Possib
     """
     if rule not in ("product", "min"):
         raise InputError(f"rule is 'product' or 'min', not {rule!r}")
-    scaled = as_contour(conditioning.condition(as_contour(contour), event, "dempster"))
+    scaled = as_contour(conditioning.condition(as_contour(model), event, "dempster"))
     if rule == "product":
         return scaled
-    whole = contour.vector.denominator
+    whole = model.vector.denominator
     heights = integers.widen(scaled.vector.numerators, whole).copy()
     heights[heights == scaled.vector.denominator] = whole
-    return Possibility.from_vector(contour.frame, Vector(heights, whole))
+    return Possibility.from_vector(model.frame, Vector(heights, whole))
 
 
 def extend(

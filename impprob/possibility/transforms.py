@@ -32,18 +32,19 @@ def from_probability(pmf: Pmf, rule: str = "optimal") -> Possibility:
     return Possibility.from_vector(pmf.frame, Vector(masses, int(masses.max())))
 
 
-def to_probability(contour: Possibility, rule: str = "pignistic") -> Pmf:
+def to_probability(model: Possibility, rule: str = "pignistic") -> Pmf:
     """The pmf that `from_probability` turns into this contour by the same rule."""
     if rule not in ("pignistic", "ratio"):
         raise InputError(f"rule is 'pignistic' or 'ratio', not {rule!r}")
-    return (pignistic if rule == "pignistic" else plausibility_transform)(as_contour(contour))
+    return (pignistic if rule == "pignistic" else plausibility_transform)(as_contour(model))
 
 
-def specificity(contour: Possibility) -> Fraction:
+def specificity(model: Possibility) -> Fraction:
     """Yager's measure: the mean of ``1 / |cut|``, from ``1 / n`` for ignorance to 1 for certainty.
 
     >>> specificity(Possibility(["a", "b"], [1, 0.5]))
     Fraction(3, 4)
     """
     # A most possible outcome lies in every cut, so it gets that share of each.
-    return max(to_probability(contour).values)
+    shares = to_probability(model).vector
+    return shares[int(shares.numerators.argmax())]

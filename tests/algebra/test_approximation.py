@@ -84,7 +84,7 @@ def test_a_p_box_loses_something():
         ip.LowerProbability(range(3), dict.fromkeys(range(3), 0.1)), ip.Contamination
     )
     box = ip.outer_pbox(model)
-    assert (model.epsilon, model.lower(1), box.lower(1)) == (F(7, 10), F(1, 10), 0)
+    assert (model.delta, model.lower(1), box.lower(1)) == (F(7, 10), F(1, 10), 0)
     expected = [
         ["1/10", "1/10", "4/5"],
         ["1/10", "4/5", "1/10"],

@@ -1,4 +1,5 @@
 import dataclasses
+import itertools
 import math
 import random
 from fractions import Fraction as F
@@ -274,3 +275,21 @@ def test_bad_input():
             make()
     with pytest.raises(ip.LimitError):
         belief.table(ip.Vacuous(range(25)))
+
+
+@pytest.mark.parametrize("size", [1, 5, 60, 130])
+def test_closed_forms_give_the_masses_and_shares_of_their_definitions(size):
+    heights = [F((7 * x) % 97, 97) for x in range(size - 1)] + [1]
+    levels = sorted({0, *heights})
+    cuts = {
+        frozenset(x for x in range(size) if heights[x] >= high): high - low
+        for low, high in itertools.pairwise(levels)
+    }
+    contour = ip.Possibility(range(size), heights)
+    assert belief.consonant(range(size), heights) == ip.MassFunction(range(size), cuts)
+    shares = [sum(mass / len(cut) for cut, mass in cuts.items() if x in cut) for x in range(size)]
+    assert list(belief.pignistic(contour).values) == shares
+    counts = {x: x % 3 for x in range(size)}
+    masses = {**{frozenset({x}): n for x, n in counts.items()}, frozenset(counts): 2}
+    expected = ip.MassFunction(range(size), masses, normalize=True)
+    assert belief.from_counts(range(size), counts) == expected

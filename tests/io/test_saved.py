@@ -68,7 +68,6 @@ def content(item):
     names = [
         "frame",
         "base",
-        "epsilon",
         "delta",
         "counts",
         "strength",

@@ -97,7 +97,7 @@ def test_constructors_refuse_what_their_names_do_not_cover():
         (lambda: ip.MassFunction(ABC, {"a": 1.5, ("a", "b"): -0.5}), r"\{a, b\} is negative"),
         (lambda: ip.MassFunction(ABC, {"a": 0.3, "b": 0.2}), r"total .* 0\.5"),
         (lambda: ip.MassFunction(ABC, {}), "all 0"),
-        (lambda: ip.Contamination(pmf, 2), "epsilon"),
+        (lambda: ip.Contamination(pmf, 2), "delta"),
         (lambda: ip.PariMutuel(pmf, -1), "delta"),
         (lambda: ip.ConstantOddsRatio(pmf, 1), "delta"),
         (lambda: ip.TotalVariation([0.5, 0.5], 0.1), "is a Pmf"),
