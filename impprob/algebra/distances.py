@@ -59,17 +59,16 @@ def _nearest(model: Model, other: Model) -> Fraction:
         gaps = model.vector - other.vector
         return Fraction(integers.total(np.abs(gaps.numerators)), 2 * gaps.denominator)
     # The variables are the mass that two members share, then what each has beyond it.
-    size = len(first.frame)
-    check_entries(9 * size, first.frame)
-    shared, extra_first, extra_second = np.eye(3 * size, dtype=np.int64).reshape(3, size, -1)
+    size = len(model.frame)
+    check_entries(9 * size, model.frame)
+    shared, mine, theirs = np.eye(3 * size, dtype=np.int64).reshape(3, size, -1)
     system = System(3 * size)
-    system.require(first, shared + extra_first)
-    system.require(other, shared + extra_second)
-    balance = (extra_first - extra_second).sum(axis=0)
+    system.require(model, shared + mine)
+    system.require(other, shared + theirs)
+    balance = (mine - theirs).sum(axis=0)
     system.add(np.array([balance, -balance]))
     weights, cost = (
-        np.pad(part.sum(axis=0), (0, system.width - 3 * size))
-        for part in (shared + extra_first, extra_first)
+        np.pad(part.sum(axis=0), (0, system.width - 3 * size)) for part in (shared + mine, mine)
     )
     found = LinearProgram(system.rows(), weights).solve(cost)
     assert isinstance(found, Optimum), "each model has a member"
