@@ -6,10 +6,10 @@ import numpy as np
 from scipy import optimize, special, stats
 
 from impprob.confidence.distribution import ConfidenceDistribution, probit_of
-from impprob.continuous.evaluation import read_floats
+from impprob.continuous.evaluation import read_floats, read_level
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import level, positive
+from impprob.core.numbers import positive
 
 _FAR = 1e8
 
@@ -59,23 +59,20 @@ class Conjunction:
         return ConfidenceDistribution(probit, centre, self.sd, (0.0, np.inf), name="distance")
 
     def false_confidence(
-        self, threshold: Any, true_distance: Any = 0, of: str = "probability"
+        self, alpha: Any, true_distance: Any = 0, of: str = "probability"
     ) -> float:
-        """How often the ``probability``, ``confidence`` or ``plausibility`` is below a level."""
+        """How often the ``probability``, ``confidence`` or ``plausibility`` is at most alpha."""
         if of not in (measures := ("probability", "confidence", "plausibility")):
             raise InputError(f"of is one of {', '.join(measures)}, not {of!r:.40}")
-        least, measure = (
-            float(positive(level(threshold, "threshold"), "threshold")),
-            getattr(self, of),
-        )
+        least, measure = float(read_level(alpha, "alpha")), getattr(self, of)
         if measure(0) <= least:
             return 1.0
         edge = optimize.brentq(lambda x: measure(x) - least, 0, self.radius + 40 * self.sd)
         return float(_tails(self._squared(edge), self._squared(true_distance))[1])
 
-    def blinding_sd(self, threshold: Any) -> float:
-        """The spread beyond which the probability is below the threshold for all data."""
-        least = float(positive(level(threshold, "threshold"), "threshold"))
+    def blinding_sd(self, alpha: Any) -> float:
+        """The spread beyond which the probability is below ``alpha`` for all data."""
+        least = float(read_level(alpha, "alpha"))
         return float(self.radius / np.sqrt(-2 * np.log1p(-least)))
 
     def __repr__(self) -> str:

@@ -8,14 +8,13 @@ import numpy as np
 from scipy import special
 from scipy.optimize import elementwise
 
-from impprob.continuous import Estimate, Guarantee, Intervals, geometry
+from impprob.continuous import Estimate, Guarantee, IntervalUnion, geometry
 from impprob.continuous.coordinates import Ends, slope
 from impprob.continuous.curve import Curve
-from impprob.continuous.evaluation import evaluate, read_floats, real
+from impprob.continuous.evaluation import evaluate, read_floats, read_level, real
 from impprob.continuous.hypotheses import as_hypothesis
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import level as read_level
 
 # The normal quantile of a distribution function, which keeps both tails accurate.
 Probit = Callable[[FloatArray], FloatArray]
@@ -168,8 +167,8 @@ class ConfidenceDistribution(Curve):
         value = self._axis.bounded(np.float64(self._centre + self._scale * offset))
         return bool(value == self._ends[side] or not np.isfinite(value))
 
-    def quantile(self, shares: Any) -> Any:
-        """The least value at which `cdf` reaches each share."""
+    def quantile(self, level: Any) -> Any:
+        """The least value at which `cdf` reaches a level, or each of an array of them."""
 
         def probit(values: FloatArray) -> Any:
             both = self._both(values)
@@ -177,10 +176,10 @@ class ConfidenceDistribution(Curve):
 
         def at(flat: FloatArray) -> Any:
             if np.any((flat <= 0) | (flat >= 1)):
-                raise InputError("a quantile needs a share between 0 and 1")
+                raise InputError("a quantile needs a level between 0 and 1")
             return self._solve(probit, special.ndtri(flat))
 
-        return _on(at, shares)
+        return _on(at, level)
 
     @cached_property
     def median(self) -> float:
@@ -240,9 +239,9 @@ class ConfidenceDistribution(Curve):
 
     def interval(self, level: Any = 0.95) -> tuple[float, float]:
         """The equal-tailed interval with this confidence."""
-        return self._region(float(1 - read_level(level, "level")))[0]
+        return self._region(float(1 - read_level(level)))[0]
 
-    def _region(self, alpha: float) -> Intervals:
+    def _region(self, alpha: float) -> IntervalUnion:
         targets = special.ndtri(max(alpha / 2, 1e-300)) * np.array([1, -1])
         if not alpha:
             ends: Any = self._ends
@@ -253,7 +252,7 @@ class ConfidenceDistribution(Curve):
                 self._solve(lambda x, side=side: self._probit(x, side), targets[[side]])[0]  # type: ignore[misc]
                 for side in (0, 1)
             ]
-        return Intervals([sorted(ends)], self.guarantee, *self.names)
+        return IntervalUnion([sorted(ends)], self.guarantee, *self.names)
 
     def _nodes(self) -> FloatArray:
         with np.errstate(all="ignore"):

@@ -9,12 +9,18 @@ from scipy import optimize, special, stats
 from impprob.confidence.distribution import ConfidenceDistribution, probit_of
 from impprob.continuous import Contour, Estimate, Guarantee, geometry
 from impprob.continuous.coordinates import Ends
-from impprob.continuous.evaluation import by_name, evaluate, read_floats, read_names, real
+from impprob.continuous.evaluation import (
+    by_name,
+    evaluate,
+    read_floats,
+    read_names,
+    read_range,
+    real,
+)
 from impprob.continuous.guarantee import weakest
 from impprob.continuous.parts import Part
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import level as read_level, positive
 from impprob.im.families import Family
 from impprob.im.families.exponential import Exponential
 from impprob.im.families.location import Shifted
@@ -26,6 +32,8 @@ class Pivot(Contour):
     ``law`` is its SciPy distribution, and ``estimate`` a point near which searches start, by steps
     of about ``scale``: a number, one for each parameter, or a root of a covariance matrix. The
     regions are ``{function <= bound}``, and the contour is the chance of a larger value.
+    ``is_quadratic`` promises that the pivot is least where a set is nearest in those steps, which
+    spares a search.
 
     >>> radius = Pivot(lambda x, y: (x - 1) ** 2 + y**2, stats.chi2(2), [1, 0], ["x", "y"])
     >>> round(radius.confidence_through([1, 2]), 4), [1, 2] in radius.region(0.05)
@@ -78,9 +86,9 @@ class Pivot(Contour):
         """The confidence of the region that has this point on its edge."""
         return self.confidence_below(np.ravel(self.value(point))[0])
 
-    def distribution(self, ends: Any = (-np.inf, np.inf)) -> ConfidenceDistribution:
-        """For one parameter, in which the pivot is monotone between ``ends``."""
-        centre, (low, high) = float(self._centre[0]), map(real, ends)
+    def distribution(self, within: Any = (-np.inf, np.inf)) -> ConfidenceDistribution:
+        """For one parameter, in which the pivot is monotone ``within`` its ends."""
+        centre, (low, high) = float(self._centre[0]), read_range(within)
         if len(self.names) > 1 or not low < centre < high:
             raise InputError(
                 "a distribution needs one parameter, with its estimate inside the ends"
@@ -88,13 +96,14 @@ class Pivot(Contour):
         scale, axis = float(abs(self._root[0, 0])), Ends(low, high)
         with np.errstate(all="ignore"):
             step = min(
-                scale * axis.stretch(self._centre)[0], 1 if np.isfinite(ends).any() else np.inf
+                scale * axis.stretch(self._centre)[0],
+                1 if np.isfinite([low, high]).any() else np.inf,
             )
             nodes = axis.bounded(axis.free(self._centre) + step * np.sinh(np.linspace(-3, 3, 41)))
             rises = np.diff(values := self._values(nodes[:, None]))
         if not np.isfinite(values).all() or rises.min() * rises.max() < 0 or not rises.any():
             raise InputError(
-                "the pivot must be finite, and rise or fall throughout; give the parameter's ends,"
+                "the pivot must be finite, and rise or fall throughout; give within=(low, high),"
                 " or use its regions, which need neither"
             )
         sign = np.sign(rises.sum())
@@ -124,7 +133,9 @@ class Pivot(Contour):
         def values(offsets: FloatArray) -> Any:
             return np.minimum(self._values(placed(offsets)), 1e100)
 
-        start = geometry.nearest(rows, bounds, np.zeros(len(self.names)))
+        if holds(origin := np.zeros(len(self.names)))[0] and self.law.sf(values(origin))[0] >= 1:
+            return Estimate(1, self.guarantee)
+        start = geometry.nearest(rows, bounds, origin)
         least, guarantee = values(start)[0], self.search_guarantee
         if part.predicates:
             starts = np.vstack([geometry.find_inside(holds, len(start)), start])
@@ -139,82 +150,18 @@ class Pivot(Contour):
         return Estimate(self.law.sf(least), weakest(guarantee, self.guarantee))
 
 
-def from_estimate(
-    estimate: Any, error: Any, dof: Any = None, *, name: Any = "theta"
-) -> ConfidenceDistribution:
-    """From an estimate and its standard error: Student's t with ``dof``, or else normal.
-
-    >>> [round(end, 2) for end in from_estimate(1.2, 0.5).interval(0.95)]
-    [0.22, 2.18]
-    """
-    centre, scale = (
-        float(read_floats(real(estimate), "the estimate")),
-        float(positive(error, "error")),
+def from_marginal(marginal: ConfidenceDistribution) -> Pivot:
+    """The chi-squared pivot whose regions are the equal-tailed intervals."""
+    low, high = marginal.interval(0.68)
+    return Pivot(
+        lambda values: special.chdtri(1, marginal.contour(np.ravel(values))),
+        stats.chi2(1),
+        marginal.median,
+        marginal.names,
+        (high - low) / 2 or 1,
+        guarantee=marginal.guarantee,
+        is_quadratic=True,
     )
-    return ConfidenceDistribution(
-        _standardised(lambda values: (values - centre) / scale, dof),
-        centre,
-        scale,
-        name=name,
-        method="normal" if dof is None else "t",
-        guarantee=Guarantee.APPROXIMATE,
-    )
-
-
-def from_interval(
-    low: Any,
-    high: Any,
-    level: Any = 0.95,
-    *,
-    ratio: bool = False,
-    estimate: Any = None,
-    dof: Any = None,
-    name: Any = "theta",
-) -> ConfidenceDistribution:
-    """From a published interval, which is symmetric; for a ``ratio``, on the log scale.
-
-    With the published ``estimate``, an interval that is not symmetric about it is refused.
-
-    >>> round(from_interval(1.0, 4.0, ratio=True).p_value(1), 3)
-    0.05
-    """
-    ends = read_floats([real(low), real(high)], "the ends")
-    share = float(positive(read_level(level, "level"), "level"))
-    if not (0 if ratio else -np.inf) < ends[0] < ends[1]:
-        raise InputError(f"the ends must rise{' from above 0' if ratio else ''}: {low}, {high}")
-    turn = np.log if ratio else np.asarray
-    middle, half = turn(ends).mean(), np.diff(turn(ends))[0] / 2
-    with np.errstate(all="ignore"):
-        if estimate is not None and not abs(turn(real(estimate)) - middle) <= 0.1 * half:
-            remedy = "leave out" if ratio else "for a ratio, give"
-            raise InputError(f"the interval is not symmetric about {estimate}; {remedy} ratio=True")
-    error = half / _law(dof).ppf((1 + share) / 2)
-    centre = np.exp(middle) if ratio else middle
-    return ConfidenceDistribution(
-        _standardised(lambda values: (turn(values) - middle) / error, dof),
-        centre,
-        error * centre if ratio else error,
-        (0.0 if ratio else -np.inf, np.inf),
-        name=name,
-        method="normal" if dof is None else "t",
-        guarantee=Guarantee.APPROXIMATE,
-    )
-
-
-def _law(dof: Any) -> Any:
-    return stats.norm if dof is None else stats.t(float(positive(dof, "dof")))
-
-
-def _standardised(scores: Callable[[FloatArray], Any], dof: Any) -> Callable[[FloatArray], Any]:
-    if dof is None:
-        return scores
-    count = float(positive(dof, "dof"))
-
-    def probit(values: FloatArray) -> Any:
-        found = scores(values)
-        return -np.sign(found) * special.ndtri(special.stdtr(count, -abs(found)))
-
-    return probit
 
 
 def from_statistic(family: Family, centre: float, scale: float) -> ConfidenceDistribution | None:

@@ -1,18 +1,24 @@
 """Confidence in normal and gamma regression, which need no simulation."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import linalg, stats
 
+from impprob.confidence import methods
 from impprob.confidence.closed_form import RegressionFocus
 from impprob.confidence.distribution import ConfidenceDistribution
-from impprob.confidence.fits import ConfidenceFit
-from impprob.confidence.pivots import Pivot, from_estimate
+from impprob.confidence.fits import DRAWS, ConfidenceFit
+from impprob.confidence.pivots import Pivot
+from impprob.confidence.published import from_estimate
 from impprob.confidence.statistics import Focus
 from impprob.continuous import Guarantee
+from impprob.continuous.coordinates import slope
 from impprob.continuous.evaluation import read_floats
-from impprob.core.errors import InputError
+from impprob.core.display import listing
+from impprob.core.errors import InputError, UnknownLabelError
 from impprob.core.integers import FloatArray
 from impprob.im.families import Family, GammaRegression, LinearRegression
 from impprob.im.families.regression import NormalErrors
@@ -25,6 +31,19 @@ _GAMMA_POWERS = {"precision": 1.0, "dispersion": -1.0}
 
 class _Contrast(tuple[float, ...]):
     """A weight for each coefficient."""
+
+
+class _DevianceLaw(NamedTuple):
+    """What a `Pivot` needs of a law, from its upper tail."""
+
+    sf: Callable[[Any], Any]
+
+    def cdf(self, values: Any) -> Any:
+        return 1 - self.sf(values)
+
+    def pdf(self, values: Any) -> Any:
+        step = np.clip(values, 1e-6, 1) / 100
+        return -slope(self.sf, np.maximum(values, 1e-6), step) / step
 
 
 class RegressionFit(ConfidenceFit):
@@ -56,7 +75,9 @@ class RegressionFit(ConfidenceFit):
         """A weighted sum of the coefficients, with the weights in order or by name."""
         if hasattr(weights, "keys"):
             if unknown := set(weights.keys()) - set(self.names[:-1]):
-                raise InputError(f"{unknown} are not among the coefficients {self.names[:-1]}")
+                raise UnknownLabelError(
+                    f"{unknown} are not among the coefficients {self.names[:-1]}"
+                )
             weights = [weights.get(name, 0) for name in self.names[:-1]]
         found = read_floats(weights, "the weights")
         if found.shape != (self._count,) or not found.any():
@@ -115,8 +136,13 @@ class RegressionFit(ConfidenceFit):
         return float(self.estimate["sd"] ** 2 * self._size / (self._size - self._count))
 
     def variance_pivot(self, name: str = "variance") -> Pivot:
-        """The residual sum of squares over the variance (equation 14)."""
-        dof, power = self._size - self._count, self._powers.get(name, 1)
+        """The residual sum of squares over the variance (equation 14).
+
+        It is a function of the ``"variance"``, the ``"sd"`` or the ``"precision"``.
+        """
+        if name not in self._powers:
+            raise UnknownLabelError(f"{name!r:.40} is not one of {listing(list(self._powers))}")
+        dof, power = self._size - self._count, self._powers[name]
         squares, centre = dof * self.residual_variance, self.residual_variance**-power
         scale = centre * abs(power) * np.sqrt(2 / dof)
         return Pivot(lambda x: squares * x ** (1 / power), stats.chi2(dof), centre, [name], scale)
@@ -126,23 +152,36 @@ class RegressionFit(ConfidenceFit):
         rise = (self._size - self._count) / read_floats(variance, "the variance")
         return self.variance_pivot().extended_likelihood(variance) * rise
 
-    def _exact(self, interests: tuple[Any, ...], *, is_joint: bool) -> Any:
-        if not self._is_normal or (parts := self._parts(interests)) is None:
-            return None
-        (contrasts, power), dof = parts, self._size - self._count
-        if power is not None:
-            is_alone = not is_joint and not len(contrasts)
-            return self.variance_pivot(interests[0]).distribution((0, np.inf)) if is_alone else None
-        centre = contrasts @ self._ordering.estimate[:-1]
-        turned = linalg.solve_triangular(
-            np.linalg.qr(self.family.matrix, "r"), contrasts.T, trans=1
-        )
+    def _estimated(self, contrasts: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """In a normal regression, their estimates and a root of their estimated covariance."""
+        triangle = np.linalg.qr(self.family.matrix, "r")
+        turned = linalg.solve_triangular(triangle, contrasts.T, trans=1)
         root = np.linalg.qr(turned).R.T * np.sqrt(self.residual_variance)
-        if not is_joint:
-            name = interests[0] if isinstance(interests[0], str) else "theta"
-            found = from_estimate(centre[0], abs(root[0, 0]), dof, name=name)
-            found.method, found.guarantee = "exact", Guarantee.EXACT
-            return found
+        return contrasts @ self._ordering.estimate[:-1], root
+
+    def _exact_marginal(self, interest: Any) -> ConfidenceDistribution | None:
+        if not self._is_normal or (parts := self._parts((interest,))) is None:
+            return None
+        if parts[1] is not None:
+            return self.variance_pivot(interest).distribution((0, np.inf))
+        centre, root = self._estimated(parts[0])
+        name = interest if isinstance(interest, str) else "theta"
+        found = from_estimate(centre[0], abs(root[0, 0]), self._size - self._count, name=name)
+        found.method, found.guarantee = "exact", Guarantee.EXACT
+        return found
+
+    def _exact_joint(self, interests: tuple[Any, ...]) -> Pivot | None:
+        if not isinstance(self.family, LinearRegression):
+            return None
+        others = [x for x in interests if x not in self.names[:-1]]
+        if len(interests) > 1 and len(others) == 1 and others[0] in self._powers:
+            law = _DevianceLaw(partial(self.family.deviance_tail, count=len(interests) - 1))
+            return methods.pivot(
+                self._fitted(interests), self.names.part(interests), "deviance", law
+            )
+        if (parts := self._parts(interests)) is None or parts[1] is not None:
+            return super()._exact_joint(interests)
+        (centre, root), dof = self._estimated(parts[0]), self._size - self._count
 
         def ratio(points: FloatArray) -> Any:
             gaps = np.reshape(points, (-1, len(centre))) - centre
@@ -151,8 +190,8 @@ class RegressionFit(ConfidenceFit):
         return Pivot(ratio, stats.f(len(centre), dof), centre, interests, root, is_quadratic=True)
 
 
-def infer(family: Family, data: Any, *, draws: int = 2000, rng: Any = 0) -> ConfidenceFit:
-    """Confidence for one of `im.families`. The default seed makes the result repeatable.
+def infer(family: Family, data: Any, *, draws: int = DRAWS, rng: Any = None) -> ConfidenceFit:
+    """Confidence for one of `im.families`. The other arguments are those of `ConfidenceFit`.
 
     >>> from impprob.im import families
     >>> mean = infer(families.GammaScale(shape=1), [0.5, 1, 1.5]).marginal()
@@ -163,13 +202,20 @@ def infer(family: Family, data: Any, *, draws: int = 2000, rng: Any = 0) -> Conf
     return (RegressionFit if is_regression else ConfidenceFit)(family, data, draws=draws, rng=rng)
 
 
-def normal_regression(predictors: Any, responses: Any, *, intercept: bool = True) -> RegressionFit:
-    """A linear model. It adds an intercept unless the ``predictors`` already give one."""
+def normal_regression(
+    predictors: Any, responses: Any, *, intercept: bool = True, draws: int = DRAWS, rng: Any = None
+) -> RegressionFit:
+    """A linear model. It adds an intercept unless the ``predictors`` already give one.
+
+    Only a function of the parameters, as a feature, needs ``draws`` and ``rng``.
+    """
     family = LinearRegression(predictors, intercept=intercept and not has_constant(predictors))
-    return RegressionFit(family, responses)
+    return RegressionFit(family, responses, draws=draws, rng=rng)
 
 
-def gamma_regression(predictors: Any, responses: Any, *, intercept: bool = True) -> RegressionFit:
-    """Gamma responses with a log link, and an intercept as in `normal_regression`."""
+def gamma_regression(
+    predictors: Any, responses: Any, *, intercept: bool = True, draws: int = DRAWS, rng: Any = None
+) -> RegressionFit:
+    """Gamma responses with a log link, and otherwise as in `normal_regression`."""
     family = GammaRegression(predictors, intercept=intercept and not has_constant(predictors))
-    return RegressionFit(family, responses)
+    return RegressionFit(family, responses, draws=draws, rng=rng)

@@ -6,7 +6,7 @@ from impprob.continuous.draws import from_draws, from_grid
 from impprob.continuous.elliptical import Ellipsoid
 from impprob.continuous.guarantee import Estimate, Guarantee
 from impprob.continuous.hypotheses import Hypothesis, Parameter, ordered, parameters
-from impprob.continuous.regions import Box, Intervals
+from impprob.continuous.regions import Box, IntervalUnion
 
 __all__ = [
     "Box",
@@ -15,7 +15,7 @@ __all__ = [
     "Estimate",
     "Guarantee",
     "Hypothesis",
-    "Intervals",
+    "IntervalUnion",
     "LevelSet",
     "Parameter",
     "Posterior",

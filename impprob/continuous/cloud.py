@@ -13,7 +13,7 @@ from impprob.continuous.hypotheses import as_hypothesis
 from impprob.continuous.moments import standardised, standardiser
 from impprob.continuous.parts import Part
 from impprob.continuous.reference import TIE
-from impprob.continuous.regions import Intervals
+from impprob.continuous.regions import IntervalUnion
 from impprob.core.integers import BoolArray, FloatArray, Indices
 
 _SCANNED = 200_000
@@ -167,18 +167,18 @@ class Cloud(Posterior):
         rising, values = self._ladder
         first = int(np.searchsorted(values, alpha, side="right"))
         if not first:  # too few draws to rule anything out
-            return Intervals([(-np.inf, np.inf)], self.guarantee, *self.names)
+            return IntervalUnion([(-np.inf, np.inf)], self.guarantee, *self.names)
         grid, places = np.unique(self.points[:, 0], return_index=True)
         cutoff = rising[first - 1] - TIE
         is_inside = self._heights[places] >= cutoff
         if self._between is None:
-            return Intervals(
+            return IntervalUnion(
                 ((value, value) for value in grid[is_inside]), self.guarantee, *self.names
             )
         pieces = geometry.pieces_where(
             lambda values: self._height_at(values[:, None]) >= cutoff, grid, is_inside
         )
-        return Intervals(pieces, self.guarantee, *self.names)
+        return IntervalUnion(pieces, self.guarantee, *self.names)
 
     def probability(self, hypothesis: Any) -> Estimate:
         inside = as_hypothesis(hypothesis, self.names).holds(self.points, self.names)

@@ -71,7 +71,7 @@ class Contour(ABC):
         return Estimate(1 - against, against.guarantee, against.error)
 
     def region(self, alpha: Any) -> Any:
-        """``{contour > alpha}``: for one parameter `Intervals`, and otherwise a `LevelSet`."""
+        """``{contour > alpha}``: for one parameter `IntervalUnion`, and otherwise a `LevelSet`."""
         found = self._region(float(level(alpha)))
         found.names = self.names  # with any features
         return found

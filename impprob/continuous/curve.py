@@ -11,7 +11,7 @@ from impprob.continuous import geometry
 from impprob.continuous.contour import Contour
 from impprob.continuous.guarantee import Estimate, Guarantee
 from impprob.continuous.parts import Part
-from impprob.continuous.regions import Intervals
+from impprob.continuous.regions import IntervalUnion
 from impprob.core.integers import FloatArray
 
 _MOST_OPEN_CELLS = 2048
@@ -93,7 +93,7 @@ class Curve(Contour):
         least = 1 if self._is_integer else self._precision + 1e-15 * np.abs(cells[:2]).max(axis=0)
         return np.asarray((cells[1] - cells[0] <= least) | (cells.shape[1] > _MOST_OPEN_CELLS))
 
-    def _region(self, alpha: float) -> Intervals:
+    def _region(self, alpha: float) -> IntervalUnion:
         nodes, values = self._scan
         cells, kept = _cells(nodes, values), [np.tile(nodes[values > alpha], (2, 1))]
         while cells.size:
@@ -116,7 +116,7 @@ class Curve(Contour):
             lows[0] = self._ends[0]
         if values[-1] > alpha:
             highs[-1] = self._ends[1]
-        return Intervals(zip(lows, highs, strict=True), self.search_guarantee, *self.names)
+        return IntervalUnion(zip(lows, highs, strict=True), self.search_guarantee, *self.names)
 
     def _supremum(self, part: Part) -> Estimate:
         if not part.predicates:

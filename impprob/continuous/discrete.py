@@ -12,7 +12,7 @@ from impprob.continuous.guarantee import Estimate, Guarantee
 from impprob.continuous.moments import thinned
 from impprob.continuous.parts import Part
 from impprob.continuous.reference import TIE, relative_to
-from impprob.continuous.regions import Intervals
+from impprob.continuous.regions import IntervalUnion
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 
@@ -91,4 +91,4 @@ class Lattice(Cloud):
             return super()._region(alpha)
         values = np.arange(self.points.min(), self.points.max() + 1)
         kept = values[self._at(values[:, None]) > alpha]
-        return Intervals(zip(kept, kept, strict=True), self.guarantee, *self.names)
+        return IntervalUnion(zip(kept, kept, strict=True), self.guarantee, *self.names)

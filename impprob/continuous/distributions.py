@@ -10,13 +10,14 @@ from impprob.continuous import geometry
 from impprob.continuous.cloud import Cloud
 from impprob.continuous.contour import Posterior
 from impprob.continuous.draws import from_draws
-from impprob.continuous.elliptical import Elliptical
+from impprob.continuous.elliptical import DRAWS, Elliptical
 from impprob.continuous.evaluation import read_names
 from impprob.continuous.guarantee import Estimate, Guarantee
 from impprob.continuous.hypotheses import as_hypothesis
 from impprob.continuous.parts import Part
 from impprob.continuous.reference import TIE, relative_to
-from impprob.continuous.regions import Intervals
+from impprob.continuous.regions import IntervalUnion
+from impprob.continuous.simulation import read_draws
 from impprob.core.errors import InputError, InputTypeError, LimitError
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import read_rng
@@ -32,13 +33,13 @@ def from_distribution(
     reference: Any = None,
     *,
     names: Sequence[Any] | None = None,
-    draws: int = 100_000,
-    rng: Any = 0,
+    draws: int = DRAWS,
+    rng: Any = None,
 ) -> Posterior:
     """A SciPy distribution as a posterior. ``reference`` is a density, flat by default.
 
     The result is exact for one parameter, and for a multivariate normal or t distribution with a
-    flat reference. Any other is simulated with ``draws`` draws.
+    flat reference. Any other is simulated with ``draws`` draws, seeded by ``rng``.
 
     >>> from scipy import stats
     >>> from_distribution(stats.beta(8, 4)).upper(0.5)
@@ -60,11 +61,13 @@ def from_distribution(
         raise InputTypeError(
             f"expected a SciPy distribution with a density, not {distribution!r:.60}"
         )
-    kind = type(distribution).__name__
+    kind, draws = type(distribution).__name__, read_draws(draws)
     if reference is None and kind == "multivariate_normal_frozen":
-        return Elliptical(distribution.mean, distribution.cov, None, names)
+        return Elliptical(distribution.mean, distribution.cov, None, names, draws=draws, rng=rng)
     if reference is None and kind == "multivariate_t_frozen":
-        return Elliptical(distribution.loc, distribution.shape, distribution.df, names)
+        return Elliptical(
+            distribution.loc, distribution.shape, distribution.df, names, draws=draws, rng=rng
+        )
     sample = distribution.rvs(size=draws, random_state=read_rng(rng))
     if kind == "dirichlet_frozen":  # the last share is fixed by the others, and has no density
         alpha = distribution.alpha
@@ -224,7 +227,7 @@ class Univariate(Posterior):
             value, Guarantee.APPROXIMATE if part.predicates and value < 1 else Guarantee.EXACT
         )
 
-    def _region(self, alpha: float) -> Intervals:
+    def _region(self, alpha: float) -> IntervalUnion:
         grid = np.union1d(self._grid, self._knots)
         heights = self._surprise(grid)
         # The least level whose e-value exceeds alpha, narrowed down 64 candidates at a time.
@@ -238,7 +241,7 @@ class Univariate(Posterior):
             lambda values: self._surprise(values) >= levels[-1] - TIE / 100, grid
         )
         outermost = dict(zip(self._knots[[0, -1]].tolist(), self._support, strict=True))
-        return Intervals(
+        return IntervalUnion(
             ([outermost.get(end, end) for end in piece] for piece in pieces),
             self.guarantee,
             *self.names,

@@ -15,7 +15,7 @@ from impprob.continuous.interpolation import UNLIKELY_GAP, Interpolant
 from impprob.continuous.moments import thinned
 from impprob.continuous.parts import Part
 from impprob.continuous.reference import relative_to
-from impprob.core.errors import InputError, LimitError
+from impprob.core.errors import InputError, LimitError, UnknownLabelError
 from impprob.core.integers import FloatArray
 
 MAX_GRID_POINTS = 20_000_000
@@ -60,7 +60,7 @@ def from_draws(
         )
     if isinstance(log_density, str):
         if not hasattr(draws, "keys") or column not in list(draws.keys()):
-            raise InputError(f"the draws have no column {column!r}")
+            raise UnknownLabelError(f"the draws have no column {column!r}")
         log_density = draws[column]
     points, names = _read_draws(draws, names, column)
     log_density = by_name(log_density, names, needs_all=True)
@@ -158,7 +158,7 @@ def _read_draws(draws: Any, names: Any, skipped: Any) -> tuple[FloatArray, tuple
             if name not in (skipped, *_BOOKKEEPING) and not str(name).endswith("__")
         ]
         if unknown := [name for name in names if name not in columns]:
-            raise InputError(f"the draws have no column {unknown[0]!r}")
+            raise UnknownLabelError(f"the draws have no column {unknown[0]!r}")
         points = read_floats([draws[name] for name in names], "the draws", by_columns=True)
     else:
         names = names or ([draws.name] if getattr(draws, "name", None) is not None else None)

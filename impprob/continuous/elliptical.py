@@ -7,27 +7,39 @@ import numpy as np
 
 from impprob.continuous import geometry
 from impprob.continuous.contour import LevelSet, Posterior
-from impprob.continuous.evaluation import read_floats, read_names, real
+from impprob.continuous.evaluation import read_floats, read_level, read_names, real
 from impprob.continuous.guarantee import Estimate, Guarantee, chance
 from impprob.continuous.hypotheses import as_hypothesis
 from impprob.continuous.parts import Part
+from impprob.continuous.simulation import read_seed
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import level as read_level, positive
+from impprob.core.numbers import positive
 
-_DRAWS = 200_000
+DRAWS = 100_000
 
 
 class Elliptical(Posterior):
-    """A normal distribution, or with ``dof`` a t distribution, by centre and scale matrix."""
+    """A normal distribution, or with ``dof`` a t distribution, by centre and scale matrix.
+
+    The probability of anything but a half-space takes ``draws`` draws.
+    """
 
     guarantee = Guarantee.EXACT
 
     def __init__(
-        self, centre: Any, covariance: Any, dof: Any = None, names: Sequence[Any] | None = None
+        self,
+        centre: Any,
+        covariance: Any,
+        dof: Any = None,
+        names: Sequence[Any] | None = None,
+        *,
+        draws: int = DRAWS,
+        rng: Any = None,
     ) -> None:
         from scipy import stats
 
+        self._draws, self._seed = draws, read_seed(rng)
         if names is None and hasattr(centre, "keys"):
             names = list(centre.keys())
         if hasattr(covariance, "loc"):
@@ -83,12 +95,12 @@ class Elliptical(Posterior):
             return Estimate(
                 self._margin.sf((bound - row @ self.centre) / np.linalg.norm(row @ self._root))
             )
-        generator = np.random.default_rng(0)
-        standard = generator.standard_normal((_DRAWS, len(self.names)))
+        generator = np.random.default_rng(self._seed)
+        standard = generator.standard_normal((self._draws, len(self.names)))
         if self._dof is not None:
-            standard /= np.sqrt(generator.chisquare(self._dof, (_DRAWS, 1)) / self._dof)
+            standard /= np.sqrt(generator.chisquare(self._dof, (self._draws, 1)) / self._dof)
         share = stated.holds(self.centre + standard @ self._root.T, self.names).mean()
-        return chance(share, _DRAWS)
+        return chance(share, self._draws)
 
 
 class Ellipsoid(LevelSet):
@@ -97,7 +109,7 @@ class Ellipsoid(LevelSet):
     Its radius comes from the chi-squared distribution, or with ``dof`` from the F distribution.
     A pandas Series and data frame bring their names.
 
-    >>> region = Ellipsoid([0, 0], [[1, 0], [0, 1]], confidence=0.95)
+    >>> region = Ellipsoid([0, 0], [[1, 0], [0, 1]], level=0.95)
     >>> [2, 1] in region, [2, 2] in region
     (True, False)
     """
@@ -107,9 +119,9 @@ class Ellipsoid(LevelSet):
         centre: Any,
         covariance: Any,
         *,
-        confidence: Any = 0.95,
+        level: Any = 0.95,
         dof: Any = None,
         names: Sequence[Any] | None = None,
     ) -> None:
-        alpha = 1 - read_level(positive(confidence, "confidence"), "confidence")
+        alpha = 1 - read_level(level)
         super().__init__(Elliptical(centre, covariance, dof, names), float(alpha))

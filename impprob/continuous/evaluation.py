@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from impprob.core.display import listing
 from impprob.core.errors import InputError, InputTypeError, LimitError
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import exact
+from impprob.core.numbers import exact, level
 
 Names = tuple[Any, ...]
 
@@ -38,6 +39,20 @@ def real(value: Any) -> float:
         return float(value if is_float else exact(value))
     except OverflowError:
         raise LimitError("a number is too large for a float, whose limit is 1e308") from None
+
+
+def read_level(value: Any, name: str = "level") -> Fraction:
+    """A confidence level, or an error rate that must not be 0."""
+    if not (found := level(value, name)):
+        raise InputError(f"{name} must be above 0; the usual level is 0.95, and alpha 0.05")
+    return found
+
+
+def read_range(within: Any) -> tuple[float, float]:
+    """The ends of a parameter, which may be infinite."""
+    if np.shape(within) != (2,) or not real(within[0]) < real(within[1]):
+        raise InputError(f"within is (low, high), the smaller first, not {within!r:.60}")
+    return real(within[0]), real(within[1])
 
 
 def read_floats(

@@ -27,10 +27,10 @@ class Region(Protocol):
         ...
 
 
-class Intervals(list[tuple[float, float]]):
+class IntervalUnion(list[tuple[float, float]]):
     """A region for one parameter: a list of ``(low, high)`` pieces, each with its ends.
 
-    >>> region = Intervals([(0, 1), (2, 3)])
+    >>> region = IntervalUnion([(0, 1), (2, 3)])
     >>> 2.5 in region, region.meets((1.2, 1.8)), region.length
     (True, False, 2.0)
     """

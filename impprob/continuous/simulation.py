@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from impprob.core.errors import InputError
-from impprob.core.numbers import read_rng
+from impprob.core.numbers import read_count, read_rng
 
+MAX_DRAWS = 10**7
 _QUIET_SECONDS = 2
 
 
@@ -39,6 +40,11 @@ class Runner:
                 results.append(result)
                 bar.update()
         return results
+
+
+def read_draws(draws: Any) -> int:
+    """A number of draws."""
+    return read_count(draws, "draws", MAX_DRAWS)
 
 
 def read_seed(rng: Any) -> int:

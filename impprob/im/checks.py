@@ -147,7 +147,7 @@ class Finding(Evidence):
 
 
 def check(
-    model: Any, infer: Callable[[Any], Any], prior: Any = None, limit: int = MAX_HYPOTHESES
+    table: Any, infer: Callable[[Any], Any], prior: Any = None, limit: int = MAX_HYPOTHESES
 ) -> dict[str, Verdict]:
     """Verdicts on validity, strong validity, half-coherence, condition 20 and no sure loss.
 
@@ -158,7 +158,7 @@ def check(
     >>> print(check(table, {"+": [1, 0.05], "-": [0.1, 1]}.get)["validity"])
     No. {well} is true and has an upper value up to 1/20 with upper probability 1/5.
     """
-    rule, verdicts = Rule(model, infer, prior, limit), {}
+    rule, verdicts = Rule(table, infer, prior, limit), {}
     for name, (inequalities, _) in PROPERTIES.items():
         broken = (one for one in inequalities(rule) if one[2] > one[3])
         worst = max(broken, key=lambda one: one[2] - one[3], default=None)

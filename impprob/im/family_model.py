@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from impprob.continuous.simulation import Runner, read_seed
+from impprob.continuous.simulation import Runner, read_draws, read_seed
 from impprob.core.errors import InputError
-from impprob.core.numbers import read_count
 from impprob.im import laws, two_tails
 from impprob.im.cells import Cells, Joint
 from impprob.im.families import Family
@@ -18,8 +17,6 @@ from impprob.im.posterior import FixedData
 from impprob.im.prior_kinds import Density, Partial, parameter_space
 from impprob.im.priors import read_prior, sure_of
 from impprob.im.slices import Sliced
-
-MAX_DRAWS = 10**7
 
 
 class FamilyInference:
@@ -64,9 +61,7 @@ class FamilyInference:
         )
         self.scope = EVERYWHERE if is_free else RELATIVE
         runner = Runner(workers, progress)
-        self._simulation = laws.Simulation(
-            read_count(draws, "draws", MAX_DRAWS), read_seed(rng), runner
-        )
+        self._simulation = laws.Simulation(read_draws(draws), read_seed(rng), runner)
         self._cells: dict[Any, Cells] = {}
         if self.method == "joint" and self._prior is None:
             # The naive contour of section 6.2 is that of a prior with one atom.

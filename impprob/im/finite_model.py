@@ -9,7 +9,7 @@ import numpy as np
 
 from impprob.core import integers
 from impprob.core.display import counted, show_label
-from impprob.core.errors import InputError, LimitError, naming
+from impprob.core.errors import InputError, InputTypeError, LimitError, naming
 from impprob.core.frame import Frame, as_frame
 from impprob.core.frozen import ByContent
 from impprob.core.integers import BoolArray, Indices, IntArray
@@ -161,6 +161,12 @@ def _rounded_table(rows: list[Vector]) -> tuple[IntArray, int]:
     table = np.array([row.numerators.astype(object) * common // row.denominator for row in rows])
     table[np.arange(len(rows)), table.argmax(axis=1)] += common - table.sum(axis=1)
     return table, common
+
+
+def check_precise(table: Any) -> None:
+    """Refuse all but a table of pmfs."""
+    if type(table) is not FiniteModel:
+        raise InputTypeError("expected a FiniteModel with precise rows; a family has on_grid")
 
 
 def check_size(

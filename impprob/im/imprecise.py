@@ -20,7 +20,7 @@ from impprob.core.integers import BoolArray, Indices
 from impprob.core.numbers import proportion, read_count
 from impprob.core.rationals import Rows, Vector
 from impprob.core.reading import in_frame_order
-from impprob.im.finite_model import FiniteModel, check_size
+from impprob.im.finite_model import FiniteModel, check_precise, check_size
 from impprob.im.ranking import Tails, relative_ranks
 from impprob.models import MassFunction, Model, Possibility, as_model
 from impprob.models.reordered import on_frame
@@ -74,17 +74,12 @@ class ImpreciseModel(FiniteModel):
         return f"ImpreciseModel({', '.join(sizes)})"
 
 
-def _check_precise(table: Any) -> None:
-    if type(table) is not FiniteModel:
-        raise InputError("expected a FiniteModel with precise rows; a family gives one by on_grid")
-
-
 def coarsened(table: FiniteModel, reports: Mapping[Any, Any]) -> ImpreciseModel:
     """Data that are known only to lie in a set. ``reports`` maps each report to its event.
 
     Nothing is assumed about which of the true reports an outcome gets.
     """
-    _check_precise(table)
+    check_precise(table)
     labels, events = Frame(reports), [table.outcomes.event(event) for event in reports.values()]
     members = np.array([event.indicator for event in events]).T
     if not (is_reported := np.asarray(members.any(axis=1))).all():
@@ -104,7 +99,7 @@ def with_missing(table: FiniteModel, size: int, chance: Any = None) -> FiniteMod
     Any value may be missing for any reason, even because of itself. A ``chance`` says instead that
     each is missing with that chance, whatever it is.
     """
-    _check_precise(table)
+    check_precise(table)
     size = read_count(size, "size", 64)
     check_size(len(table.parameters), (len(table.outcomes) + 1) ** size, most_outcomes=MAX_REPORTS)
     lost = Fraction(0) if chance is None else proportion(chance, "chance")

@@ -9,18 +9,17 @@ from impprob import possibility
 from impprob.algebra.conditioning import bayes
 from impprob.core import integers
 from impprob.core.display import show_label
-from impprob.core.errors import ImpossibleConditionError, InputTypeError
+from impprob.core.errors import ImpossibleConditionError
 from impprob.core.frame import Frame
 from impprob.core.rationals import Vector
-from impprob.im.finite_model import FiniteModel
+from impprob.im.finite_model import FiniteModel, check_precise
 from impprob.im.validity import prior_on
 from impprob.models import Model, Possibility
 
 
 def generalised_bayes(table: FiniteModel, prior: Any = None) -> Callable[[Any], Model]:
     """Bayes's rule on every member of the prior. With no prior it learns almost nothing."""
-    if type(table) is not FiniteModel:
-        raise InputTypeError("the generalised Bayes rule needs a table of precise rows")
+    check_precise(table)
     model = prior_on(table, prior)
 
     def infer(outcome: Any) -> Model:

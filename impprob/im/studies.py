@@ -13,11 +13,11 @@ from impprob.core.errors import InputError
 from impprob.core.frame import Frame
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import level, read_count
+from impprob.im.checks import MAX_HYPOTHESES
 from impprob.models import Model, Possibility, as_model
 
 Simulate = Callable[[Any, np.random.Generator], Any]
 
-MAX_HYPOTHESES = 2**10
 _REPEATS_PER_PIECE = 50
 
 
@@ -92,23 +92,24 @@ def simulated_checks(
     alphas: Sequence[Any] = (0.01, 0.05, 0.1, 0.25, 0.5),
     *,
     repeats: int = 1000,
+    limit: int = MAX_HYPOTHESES,
     rng: Any = None,
     workers: int | None = None,
     progress: bool | None = None,
 ) -> dict[str, Estimate]:
     """For each property of `check`, by how much its worst inequality fails; 0 or less if none does.
 
-    Hypotheses are sets of the listed ``parameters``, up to ten, and ``prior`` is a model with an
-    outcome for each. An excess of more than about three times its ``error`` is evidence against
-    validity. The other three properties take extremes over the simulated data only, so they may
-    show an excess that rarer data would remove.
+    Hypotheses are sets of the listed ``parameters``, up to ``limit`` of them, and ``prior`` is a
+    model with an outcome for each parameter. An excess of more than about three times its ``error``
+    is evidence against validity. The other three properties take extremes over the simulated data
+    only, so they may show an excess that rarer data would remove.
     """
     points, seed = read_floats(parameters, "the parameters"), read_seed(rng)
     frame, runner = Frame(range(len(points))), Runner(workers, progress)
     model = Possibility(frame, [1] * len(frame)) if prior is None else as_model(prior)
     if len(model.frame) != len(frame):
         raise InputError(f"the prior needs one outcome for each of the {len(frame)} parameters")
-    events = list(model.frame.events(MAX_HYPOTHESES))
+    events = list(model.frame.events(limit))
     measure = partial(_contour_at, infer, points)
     contours = np.array(
         [_repeat(measure, simulate, x, repeats, seed + n, runner) for n, x in enumerate(parameters)]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from impprob.continuous import Contour, Intervals, geometry
+from impprob.continuous import Contour, IntervalUnion, geometry
 from impprob.core.display import listing
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.numbers import level as read_level
@@ -121,7 +121,7 @@ def _curve(
         nodes = np.unique(np.rint(nodes))
     else:
         peaks = [getattr(contour, "median", low), *getattr(contour, "estimate", {}).values()]
-        ends = [np.ravel(x) for x in regions.values() if isinstance(x, Intervals)]
+        ends = [np.ravel(x) for x in regions.values() if isinstance(x, IntervalUnion)]
         nodes = np.unique(np.clip(np.concatenate([nodes, peaks, *ends]), low, high))
     values, is_discrete = values_on(contour, nodes), is_whole or listed is not None
     kind = "confidence_curve" if is_confidence else "contour"
@@ -133,7 +133,7 @@ def _curve(
     for alpha, region in regions.items():
         if is_discrete:
             region = runs(nodes, values > float(alpha))
-        elif not isinstance(region, Intervals):
+        elif not isinstance(region, IntervalUnion):
             region = geometry.pieces_where(lambda x, a=alpha: values_on(contour, x) > a, nodes)  # type: ignore[misc]
         pieces = [(max(a, low), min(b, high)) for a, b in region if a <= high and b >= low]
         draw_cut(sheet, 1 - alpha if is_confidence else alpha, pieces, style, np.ravel(region))

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from impprob.continuous import Contour, Intervals
+from impprob.continuous import Contour, IntervalUnion
 from impprob.continuous.evaluation import read_floats
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
@@ -58,7 +58,7 @@ def values_on(contour: Contour, *nodes: FloatArray) -> Any:
 
 def window(contour: Contour, alpha: float, region: Any = None) -> FloatArray:
     """Limits that hold the ``region`` at ``alpha`` and a margin, or the part where it is finite."""
-    if isinstance(region, Intervals):
+    if isinstance(region, IntervalUnion):
         box, margin = _around_region(contour, region), 0.3
     else:
         box, margin = _by_search(contour, alpha), 0.3 if len(contour.names) == 1 else 0.08
@@ -80,7 +80,7 @@ def _reachable(contour: Contour, widths: FloatArray) -> FloatArray:
     return np.asarray(space(contour) + 1e-6 * widths * [1, -1] * (len(contour.names) > 1))
 
 
-def _around_region(contour: Contour, region: Intervals) -> FloatArray:
+def _around_region(contour: Contour, region: IntervalUnion) -> FloatArray:
     ends = np.ravel(region)
     if len(ends) and np.isfinite(ends).all():
         return np.array([[ends.min(), ends.max()]])

@@ -82,14 +82,14 @@ def from_region(region: Any) -> Any:
                 if not len(region) or hasattr(region[0], "__len__")
                 else [tuple(region)]
             )
-            region = continuous.Intervals(pieces)
+            region = continuous.IntervalUnion(pieces)
         except (KeyError, TypeError, ValueError) as error:
             if isinstance(error, InputError):
                 raise
             raise InputTypeError(
                 f"{region!r:.60} is no region; give (low, high), a Box or an Ellipsoid"
             ) from None
-    if isinstance(region, continuous.Intervals) and not region:
+    if isinstance(region, continuous.IntervalUnion) and not region:
         raise InputError(
             "the region is empty, so each hypothesis would be both accepted and rejected"
         )

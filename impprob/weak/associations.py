@@ -8,7 +8,7 @@ import numpy as np
 from scipy import stats
 
 from impprob.continuous import geometry
-from impprob.continuous.evaluation import evaluate, read_names, real
+from impprob.continuous.evaluation import evaluate, read_names, read_range, real
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.integers import FloatArray
 from impprob.im.families.exponential import Exponential, NormalMean as NormalMean
@@ -57,10 +57,8 @@ class Association:
     ) -> None:
         if not callable(equation):
             raise InputTypeError(f"the equation is a function of theta and u, not {equation!r:.60}")
-        if np.shape(within) != (2,) or not real(within[0]) < real(within[1]):
-            raise InputError(f"within is (low, high), the smaller first, not {within!r:.60}")
         self.equation, self.names = equation, read_names([name], 1)
-        self._ends = real(within[0]), real(within[1])
+        self._ends = read_range(within)
         self.pivot = stats.uniform() if pivot is None else pivot
         levels = np.linspace(0, 1, 33)[1:-1]
         quantile = getattr(self.pivot, "ppf", getattr(self.pivot, "icdf", None))

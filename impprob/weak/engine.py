@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from impprob.continuous.simulation import read_draws
 from impprob.core.errors import FrameMismatchError, InputError, InputTypeError
 from impprob.core.numbers import read_rng
 from impprob.im.families.exponential import Exponential
@@ -9,7 +10,7 @@ from impprob.weak.associations import Association, family_fit
 from impprob.weak.bernoulli import Bernoulli, BernoulliFit
 from impprob.weak.boxes import Boxes, Intervals, NestedBoxes, Points
 from impprob.weak.finite import FiniteAssociation, FiniteSets
-from impprob.weak.sets import DRAWS, RandomSets, read_draws, read_sets
+from impprob.weak.sets import DRAWS, RandomSets, read_sets
 from impprob.weak.shapes import KullbackLeiblerBalls, OrderedBoxes
 from impprob.weak.vector import VectorAssociation, VectorFit
 

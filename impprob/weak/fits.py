@@ -14,7 +14,7 @@ from impprob.continuous.evaluation import Names, read_floats
 from impprob.continuous.guarantee import Estimate, Guarantee, chance
 from impprob.continuous.hypotheses import as_hypothesis
 from impprob.continuous.parts import Part
-from impprob.continuous.regions import Intervals
+from impprob.continuous.regions import IntervalUnion
 from impprob.core.errors import InputError, InputTypeError, TotalConflictError
 from impprob.core.frame import Frame
 from impprob.core.integers import FloatArray
@@ -154,7 +154,7 @@ class ScalarFit(WeakFit):
         grid = spread_grid(np.clip(centre, first, last), high - low or 1, *self._ends, 0.05)
         return np.unique(np.append(grid, inner))
 
-    def _region(self, alpha: float) -> Intervals:
+    def _region(self, alpha: float) -> IntervalUnion:
         def contour(values: FloatArray) -> Any:
             return self._overlaps(values, values)
 
@@ -162,7 +162,7 @@ class ScalarFit(WeakFit):
         grid = np.union1d(self._nodes, extra)
         # The contour can be flat at alpha, where rounding must not break it into pieces.
         pieces = geometry.pieces_where(lambda values: contour(values) > alpha * (1 + 1e-12), grid)
-        return Intervals(self._to_ends(pieces, grid), self.guarantee, *self.names)
+        return IntervalUnion(self._to_ends(pieces, grid), self.guarantee, *self.names)
 
 
 def _step(values: Any, sign: int) -> Any:

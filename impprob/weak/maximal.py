@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impprob.continuous.evaluation import real
+from impprob.continuous.evaluation import read_level, read_range
 from impprob.continuous.guarantee import Estimate, Guarantee, chance
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.numbers import read_count, read_rng
@@ -17,12 +17,11 @@ from impprob.weak.sets import (
     RandomSets,
     effective_draws,
     fixed_draws,
-    read_level,
     read_sets,
 )
 from impprob.weak.shapes import KullbackLeiblerBalls, OrderedBoxes
 
-Family = Callable[[float], RandomSets]
+SetsByIndex = Callable[[float], RandomSets]
 
 _HALVINGS = 40
 _FARTHEST = 1e6  # stands in for an omega without bound
@@ -39,7 +38,7 @@ class MaximalBelief(NamedTuple):
 
 
 def maximal_belief(
-    family: Family,
+    family: SetsByIndex,
     alpha: Any = 0.05,
     *,
     within: tuple[Any, Any] | None = None,
@@ -66,7 +65,7 @@ def maximal_belief(
             "the family is a function from omega to random sets, such as weak.Intervals or"
             f" lambda omega: weak.Boxes(omega, 3), not {family!r:.60}"
         )
-    cut, generator = read_level(alpha), read_rng(rng)
+    cut, generator = read_level(alpha, "alpha"), read_rng(rng)
     search = Search(family, cut, within, draws, generator)
     if method == "root":
         omega = search.root()
@@ -78,9 +77,11 @@ def maximal_belief(
 class Search:
     """A family on a scale from 0, its boldest member, to 1, its safest; with fixed draws."""
 
-    def __init__(self, family: Family, alpha: Fraction, within: Any, draws: int, rng: Any) -> None:
+    def __init__(
+        self, family: SetsByIndex, alpha: Fraction, within: Any, draws: int, rng: Any
+    ) -> None:
         self._family, self._alpha = family, alpha
-        self._low, self._high = _read_range(family, within)
+        self._low, self._high = _index_range(family, within)
         self._is_reversed = False
         first = self._member(0.5)
         self._is_closed = first.closed_credibility(alpha) is not None
@@ -177,9 +178,10 @@ class Search:
         return Estimate(np.mean(path[steps // 2 :]), Guarantee.APPROXIMATE)
 
 
-def _read_range(family: Family, within: Any) -> tuple[float, float]:
+def _index_range(family: SetsByIndex, within: Any) -> tuple[float, float]:
     if within is None:
         return read_sets(family(0.5)).omega_range
-    if np.shape(within) != (2,) or not -np.inf < real(within[0]) < real(within[1]):
-        raise InputError(f"within is (low, high), with a finite low below high, not {within!r:.60}")
-    return real(within[0]), real(within[1])
+    low, high = read_range(within)
+    if np.isinf(low):
+        raise InputError(f"within needs a finite low end, not {low}")
+    return low, high

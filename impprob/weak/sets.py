@@ -8,16 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from impprob.continuous.evaluation import read_floats
+from impprob.continuous.evaluation import read_floats, read_level
 from impprob.continuous.guarantee import Estimate, chance
-from impprob.continuous.simulation import read_seed
+from impprob.continuous.simulation import read_draws, read_seed
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.integers import FloatArray
-from impprob.core.numbers import level, read_count, read_rng
+from impprob.core.numbers import read_rng
 from impprob.core.verdict import Evidence, Unknown, Verdict
 
 DRAWS = 10_000
-MAX_DRAWS = 10**7
 _BLOCK = 2**16  # pairs of a target and a set that stay in the cache
 _LEAST_IN_TAIL = 10
 _STANDARD_ERRORS = 3
@@ -94,7 +93,7 @@ class RandomSets:
 
         With no closed form, ``draws`` pivots are each tried on a fifth as many sets.
         """
-        cut = read_level(alpha)
+        cut = read_level(alpha, "alpha")
         if (known := self.closed_credibility(cut)) is not None:
             return known
         targets, anchors = fixed_draws(self, cut, draws, rng)
@@ -104,7 +103,9 @@ class RandomSets:
     def is_credible(self, alpha: Any = 0.05, *, draws: int = DRAWS, rng: Any = None) -> Any:
         """Whether `credibility` is at most ``alpha``; `Unknown` within three standard errors."""
         found = self.credibility(alpha, draws=draws, rng=rng)
-        return _at_most(found, read_level(alpha), f"The chance of a bad miss by {self!r}", "alpha")
+        return _at_most(
+            found, read_level(alpha, "alpha"), f"The chance of a bad miss by {self!r}", "alpha"
+        )
 
 
 def is_at_least_as_efficient(
@@ -181,18 +182,6 @@ def fixed_draws(sets: RandomSets, alpha: Fraction, draws: int, rng: Any) -> tupl
 def effective_draws(sets: RandomSets, targets: Any, anchors: Any) -> float:
     """A count for the standard error of a share of pivots, to which drawn sets add about theirs."""
     return len(targets) if sets.is_exact else 1 / (1 / len(targets) + 1 / len(anchors))
-
-
-def read_draws(draws: Any) -> int:
-    """A number of draws."""
-    return read_count(draws, "draws", MAX_DRAWS)
-
-
-def read_level(alpha: Any) -> Fraction:
-    """A level of credibility."""
-    if not (cut := level(alpha)):
-        raise InputError("alpha must be above 0 for credibility; the usual level is 0.05")
-    return cut
 
 
 def read_sets(sets: Any) -> RandomSets:

@@ -9,15 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from impprob.continuous.evaluation import evaluate, read_floats
+from impprob.continuous.evaluation import evaluate, read_floats, read_level
 from impprob.continuous.guarantee import chance
+from impprob.continuous.simulation import read_draws
 from impprob.core.errors import InputError, InputTypeError, LimitError
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import exact, read_count, read_rng
 from impprob.im.families.samples import require
 from impprob.threeway import Decision
 from impprob.weak.maximal import Search
-from impprob.weak.sets import DRAWS, RandomSets, read_draws, read_level
+from impprob.weak.sets import DRAWS, RandomSets
 from impprob.weak.shapes import KullbackLeiblerBalls, OrderedBoxes
 
 MAX_OBSERVATIONS = 1000
@@ -38,7 +39,7 @@ class _SharpTest:
         rng: Any = None,
         limit: int = MAX_OBSERVATIONS,
     ) -> None:
-        self.size, self.alpha = read_count(size, "size"), read_level(alpha)
+        self.size, self.alpha = read_count(size, "size"), read_level(alpha, "alpha")
         if self.size > limit:
             raise LimitError(
                 f"{self.size:,} observations are past the limit of {limit:,}; raise limit="
@@ -109,23 +110,25 @@ class OneSample(_SharpTest):
 
     _family = OrderedBoxes
 
-    def plausibility(self, sample: Any, law: Any) -> Any:
+    def plausibility(self, sample: Any, distribution: Any) -> Any:
         """The plausibility of a SciPy distribution or a distribution function; also for rows."""
-        samples, function = self._read(sample), getattr(law, "cdf", law)
-        if not callable(function) or (hasattr(law, "pmf") and not hasattr(law, "pdf")):
+        samples, function = self._read(sample), getattr(distribution, "cdf", distribution)
+        if not callable(function) or (
+            hasattr(distribution, "pmf") and not hasattr(distribution, "pdf")
+        ):
             raise InputTypeError(
-                "the law is a continuous SciPy distribution or its distribution function, not"
-                f" {law!r:.60}"
+                "expected a continuous SciPy distribution or its distribution function, not"
+                f" {distribution!r:.60}"
             )
         values = evaluate(function, np.sort(samples).reshape(-1, 1)).astype(float)
         pivots = values.reshape(samples.shape)
         if not np.all((pivots >= 0) & (pivots <= 1)) or np.any(np.diff(pivots) < -1e-12):
             raise InputError(
-                "the law's values on the data do not rise from 0 to 1; give its distribution"
-                " function, not its density"
+                "the function's values on the data do not rise from 0 to 1; give the distribution"
+                " function, not the density"
             )
         return self._plausibility(pivots)
 
-    def decide(self, sample: Any, law: Any) -> Any:
+    def decide(self, sample: Any, distribution: Any) -> Any:
         """Reject if the plausibility is at most ``alpha``, and else stay agnostic."""
-        return self._decide(self.plausibility(sample, law))
+        return self._decide(self.plausibility(sample, distribution))

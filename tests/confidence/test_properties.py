@@ -88,7 +88,7 @@ def test_a_location_family_is_exact_given_its_configuration():
 @pytest.mark.parametrize("interest", ["precision", "slope"])
 def test_simulated_covariances_approach_the_closed_form(interest):
     closed = confidence.gamma_regression(X, Y)
-    drawn = confidence.ConfidenceFit(families.GammaRegression(X), Y, draws=20_000)
+    drawn = confidence.ConfidenceFit(families.GammaRegression(X), Y, draws=20_000, rng=0)
     ends = closed.marginal(interest).interval()
     assert drawn.marginal(interest).cdf(ends) == pytest.approx([0.025, 0.975], abs=5e-4)
     for method in ("deviance", "normal"):
@@ -107,7 +107,7 @@ def test_a_scipy_family_and_a_function_agree_with_gamma_regression():
     assert confidence.infer(family, Y).marginal("a", "fraser-reid-wu").cdf([1, 4]) == pytest.approx(
         wanted, abs=1e-6
     )
-    mean = confidence.infer(families.Gamma(), Y).marginal(lambda shape, scale: shape * scale)
+    mean = confidence.infer(families.Gamma(), Y, rng=0).marginal(lambda shape, scale: shape * scale)
     assert mean.interval() == pytest.approx(np.exp(closed.coefficient(0).interval()), rel=1e-6)
     assert mean.cdf([-1, 1e9]) == pytest.approx([0, 1])
 
@@ -170,13 +170,13 @@ def test_hypotheses_on_a_joint_region():
 def test_the_normalised_and_modified_likelihood():
     fit, values = confidence.infer(families.GammaScale(2), Y), np.array([1, 1.5, 2.5])
     flat = stats.invgamma(23, scale=Y.sum())
-    assert fit.normalised_likelihood().density(values) == pytest.approx(flat.pdf(values), rel=1e-6)
-    modified = fit.normalised_likelihood(weight=lambda scale: 1 / scale)
+    assert fit.normalized_likelihood().density(values) == pytest.approx(flat.pdf(values), rel=1e-6)
+    modified = fit.normalized_likelihood(weight=lambda scale: 1 / scale)
     assert modified.cdf(values) == pytest.approx(fit.marginal().cdf(values), rel=1e-6)
     normal = confidence.infer(families.NormalMean(2), [1, 3])
     assert normal.laplace_density(values) == pytest.approx(stats.norm.pdf(values, 2, 2**0.5))
     with pytest.raises(ip.InputError, match="too slowly"):
-        confidence.infer(families.GammaScale(1), [2]).normalised_likelihood()
+        confidence.infer(families.GammaScale(1), [2]).normalized_likelihood()
 
 
 def test_p_star_is_exact_for_a_gamma_scale_and_proportional_for_a_normal():
@@ -195,7 +195,7 @@ def test_p_star_is_exact_for_a_gamma_scale_and_proportional_for_a_normal():
 
 
 def test_coverage_for_any_family_against_an_exact_law():
-    fit = confidence.infer(families.GammaScale(1), [1, 2, 6])
+    fit = confidence.infer(families.GammaScale(1), [1, 2, 6], rng=0)
     ends = [
         optimize.brentq(lambda x: 6 * (x - 1 - np.log(x)) - 3.841459, *b)
         for b in ((0.01, 1), (1, 9))
@@ -253,6 +253,10 @@ def test_the_plausibility_of_a_collision_is_that_of_the_inferential_model():
         (lambda: confidence.normal_regression(pd.Series(X), pd.Series(Y).sort_values()), "indexes"),
         (lambda: confidence.gamma_regression(X, Y).variance(), "precision"),
         (lambda: confidence.from_estimate(1, 0), "above 0"),
+        (lambda: confidence.from_estimate(1, 1).interval(0), "level must be above 0"),
+        (lambda: confidence.normal_regression(X, Y).variance_pivot("sigma"), "sd, variance"),
+        (lambda: confidence.normal_regression(X, Y).joint(["slope", 1]), "only once"),
+        (lambda: families.NormalMean(within=0), "within is"),
     ],
 )
 def test_bad_input(job, cause):
@@ -284,3 +288,46 @@ def test_a_monotone_function_keeps_the_valid_default(function):
     assert found.guarantee == fit.coverage().guarantee == "conservative"
     far = confidence.infer(families.NormalMean(), [30]).marginal(lambda t: 1 / t)
     assert far.interval() == pytest.approx([1 / 31.959964, 1 / 28.040036])
+
+
+def test_one_fit_gives_one_answer_and_a_seed_repeats_it():
+    def answers(fit):
+        rate = fit.coverage("shape", "deviance", repeats=500)
+        return fit.marginal("scale").cdf(1.5), rate
+
+    fresh, other = (confidence.infer(families.Gamma(), Y) for _ in range(2))
+    assert answers(fresh) == answers(fresh) != answers(other)
+    seeded = [
+        confidence.infer(families.Gamma(), Y, rng=rng) for rng in (3, np.random.default_rng(3))
+    ]
+    assert answers(seeded[0]) == answers(seeded[1])
+
+
+def test_the_joint_regions_of_one_count_are_clopper_and_pearsons():
+    joint = confidence.infer(families.Binomial(9), 2).joint()
+    low, high = stats.binomtest(2, 9).proportion_ci(0.95)
+    assert joint([low, high]) == pytest.approx([0.05, 0.05])
+    assert joint.upper((high, 1)) == pytest.approx(0.05)
+    assert joint.guarantee == joint.upper((high, 1)).guarantee == "conservative"
+
+
+@pytest.mark.parametrize("names", [None, ["slope", "sd"], ["sd", "slope"], ["slope", "variance"]])
+def test_normal_coefficients_with_the_spread_have_an_exact_pivot(names):
+    design, truth = np.column_stack([np.ones(4), X[:4]]), {"intercept": 1, "slope": 0.5, "sd": 2}
+
+    def deviances(samples):
+        """At the truth, by least squares, with the intercept fitted unless it is an interest."""
+        errors = samples - design @ [1, 0.5]
+        least = np.linalg.lstsq(design, samples.T)[1] / 4
+        tested = (errors**2).mean(axis=1) if names is None else errors.var(axis=1)
+        return 4 * (np.log(4 / least) + tested / 4 - 1)
+
+    drawn = deviances(np.random.default_rng(0).normal(design @ [1, 0.5], 2, (200_000, 4)))
+    seen = deviances(Y[None, :4])[0]
+    joint = confidence.normal_regression(X[:4], Y[:4]).joint(names)
+    point = [(truth | {"variance": 4})[name] for name in joint.names]
+    assert joint.guarantee == "exact"
+    assert joint.value(point) == pytest.approx(seen)
+    assert joint(point) == pytest.approx(np.mean(drawn > seen), abs=0.004)
+    density = np.mean(abs(drawn - seen) < 0.25) / 0.5
+    assert joint.extended_likelihood(point) == pytest.approx(density, rel=0.05)

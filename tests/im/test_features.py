@@ -97,3 +97,18 @@ def test_a_gamma_regression_marginal_is_the_best_over_the_precision(gamma_rows):
     found = fit.marginal("intercept").upper(1.9)
     assert 0.05 < best < 0.5
     assert found == pytest.approx(best, abs=2 * found.error)
+
+
+@pytest.mark.parametrize(
+    "fitted", [confidence.infer, lambda family, x: im.InferentialModel(family).infer(x)]
+)
+def test_a_marginal_goes_by_name_or_position_and_the_only_one_by_neither(fitted):
+    pair = fitted(im.families.Normal(), [1, 2, 4])
+    assert pair.marginal(1)(2.5) == pair.marginal("sd")(2.5)
+    with pytest.raises(ip.InputError, match="name one of mean, sd"):
+        pair.marginal()
+    with pytest.raises(ip.UnknownLabelError, match="not one of mean, sd"):
+        pair.marginal(2)
+    region = fitted(im.families.NormalMean(), [0.0]).marginal().region(0.05)
+    assert region[0] == pytest.approx((-1.959964, 1.959964))
+    assert region.guarantee == "exact"

@@ -89,7 +89,7 @@ def test_own_associations_agree_with_the_families(equation, pivot, within, x, fa
 def test_the_default_binomial_region_is_clopper_pearson(count):
     for association in (families.Binomial(12), weak.Bernoulli(12)):
         region = weak.WeakBelief(association).infer(count).region(0.05)
-        assert isinstance(region, continuous.Intervals)
+        assert isinstance(region, continuous.IntervalUnion)
         assert region == [pytest.approx(tuple(stats.binomtest(count, 12).proportion_ci()))]
 
 

@@ -3,12 +3,21 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from impprob.continuous.evaluation import Names, NamesWithFeatures
-from impprob.core.errors import InputError
+from impprob.continuous.evaluation import (
+    Names,
+    NamesWithFeatures,
+    by_name,
+    evaluate,
+    in_order,
+    read_floats,
+)
+from impprob.core.display import listing
+from impprob.core.errors import InputError, UnknownLabelError
 from impprob.core.integers import BoolArray, FloatArray
 from impprob.im.families.samples import row_labels
 
@@ -136,6 +145,25 @@ class Family(ABC):
         names.features = self.features
         return names
 
+    def named(self, feature: Any) -> Any:
+        """The name for a parameter's position, or for None the only one. All else stays."""
+        if feature is None and len(self.names) > 1:
+            raise InputError(f"name one of {listing([*self.names, *self.features()])}")
+        is_position = isinstance(feature, int | np.integer) and 0 <= feature < len(self.names)
+        if feature is None or (is_position and feature not in self.names):
+            return self.names[feature or 0]
+        return feature
+
+    def feature(self, stated: Any) -> Feature:
+        """One of the `features` by its name, or a user's function."""
+        if callable(stated):
+            function = by_name(stated, self.names_with_features())
+            return Feature(partial(evaluate, function, is_partial=True))
+        if stated not in list(features := self.features()):
+            names = listing([*self.names, *features])
+            raise UnknownLabelError(f"{stated!r:.60} is not one of {names}, nor a function")
+        return features[stated]
+
     def holds(self, points: FloatArray) -> BoolArray:
         """Whether each point is in the parameter space."""
         inside = (points >= self.lows) & (points <= self.highs)
@@ -144,8 +172,12 @@ class Family(ABC):
         )
 
     def read_points(self, points: FloatArray) -> FloatArray:
-        """Points as users give them."""
+        """Points in the family's own parameters, from a form that users may prefer."""
         return points
+
+    def as_points(self, stated: Any) -> FloatArray:
+        """Points as users give them, in order or by name."""
+        return self.read_points(read_floats(in_order(stated, self.names), "the points"))
 
     def __repr__(self) -> str:
         return type(self).__name__

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from impprob.continuous.evaluation import real
+from impprob.continuous.evaluation import read_range
 from impprob.core.errors import InputError
 from impprob.core.frame import Frame
 from impprob.core.integers import FloatArray
@@ -157,9 +157,7 @@ class NormalMean(Exponential):
 
     def __init__(self, sd: Any = 1, within: tuple[Any, Any] = (-np.inf, np.inf)) -> None:
         self._sd = float(positive(sd, "sd"))
-        self.lows, self.highs = ((real(end),) for end in within)
-        if not self.lows < self.highs:
-            raise InputError(f"within={within} is empty; put the smaller number first")
+        self.lows, self.highs = ((end,) for end in read_range(within))
         self.is_monotone = not np.isfinite([self.lows, self.highs]).any()
 
     def _read(self, data: Any) -> Any:

@@ -62,9 +62,14 @@ class LinearRegression(Family):
 
     def p_values(self, points: FloatArray) -> FloatArray:
         top = self.log_likelihood(self.observed, self.observed)
-        deviances = np.clip(2 * (top - self.log_likelihood(self.observed, points)), 0, 1e9)
-        blocks = np.split(deviances, range(_BLOCK, len(deviances), _BLOCK))
-        return np.where(deviances > 0, np.concatenate(list(map(self._tail, blocks))), 1)
+        deviances = 2 * (top - self.log_likelihood(self.observed, points))
+        return self.deviance_tail(deviances, len(self._root))
+
+    def deviance_tail(self, deviances: Any, count: int) -> FloatArray:
+        """The chance of a greater profile deviance, for ``count`` coefficients and the spread."""
+        flat = np.clip(np.ravel(deviances), 0, 1e9)
+        tails = [self._tail(x, count) for x in np.split(flat, range(_BLOCK, len(flat), _BLOCK))]
+        return np.where(flat > 0, np.concatenate(tails), 1).reshape(np.shape(deviances))
 
     def _spread_deviance(self, logs: Any) -> Any:
         """The part of the deviance that is due to the log of estimated over true variance."""
@@ -80,7 +85,7 @@ class LinearRegression(Family):
         below = special.chdtr(self._dof, self._size * np.exp(low))
         return low, high, below + special.chdtrc(self._dof, self._size * np.exp(high))
 
-    def _tail(self, deviances: FloatArray) -> Any:
+    def _tail(self, deviances: FloatArray, count: int) -> Any:
         # The rest of the deviance is chi-squared. The sine smooths the integrand at its ends.
         low, high, outside = self._spread_ends(deviances)
         half, angles = (high - low)[:, None] / 2, _ROOTS * np.pi / 2
@@ -88,7 +93,7 @@ class LinearRegression(Family):
         halved = np.log(self._size / 2) + logs
         density = np.exp(self._dof / 2 * halved - np.exp(halved) - special.gammaln(self._dof / 2))
         rest = np.maximum(deviances[:, None] - self._spread_deviance(logs), 0)
-        terms = density * special.chdtrc(len(self._root), rest) * half * np.cos(angles)
+        terms = density * special.chdtrc(count, rest) * half * np.cos(angles)
         return np.minimum(outside + terms @ _WEIGHTS * np.pi / 2, 1)
 
     def profile(self, position: int, values: FloatArray) -> tuple[FloatArray, FloatArray]:

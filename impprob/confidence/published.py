@@ -1,0 +1,96 @@
+"""Confidence distributions from the numbers that a study reports."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import special, stats
+
+from impprob.confidence.distribution import ConfidenceDistribution
+from impprob.continuous import Guarantee
+from impprob.continuous.evaluation import (
+    read_floats,
+    read_level,
+    real,
+)
+from impprob.core.errors import InputError
+from impprob.core.integers import FloatArray
+from impprob.core.numbers import positive
+
+
+def from_estimate(
+    estimate: Any, error: Any, dof: Any = None, *, name: Any = "theta"
+) -> ConfidenceDistribution:
+    """From an estimate and its standard error: Student's t with ``dof``, or else normal.
+
+    >>> [round(end, 2) for end in from_estimate(1.2, 0.5).interval(0.95)]
+    [0.22, 2.18]
+    """
+    centre, scale = (
+        float(read_floats(real(estimate), "the estimate")),
+        float(positive(error, "error")),
+    )
+    return ConfidenceDistribution(
+        _standardised(lambda values: (values - centre) / scale, dof),
+        centre,
+        scale,
+        name=name,
+        method="normal" if dof is None else "t",
+        guarantee=Guarantee.APPROXIMATE,
+    )
+
+
+def from_interval(
+    low: Any,
+    high: Any,
+    level: Any = 0.95,
+    *,
+    ratio: bool = False,
+    estimate: Any = None,
+    dof: Any = None,
+    name: Any = "theta",
+) -> ConfidenceDistribution:
+    """From a published interval, which is symmetric; for a ``ratio``, on the log scale.
+
+    With the published ``estimate``, an interval that is not symmetric about it is refused.
+
+    >>> round(from_interval(1.0, 4.0, ratio=True).p_value(1), 3)
+    0.05
+    """
+    ends = read_floats([real(low), real(high)], "the ends")
+    share = float(read_level(level))
+    if not (0 if ratio else -np.inf) < ends[0] < ends[1]:
+        raise InputError(f"the ends must rise{' from above 0' if ratio else ''}: {low}, {high}")
+    turn = np.log if ratio else np.asarray
+    middle, half = turn(ends).mean(), np.diff(turn(ends))[0] / 2
+    with np.errstate(all="ignore"):
+        if estimate is not None and not abs(turn(real(estimate)) - middle) <= 0.1 * half:
+            remedy = "leave out" if ratio else "for a ratio, give"
+            raise InputError(f"the interval is not symmetric about {estimate}; {remedy} ratio=True")
+    error = half / _law(dof).ppf((1 + share) / 2)
+    centre = np.exp(middle) if ratio else middle
+    return ConfidenceDistribution(
+        _standardised(lambda values: (turn(values) - middle) / error, dof),
+        centre,
+        error * centre if ratio else error,
+        (0.0 if ratio else -np.inf, np.inf),
+        name=name,
+        method="normal" if dof is None else "t",
+        guarantee=Guarantee.APPROXIMATE,
+    )
+
+
+def _law(dof: Any) -> Any:
+    return stats.norm if dof is None else stats.t(float(positive(dof, "dof")))
+
+
+def _standardised(scores: Callable[[FloatArray], Any], dof: Any) -> Callable[[FloatArray], Any]:
+    if dof is None:
+        return scores
+    count = float(positive(dof, "dof"))
+
+    def probit(values: FloatArray) -> Any:
+        found = scores(values)
+        return -np.sign(found) * special.ndtri(special.stdtr(count, -abs(found)))
+
+    return probit
