@@ -1,5 +1,6 @@
 """A posterior that is known through points: draws, the nodes of a grid, or discrete values."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -164,21 +165,35 @@ class Cloud(Posterior):
     def _region(self, alpha: float) -> Any:
         if len(self.names) > 1:
             return super()._region(alpha)
-        rising, values = self._ladder
-        first = int(np.searchsorted(values, alpha, side="right"))
-        if not first:  # too few draws to rule anything out
+        if self._ranked(np.array([self._unseen]))[0] > alpha:  # too few draws to rule values out
             return IntervalUnion([(-np.inf, np.inf)], self.guarantee, *self.names)
+        rising, values = self._ladder
+        cutoff = rising[np.searchsorted(values, alpha, side="right") - 1] - TIE
+        return IntervalUnion(self._pieces_from(cutoff), self.guarantee, *self.names)
+
+    def _pieces_from(self, cutoff: float) -> Iterable[Any]:
+        """For one parameter, the intervals on which the height is at least a cut-off."""
         grid, places = np.unique(self.points[:, 0], return_index=True)
-        cutoff = rising[first - 1] - TIE
         is_inside = self._heights[places] >= cutoff
         if self._between is None:
-            return IntervalUnion(
-                ((value, value) for value in grid[is_inside]), self.guarantee, *self.names
-            )
-        pieces = geometry.pieces_where(
-            lambda values: self._height_at(values[:, None]) >= cutoff, grid, is_inside
-        )
-        return IntervalUnion(pieces, self.guarantee, *self.names)
+            return ((value, value) for value in grid[is_inside])
+
+        def holds(values: FloatArray) -> Any:
+            return self._height_at(values[:, None]) >= cutoff
+
+        before, after = (self._beyond(side, cutoff) for side in (-1, 1))
+        grid = np.concatenate([before[::-1], grid, after])
+        is_inside = np.concatenate([holds(before)[::-1], is_inside, holds(after)])
+        ends = {grid[0]: -np.inf, grid[-1]: np.inf}
+        pieces = geometry.pieces_where(holds, grid, is_inside)
+        return ([ends.get(end, end) for end in piece] for piece in pieces)
+
+    def _beyond(self, side: int, cutoff: float) -> Any:
+        """Ever farther values past the points on one side, up to the first below a cut-off."""
+        last, span = side * (side * self.points).max(), np.ptp(self.points) or 1
+        values = last + side * span * np.geomspace(1e-2, 1e10, 41)
+        is_inside = self._height_at(values[:, None]) >= cutoff
+        return values[: 1 + np.logical_and.accumulate(is_inside).sum()]
 
     def probability(self, hypothesis: Any) -> Estimate:
         inside = as_hypothesis(hypothesis, self.names).holds(self.points, self.names)

@@ -1,5 +1,6 @@
 """Draws of discrete parameters."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,6 @@ from impprob.continuous.guarantee import Estimate, Guarantee
 from impprob.continuous.moments import thinned
 from impprob.continuous.parts import Part
 from impprob.continuous.reference import TIE, relative_to
-from impprob.continuous.regions import IntervalUnion
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 
@@ -86,9 +86,13 @@ class Lattice(Cloud):
             step=1 + float(self.points.std(axis=0).max()),
         )
 
-    def _region(self, alpha: float) -> Any:
-        if len(self.names) > 1 or np.ptp(self.points) > _MOST_LISTED:
-            return super()._region(alpha)
-        values = np.arange(self.points.min(), self.points.max() + 1)
-        kept = values[self._at(values[:, None]) > alpha]
-        return IntervalUnion(zip(kept, kept, strict=True), self.guarantee, *self.names)
+    def _pieces_from(self, cutoff: float) -> Iterable[Any]:
+        low, high = self.points.min(), self.points.max()
+        while high - low <= _MOST_LISTED:
+            values = np.arange(low - 1, high + 2)
+            is_inside = self._height_at(values[:, None]) >= cutoff
+            if not is_inside[[0, -1]].any():
+                return ((value, value) for value in values[is_inside])
+            # The region goes on beyond the draws.
+            low, high = low - is_inside[0] * len(values), high + is_inside[-1] * len(values)
+        return super()._pieces_from(cutoff)

@@ -107,7 +107,8 @@ def from_grid(
     """A log density, up to a constant, on a grid that covers the posterior. It is approximate.
 
     ``axes`` is one array of rising values, a list of them, or a dict of them by name.
-    ``log_density`` is a function, or an array with one axis for each parameter.
+    ``log_density`` is a function, or an array with one axis for each parameter. Beyond the
+    grid the density is 0.
     """
     from scipy.interpolate import RegularGridInterpolator
 
@@ -137,7 +138,10 @@ def from_grid(
     ]
     weights = (np.exp(values - values.max()) * reduce(np.multiply.outer, widths)).ravel()
     heights = relative_to(values.ravel(), reference)(points, True)
-    between = partial(_anywhere, log_density, reference), Guarantee.APPROXIMATE
+    box = as_hypothesis(
+        {x: (axis[0], axis[-1]) for x, axis in zip(names, axes, strict=True)}, names
+    )
+    between = partial(_within, box.parts(names), log_density, reference), Guarantee.APPROXIMATE
     return Cloud(
         names,
         points,
@@ -195,11 +199,7 @@ def _evident_support(points: FloatArray, names: tuple[Any, ...]) -> Hypothesis:
 
 def _within(parts: list[Part], log_density: Any, reference: Any, points: FloatArray) -> FloatArray:
     is_inside = np.any([part.holds(points) for part in parts], axis=0)
-    return np.where(is_inside, _anywhere(log_density, reference, points), -np.inf)
-
-
-def _anywhere(log_density: Any, reference: Any, points: FloatArray) -> FloatArray:
-    return relative_to(log_density, reference)(points, False)
+    return np.where(is_inside, relative_to(log_density, reference)(points, False), -np.inf)
 
 
 def _on_rows(function: Callable[[FloatArray], Any], points: FloatArray) -> Any:

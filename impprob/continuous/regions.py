@@ -38,7 +38,7 @@ class IntervalUnion(list[tuple[float, float]]):
     def __init__(
         self, pieces: Iterable[Any], guarantee: Guarantee = Guarantee.EXACT, name: Any = 0
     ) -> None:
-        super().__init__((real(low), real(high)) for low, high in pieces)
+        super().__init__((real(low) + 0, real(high) + 0) for low, high in pieces)  # never -0.0
         self.guarantee, self.names = guarantee, read_names([name], 1)
         if backwards := [piece for piece in self if piece[0] > piece[1]]:
             raise InputError(f"the interval {backwards[0]} is empty; put the smaller number first")

@@ -63,10 +63,26 @@ def test_two_modes_give_two_intervals():
     [
         stats.expon(),
         continuous.from_draws(stats.expon.rvs(size=999, random_state=0), stats.expon.logpdf),
+        continuous.from_draws(stats.expon.rvs(size=999, random_state=0)),
+        continuous.from_grid(np.linspace(0, 20, 2001), lambda x: -x),
     ],
 )
 def test_a_mode_on_the_edge_of_the_support_is_not_beyond_it(posterior):
     assert threeway.gfbst(posterior)(Parameter() >= 0) is Decision.ACCEPT
+    ((low, _),) = threeway.hpd(posterior)
+    assert low == 0
+
+
+def test_a_region_goes_on_beyond_the_draws():
+    # With M draws, a value ranks above 1/(M + 1) when it is as likely as the least likely draw.
+    region = continuous.from_draws([-0.5, 0.1, 0.3, 2.5], stats.norm.logpdf).region(0.3)
+    assert region[0] == pytest.approx((-2.5, 2.5))
+    counts = continuous.from_draws([9, 10, 10, 11, 14], stats.binom(20, 0.5).logpmf)
+    assert counts.region(0.2) == [(k, k) for k in range(6, 15)]
+    assert counts.region(0.1) == [(-np.inf, np.inf)]
+    counted = continuous.from_draws([3] * 9 + [4] * 9 + [9])  # 8 ranks with 9, at 2/20
+    assert 8 in counted.region(0.05)
+    assert counted.region(0.1) == [(3, 3), (4, 4)]
 
 
 @pytest.mark.parametrize(
