@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from impprob.continuous.guarantee import Guarantee, chance, weakest
 from impprob.continuous.simulation import Runner, reuse_memory
@@ -15,6 +17,7 @@ from impprob.im.prior_kinds import Density, Partial
 from impprob.im.ranking import Tails
 
 _BLOCK = 2**18
+_HOPELESS = 1e-13  # a large-sample p-value
 _DRAWS_PER_PIECE = 100_000
 _MOST_REMEMBERED = 5 * 10**6
 
@@ -69,6 +72,11 @@ class Law(ABC):
     def floor(self) -> float:
         """The least value of the contour at a point that is not ruled out."""
         return 0.0
+
+    @property
+    def hopeless_fall(self) -> float:
+        """A fall of the height below its peak, past which a slow contour is taken to be `floor`."""
+        return float(special.chdtri(len(self.family.names), _HOPELESS) / 2)
 
     def landmarks(self) -> FloatArray:
         """For one parameter, values that a scan must not miss."""
@@ -128,10 +136,20 @@ class Simulated(_Drawn):
     def floor(self) -> float:
         return 1 / (1 + self._simulation.draws)
 
+    @cached_property
+    def hopeless_fall(self) -> float:
+        # With few observations for each parameter, falls are far greater than in large samples.
+        peak, simulation = self.ordering.peak[None], self._simulation
+        sample = self.family.sampler(simulation.draws, simulation.seed)
+        scores = self._tails_at(self._shared(peak)[0], sample).ranks
+        return max(super().hopeless_fall, -2 * float(scores[np.isfinite(scores)].min(initial=0)))
+
+    def _shared(self, points: FloatArray) -> FloatArray:
+        return self.family.representative(points) if self.ordering.prior is None else points
+
     def _at(self, points: FloatArray) -> Any:
         levels, step = self.ordering.levels(points), 1 + _DRAWS_PER_PIECE // self._simulation.draws
-        shared = self.family.representative(points) if self.ordering.prior is None else points
-        sources, source_of = np.unique(shared, axis=0, return_inverse=True)
+        sources, source_of = np.unique(self._shared(points), axis=0, return_inverse=True)
         order = np.argsort(source_of.ravel(), kind="stable")
         asked = np.split(levels[order], np.cumsum(np.bincount(source_of.ravel()))[:-1])
         jobs = list(zip(sources, asked, strict=True))
@@ -142,18 +160,19 @@ class Simulated(_Drawn):
 
     def _piece(self, jobs: list[tuple[FloatArray, FloatArray]]) -> FloatArray:
         reuse_memory()
-        simulation, found = self._simulation, []
-        sample = self.family.sampler(simulation.draws, simulation.seed)
-        for point, levels in jobs:
-            key = self.family.design, self.ordering.prior is None, point.tobytes()
-            if (tails := simulation.remembered.get(key)) is None:
-                with np.errstate(all="ignore"):
-                    tails = Tails.of_draws(self.ordering.scores(sample(point), point[None]))
-                has_room = (len(simulation.remembered) + 1) * simulation.draws <= _MOST_REMEMBERED
-                if self.family.design is not None and has_room:
-                    simulation.remembered[key] = tails
-            found.append(tails.shares(levels))
-        return np.concatenate(found)
+        sample = self.family.sampler(self._simulation.draws, self._simulation.seed)
+        return np.concatenate([self._tails_at(x, sample).shares(levels) for x, levels in jobs])
+
+    def _tails_at(self, point: FloatArray, sample: Any) -> Tails:
+        simulation = self._simulation
+        key = self.family.design, self.ordering.prior is None, point.tobytes()
+        if (tails := simulation.remembered.get(key)) is None:
+            with np.errstate(all="ignore"):
+                tails = Tails.of_draws(self.ordering.scores(sample(point), point[None]))
+            has_room = (len(simulation.remembered) + 1) * simulation.draws <= _MOST_REMEMBERED
+            if self.family.design is not None and has_room:
+                simulation.remembered[key] = tails
+        return tails
 
 
 class PriorSimulated(_Drawn):
@@ -235,6 +254,10 @@ class WeightedPValue(Law):
         self.guarantee = weakest(Guarantee.CONSERVATIVE, plain.guarantee)
         products = self._products(ordering.candidates)
         self._top = products.max()
+
+    @property
+    def hopeless_fall(self) -> float:
+        return self._plain.hopeless_fall
 
     def _products(self, points: FloatArray) -> FloatArray:
         return np.maximum(

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from impprob.continuous import geometry
 from impprob.continuous.moments import standardised
@@ -16,7 +15,6 @@ from impprob.im.ordering import Ordering
 # It moves points into a set, and gives NaN for those that it cannot move there.
 Place = Callable[[FloatArray], FloatArray]
 
-_HOPELESS = 1e-13  # a large-sample p-value below which nothing is simulated
 _PROBES = 20_000
 _STEPS, _LEADERS = (1, 0.4, 0.1, 0.02, 3e-3, 3e-4), 12
 
@@ -77,7 +75,7 @@ def _is_hopeless(law: Law, points: FloatArray) -> BoolArray:
     if not law.is_slow or ordering.own:
         return np.zeros(len(points), dtype=bool)
     falls = ordering.height(ordering.peak[None]) - ordering.height(points)
-    return np.asarray(special.chdtrc(len(ordering.peak), 2 * falls) < _HOPELESS)
+    return np.asarray(falls > law.hopeless_fall)
 
 
 def _inside(ordering: Ordering, place: Place, points: FloatArray) -> FloatArray:

@@ -112,3 +112,14 @@ def test_a_marginal_goes_by_name_or_position_and_the_only_one_by_neither(fitted)
     region = fitted(im.families.NormalMean(), [0.0]).marginal().region(0.05)
     assert region[0] == pytest.approx((-1.959964, 1.959964))
     assert region.guarantee == "exact"
+
+
+def test_a_search_does_not_give_up_by_a_large_sample_rule():
+    rng = np.random.default_rng(0)
+    family = im.families.GammaRegression(rng.normal(size=(20, 18)))
+    fit = im.InferentialModel(family, draws=500, rng=0).infer(rng.gamma(4, size=20))
+    *coefficients, precision = fit.estimate.values()
+    # A marginal is a supremum, so it is no less than the contour at any point with that value.
+    direct = fit([*coefficients, precision / 1000])
+    assert direct > 0.05
+    assert fit.marginal("precision")(precision / 1000) == pytest.approx(direct, abs=0.03)
