@@ -29,7 +29,9 @@ _quietly = np.errstate(all="ignore")
 
 
 class ConfidenceFit:
-    """Confidence from one data set. A ``feature`` is as for `im.Fit.marginal`.
+    """Confidence from one data set. `infer` makes one, in closed form for a regression.
+
+    A ``feature`` is as for `im.Fit.marginal`.
 
     ``method`` is ``"exact"``, by a pivot; at higher order ``"skovgaard"``, ``"skovgaard-squared"``
     or ``"fraser-reid-wu"``; at first order ``"deviance"`` or ``"normal"``. The default is the exact

@@ -72,8 +72,7 @@ class FiniteModel(ByContent, Tabular):
         >>> FiniteModel.binomial(2, Frame.grid(0, 1, 5))[0.25]
         Pmf(0: 9/16, 1: 3/8, 2: 1/16)
         """
-        trials = read_count(trials, "trials")
-        trials, parameters = int(trials), as_frame(parameters)
+        trials, parameters = read_count(trials, "trials"), as_frame(parameters)
         parameters.require_numbers()
         if outside := [chance for chance in parameters if not 0 <= chance <= 1]:
             raise InputError(f"the chance {show_label(outside[0])} is not between 0 and 1")

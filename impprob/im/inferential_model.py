@@ -91,7 +91,8 @@ class InferentialModel(Frozen, Tabular):
         self.table = table
         self.prior = validity.prior_on(table, prior)
         self._uppers = uppers = self.prior.outcome_uppers()
-        if np.all(uppers.numerators == uppers.denominator):
+        self._is_vacuous = bool(np.all(uppers.numerators == uppers.denominator))
+        if self._is_vacuous:
             default = "fixed-parameter"
         else:
             is_precise = integers.total(uppers.numerators) == uppers.denominator
@@ -156,12 +157,8 @@ class InferentialModel(Frozen, Tabular):
     @property
     def scope(self) -> str:
         """Where the error rates hold: at every parameter, or relative to the prior."""
-        uppers = self._uppers
-        if np.all(uppers.numerators == uppers.denominator) or (
-            self.method == "fixed-parameter" and np.all(uppers.numerators > 0)
-        ):
-            return EVERYWHERE
-        return RELATIVE
+        is_free = self.method == "fixed-parameter" and np.all(self._uppers.numerators > 0)
+        return EVERYWHERE if self._is_vacuous or is_free else RELATIVE
 
     def _rows(self) -> Iterator[Sequence[Any]]:
         yield "observation", *map(show_label, self.table.parameters)

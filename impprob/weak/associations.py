@@ -109,17 +109,14 @@ class Association:
         start, end = (end, start) if rises else (start, end)
         return sets.reach(self._tail(observed, end, 1), self._tail(observed, start, -1), anchors)
 
-    def is_one_to_one(self, observed: Any) -> bool:
+    def is_one_to_one(self, data: Any) -> bool:
         """Whether single pivots give the statistic, as the fiducial argument needs."""
-        below, above = (self._tail(real(observed), self._grid, side) for side in (1, -1))
+        below, above = (self._tail(_statistic(data), self._grid, side) for side in (1, -1))
         return bool(np.all(below + above < 1 + 1e-6))
 
-    def infer(self, observed: Any, sets: RandomSets, anchors: Any) -> ScalarFit:
+    def infer(self, data: Any, sets: RandomSets, anchors: Any) -> ScalarFit:
         """The fit for one value of the statistic."""
-        if np.size(observed) != 1 or not np.isfinite(value := real(np.ravel(observed)[0])):
-            raise InputError(
-                f"the data of an Association are one finite statistic, not {observed!r:.60}"
-            )
+        value = _statistic(data)
         grid = np.concatenate([self._ends[:1], self._grid, self._ends[1:]])
         solutions = np.array([self._tail(value, grid, 1), 1 - self._tail(value, grid, -1)])
         sign = _direction(solutions, "the pivot that gives the data is not monotone in theta")
@@ -128,6 +125,12 @@ class Association:
 
     def __repr__(self) -> str:
         return f"Association(on {self.names[0]})"
+
+
+def _statistic(data: Any) -> float:
+    if np.size(data) != 1 or not np.isfinite(value := real(np.ravel(data)[0])):
+        raise InputError(f"the data of an Association are one finite statistic, not {data!r:.60}")
+    return value
 
 
 def _direction(rows: FloatArray, complaint: str) -> int:

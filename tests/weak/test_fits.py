@@ -263,3 +263,10 @@ BALL = weak.CustomSets(contains=lambda u, v: abs(u - v) < 0.3)
 def test_bad_input(job, error, words):
     with pytest.raises(error, match=words):
         job()
+
+
+def test_fiducial_reads_its_data_as_a_weak_belief_does():
+    shift = weak.Association(lambda theta, u: theta + u, stats.norm())
+    assert weak.fiducial(shift, [1.2]).belief_between(-np.inf, 0) == pytest.approx(
+        stats.norm.cdf(-1.2)
+    )

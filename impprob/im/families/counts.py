@@ -118,7 +118,7 @@ class Multinomial(Counts):
         return table
 
     def _read(self, data: Any) -> Any:
-        counts = read_counts(_by_name(data, self.categories))
+        counts = read_counts(_in_order(data, self.categories))
         total = int(counts.sum())
         if len(counts) != self._kinds or not total or self._totals not in ((), (total,)):
             raise InputError(
@@ -157,7 +157,7 @@ class TwoBinomials(Counts):
         return table[::2]
 
     def _read(self, data: Any) -> Any:
-        events = _by_name(data, self.names)
+        events = _in_order(data, self.names)
         if np.shape(events) != (2,):
             raise InputError("the data are two counts: events among control, and among treated")
         events = read_counts(events, self._totals)
@@ -189,7 +189,7 @@ class TwoBinomials(Counts):
         }
 
 
-def _by_name(data: Any, names: Sequence[Any]) -> Any:
+def _in_order(data: Any, names: Sequence[Any]) -> Any:
     """Counts in the order of the names. A pandas column that is indexed by position is a list."""
     if not hasattr(data, "keys"):
         return data
