@@ -142,9 +142,7 @@ class Compound(Model):
         )
         system = System(ends[-1])
         for rows, end in zip(described, ends, strict=True):
-            placed = np.zeros((len(rows), ends[-1]), dtype=rows.dtype)
-            placed[:, end - rows.shape[1] : end] = rows
-            system.add(placed)
+            system.add_from(end - rows.shape[1], rows)
         owners = np.searchsorted(ends, np.arange(ends[-1]), side="right")
         is_own = owners == np.arange(len(ends))[:, None]
         system.require(self._chooser, np.where(is_own, integers.total(mixing), 0))

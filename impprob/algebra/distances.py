@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from impprob.algebra.derived import mixing_of
 from impprob.algebra.systems import System
 from impprob.algebra.variables import on_one_frame
 from impprob.core import integers
@@ -58,18 +59,18 @@ def _nearest(model: Model, other: Model) -> Fraction:
     if isinstance(model, Pmf) and isinstance(other, Pmf):
         gaps = model.vector - other.vector
         return Fraction(integers.total(np.abs(gaps.numerators)), 2 * gaps.denominator)
-    # The variables are the mass that two members share, then what each has beyond it.
-    size = len(model.frame)
-    check_entries(9 * size, model.frame)
-    shared, mine, theirs = np.eye(3 * size, dtype=np.int64).reshape(3, size, -1)
-    system = System(3 * size)
-    system.require(model, shared + mine)
-    system.require(other, shared + theirs)
-    balance = (mine - theirs).sum(axis=0)
+    # The variables are those of each model, then the first one's excess on each outcome.
+    size, mixings = len(model.frame), [mixing_of(model), mixing_of(other)]
+    ends = np.cumsum([*map(len, mixings), size]).tolist()
+    check_entries(size, range(ends[-1]))
+    system = System(ends[-1])
+    system.add_from(0, model.constraints().polytope.rows)
+    system.add_from(ends[0], other.constraints().polytope.rows)
+    system.add(np.hstack([-mixings[0].T, mixings[1].T, np.eye(size, dtype=np.int64)]))
+    totals = np.concatenate([*map(integers.total, mixings), np.zeros(size, dtype=np.int64)])
+    owners = np.searchsorted(ends, np.arange(ends[-1]), side="right")
+    balance = np.where(owners == 0, totals, -totals)
     system.add(np.array([balance, -balance]))
-    weights, cost = (
-        np.pad(part.sum(axis=0), (0, system.width - 3 * size)) for part in (shared + mine, mine)
-    )
-    found = LinearProgram(system.rows(), weights).solve(cost)
+    found = LinearProgram(system.rows(), totals * (owners == 0)).solve(1 * (owners == 2))
     assert isinstance(found, Optimum), "each model has a member"
     return found.value

@@ -7,39 +7,33 @@ from typing import Any
 import numpy as np
 
 from impprob.algebra.classification import mobius
+from impprob.algebra.climbing import entropy_of
+from impprob.algebra.evenness import most_even
 from impprob.core import integers
-from impprob.core.errors import InputError, LimitError
+from impprob.core.errors import InputError
 from impprob.core.frame import MAX_EVENTS
-from impprob.core.integers import FloatArray, IntArray
 from impprob.core.rationals import Vector
 from impprob.models import Model, Statement, as_model
-from impprob.models.intervals import IntervalModel
 from impprob.polyhedra import MAX_VERTICES, Points
-
-_GAP = 1e-7  # in nats
-_COST_SCALE = 2**26  # finer costs would tie too nearly for a float basis to be right
-_LEAST_MASS = 1e-300
 
 
 def upper_entropy(model: Model | Statement, base: float = 2) -> float:
     """The greatest Shannon entropy of a member, to within 1e-7 nats.
 
-    It needs no enumeration: members found by `minimise` are mixed until none can raise the
-    entropy by more than that.
+    It needs no enumeration. Closed forms take a sort or some flows, and other models a search
+    that ends with a proof that no member has more.
 
     >>> from impprob import Vacuous
     >>> upper_entropy(Vacuous(range(4)))
     2.0
     """
-    model = as_model(model)
-    masses = _level(model) if isinstance(model, IntervalModel) else _climb(model)
-    return float(_entropy(masses)) / log_of(base)
+    return float(entropy_of(most_even(as_model(model)))) / log_of(base)
 
 
 def lower_entropy(model: Model | Statement, base: float = 2, limit: int = MAX_VERTICES) -> float:
     """The least Shannon entropy of a member. It lists the vertices, up to ``limit``."""
     rows = np.array([vertex.vector.numerators for vertex in as_model(model).vertices(limit)])
-    return float(_entropy(Points(rows).floats).min()) / log_of(base)
+    return float(entropy_of(Points(rows).floats).min()) / log_of(base)
 
 
 def hartley(model: Model | Statement, base: float = 2, limit: int = MAX_EVENTS) -> float:
@@ -68,94 +62,3 @@ def log_of(base: Any) -> float:
     if not isinstance(base, numbers.Real) or not float(base) > 1:
         raise InputError(f"base must be a number above 1, not {base!r}")
     return math.log(base)
-
-
-def _entropy(masses: FloatArray) -> Any:
-    return 0.0 - (masses * np.log(np.maximum(masses, _LEAST_MASS))).sum(axis=-1)
-
-
-def _level(model: IntervalModel) -> FloatArray:
-    """Each mass as near to one common level as its bounds allow."""
-    low, high = (
-        integers.quotients(one.numerators.astype(object), one.denominator)
-        for one in (model.outcome_lowers(), model.outcome_uppers())
-    )
-    below, above = 0.0, 1.0
-    for _ in range(100):
-        middle = (below + above) / 2
-        below, above = (middle, above) if np.clip(middle, low, high).sum() < 1 else (below, middle)
-    return np.asarray(np.clip(above, low, high))
-
-
-def _climb(model: Model) -> FloatArray:
-    """Simplicial decomposition: the best mixture of a few members, then one more member."""
-
-    def cheapest(cost: IntArray) -> FloatArray:
-        return Points(model.minimise(cost[None]).point(0)[None]).floats
-
-    size = len(model.frame)
-    corners = cheapest(np.zeros(size, dtype=np.int64))
-    while True:  # until every possible outcome has some mass, where the slope is finite
-        is_empty = corners.max(axis=0) == 0
-        corner = cheapest(-is_empty.astype(np.int64))
-        if not corner[0, is_empty].any():
-            break
-        corners = np.vstack([corners, corner])
-    weights = np.full(len(corners), 1 / len(corners))
-    for _ in range(200 + 50 * size):
-        corners, weights = _best_mixture(corners, weights)
-        masses: FloatArray = weights @ corners
-        slopes = np.log(np.maximum(masses, _LEAST_MASS))
-        corner = cheapest(np.rint(slopes * _COST_SCALE).astype(np.int64))
-        # By concavity, no member has more entropy than this one by more than the gap.
-        if (masses - corner[0]) @ slopes <= _GAP / 2:
-            return masses
-        share = _best_step(masses, corner[0] - masses, 1)
-        corners, weights = np.vstack([corners, corner]), np.append(weights * (1 - share), share)
-    raise LimitError("the upper entropy did not settle to 1e-7; the model is too badly scaled")
-
-
-def _best_mixture(corners: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """Newton's method on the weights. A corner whose weight reaches 0 is dropped."""
-    for _ in range(50):
-        corners, weights = corners[weights > 0], weights[weights > 0]
-        masses = np.maximum(weights @ corners, _LEAST_MASS)
-        roots, edges = np.sqrt(masses), corners - masses
-        if np.abs(edges @ np.log(masses)).max() <= _GAP / 10**4:
-            break
-        scaled = edges / roots
-        lengths = np.maximum(np.linalg.norm(scaled, axis=1), _LEAST_MASS)
-        # The edges add up to zero with these weights, so the heaviest one is left out.
-        others = np.arange(len(weights)) != weights.argmax()
-        step = np.zeros(len(weights))
-        step[others] = (
-            np.linalg.lstsq(
-                (scaled / lengths[:, None])[others].T, -roots * np.log(masses), rcond=1e-12
-            )[0]
-            / lengths[others]
-        )
-        step -= step.sum() * weights
-        if step.min() >= 0:
-            break
-        room = np.divide(weights, -step, out=np.full(len(step), np.inf), where=step < 0)
-        length = _best_step(masses, step @ corners, min(room.min(), 2))
-        weights = np.where(room <= length, 0, np.maximum(weights + length * step, 0))
-        weights /= weights.sum()
-    return corners[weights > 0], weights[weights > 0]
-
-
-def _best_step(masses: FloatArray, direction: FloatArray, longest: float) -> float:
-    """Where the entropy is greatest along a direction, by bisection on its slope."""
-
-    def rises(length: float) -> bool:
-        return bool(direction @ np.log(np.maximum(masses + length * direction, _LEAST_MASS)) <= 0)
-
-    if rises(longest):
-        return longest
-    below, above = 0.0, longest
-    for _ in range(200):
-        middle = (below + above) / 2
-        below, above = (middle, above) if rises(middle) else (below, middle)
-        if above - below <= below / 256:
-            break
-    return below

@@ -27,6 +27,13 @@ class System:
         check_entries(self.height, range(self.width))
         return slice(self.height - len(rows), self.height)
 
+    def add_from(self, start: int, rows: IntArray) -> None:
+        """`add` rows that are on some of the shared variables, from ``start`` on."""
+        check_entries(self.height + len(rows), range(self.width))
+        placed = np.zeros((len(rows), self.variables), dtype=rows.dtype)
+        placed[:, start : start + rows.shape[1]] = rows
+        self.add(placed)
+
     def require(self, model: Model, masses: IntArray) -> slice:
         """Require that ``masses @ y`` be a multiple of a member."""
         polytope = model.constraints().polytope

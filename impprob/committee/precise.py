@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from impprob.algebra.tilting import tilt
 from impprob.committee import hulls
 from impprob.committee.clock import UndecidedError
 from impprob.committee.committee import Committee, or_unknown
@@ -116,9 +117,7 @@ def _is_member(committee: Committee, hull: CredalSet, values: FloatArray) -> boo
 
 
 def _projected(prior: FloatArray, hull: CredalSet, is_printed: bool) -> Any:
-    """By the dual problem, which has a multiplier for each row. None if it is infinite."""
-    from scipy import optimize
-
+    """The nearest pmf of the hull, or None if every one is infinitely far."""
     barred = (prior == 0).astype(int).tolist()
     if hull.lower(barred):
         return None
@@ -129,33 +128,8 @@ def _projected(prior: FloatArray, hull: CredalSet, is_printed: bool) -> Any:
     if is_printed and not is_live.all():
         return None
     rows, weights = integers.unit_scaled(_rows(allowed))[:, is_live], prior[is_live]
-
-    def dual(multipliers: FloatArray) -> tuple[float, FloatArray, FloatArray]:
-        """Its value, the masses, and their slopes."""
-        tilts = multipliers @ rows
-        if not is_printed:
-            masses = weights * np.exp(np.minimum(tilts, 500))
-            return masses.sum(), masses, masses
-        # Beyond the point where a mass reaches 1, a parabola stands in for the log.
-        rooms = np.maximum(1 - tilts, weights)
-        beyond = (rooms - 1 + tilts) / rooms
-        value = weights @ (beyond + beyond**2 / 2 - np.log(rooms))
-        return value, weights * (1 + beyond) / rooms, weights / rooms**2
-
-    multipliers = optimize.minimize(
-        lambda x: (dual(x)[0], rows @ dual(x)[1]),
-        np.zeros(len(rows)),
-        jac=True,
-        method="L-BFGS-B",
-        bounds=[(0, None)] * len(rows),
-        options={"ftol": 0, "gtol": 1e-13, "maxiter": 5000, "maxcor": 50},
-    ).x
-    is_active = multipliers > 1e-9
-    for _ in range(5):
-        (_, masses, slopes), active = dual(multipliers), rows[is_active]
-        multipliers[is_active] -= np.linalg.lstsq(active * slopes @ active.T, active @ masses)[0]
     found = np.zeros(len(prior))
-    found[is_live] = (masses := dual(multipliers)[1]) / masses.sum()
+    found[is_live] = tilt(rows, weights, is_reversed=is_printed)[0]
     if (rows @ found[is_live]).min() < -1e-8:
         raise UndecidedError("the floating-point search did not converge")
     return found

@@ -21,6 +21,7 @@ class Transport(NamedTuple):
 def transport(large: FocalSets, small: FocalSets, limit: int = MAX_NESTED_PAIRS) -> Transport:
     """How the masses of ``large`` can move to subsets and give those of ``small``."""
     import networkx
+    from networkx.algorithms.flow import shortest_augmenting_path
 
     masks, pairs, nested = large.arrays[0], 0, {}
     for mask in small.masses:
@@ -35,13 +36,17 @@ def transport(large: FocalSets, small: FocalSets, limit: int = MAX_NESTED_PAIRS)
     for mask, mass in small.masses.items():
         graph.add_edge("source", ("small", mask), capacity=mass * large.denominator)
         graph.add_edges_from((("small", mask), ("large", one)) for one in nested[mask].tolist())
-    total, flow = networkx.maximum_flow(graph, "source", "sink")
-    if total < small.denominator * large.denominator:
-        side = networkx.minimum_cut(graph, "source", "sink")[1][0]
+    # On long chains of sets the default, preflow-push, is many times slower.
+    flow: Any = shortest_augmenting_path(graph, "source", "sink")
+    if flow.graph["flow_value"] < small.denominator * large.denominator:
+        spare = networkx.subgraph_view(
+            flow, filter_edge=lambda a, b: flow[a][b]["flow"] < flow[a][b]["capacity"]
+        )
+        side = networkx.descendants(spare, "source")
         return Transport({}, [mask for mask in small.masses if ("small", mask) in side])
     moves = (
-        ((superset, mask), amount)
+        ((superset, mask), flow["small", mask]["large", superset]["flow"])
         for mask in small.masses
-        for (_, superset), amount in flow["small", mask].items()
+        for superset in nested[mask].tolist()
     )
     return Transport({pair: amount for pair, amount in moves if amount}, [])

@@ -1,0 +1,142 @@
+"""The member of greatest entropy, by the quickest route that each kind of model allows."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from impprob.algebra.climbing import GAP, climb, entropy_of
+from impprob.algebra.tilting import tilt
+from impprob.core import integers
+from impprob.core.event import Event, masks_of
+from impprob.core.integers import FloatArray, Indices
+from impprob.core.rationals import Vector
+from impprob.models import (
+    ConstantOddsRatio,
+    CredalSet,
+    MassFunction,
+    Model,
+    PBox,
+    Possibility,
+    TotalVariation,
+)
+from impprob.models.focal_sets import FocalSets, merge
+from impprob.models.intervals import IntervalModel
+from impprob.models.transport import transport
+from impprob.polyhedra import LinearProgram, Optimum
+
+_FEW = 32  # up to this many outcomes, climbing is quick for any model
+_PAIRS_PER_OUTCOME, _ROWS_PER_OUTCOME = 200, 3
+_NOISE, _GRID = 1e-13, 2**60
+
+
+def most_even(model: Model) -> FloatArray:
+    """Masses whose entropy is within `GAP` of the greatest."""
+    size = len(model.frame)
+    if isinstance(model, IntervalModel):
+        low, high = _floats(model.outcome_lowers()), _floats(model.outcome_uppers())
+        return _levelled(low, high, lambda masses, _: masses.sum() < 1)
+    if isinstance(model, ConstantOddsRatio):
+        # More weight on an outcome adds entropy while its mass is below exp(-entropy).
+        high = _floats(model.base.vector)
+        weights = _levelled(
+            high * float(1 - model.delta),
+            high,
+            lambda w, level: level / w.sum() < np.exp(-entropy_of(w / w.sum())),
+        )
+        return np.asarray(weights / weights.sum())
+    if isinstance(model, PBox):
+        return _along(model, np.arange(size))
+    if isinstance(model, Possibility | TotalVariation):
+        heights = model.vector if isinstance(model, Possibility) else model.base.vector
+        return _along(model, np.argsort(heights.numerators).argsort())
+    if size > _FEW and isinstance(model, MassFunction):
+        if model.focal_sets().sizes().sum() <= _PAIRS_PER_OUTCOME * size:
+            return _by_flows(model)
+    elif size > _FEW and isinstance(model, CredalSet) and (found := _tilted(model)) is not None:
+        return found
+    return climb(model)
+
+
+def _floats(vector: Vector) -> FloatArray:
+    return integers.quotients(vector.numerators.astype(object), vector.denominator)
+
+
+def _levelled(
+    low: FloatArray, high: FloatArray, is_low: Callable[[FloatArray, float], bool]
+) -> FloatArray:
+    """Each mass as near to one common level as its bounds allow."""
+    below, above = 0.0, 1.0
+    for _ in range(100):
+        middle = (below + above) / 2
+        is_below = is_low(np.clip(middle, low, high), middle)
+        below, above = (middle, above) if is_below else (below, middle)
+    return np.asarray(np.clip(above, low, high))
+
+
+def _along(model: Model, ranks: Indices) -> FloatArray:
+    """For a model whose binding events are nested: a taut string between the bounds on them."""
+    high = np.append(0, _floats(model.chain_uppers(ranks)))
+    low = np.append(1 - _floats(model.chain_uppers(len(ranks) - 1 - ranks))[::-1], 1)
+    string, spans = high.copy(), [(0, len(ranks))]
+    while spans:
+        start, end = spans.pop()
+        span = slice(start, end + 1)
+        line = np.linspace(string[start], string[end], end - start + 1)
+        held = np.clip(line, low[span], high[span])
+        # The string touches the bound that the straight line breaks most.
+        gaps = np.abs(held - line)[1:-1]
+        if gaps.max(initial=0) > 0:
+            touch = 1 + int(gaps.argmax())
+            string[start + touch] = held[touch]
+            spans += [(start, start + touch), (start + touch, end)]
+        else:
+            string[span] = line
+    return np.asarray(np.maximum(np.diff(string), 0)[ranks])
+
+
+def _by_flows(model: MassFunction) -> FloatArray:
+    """Outcomes that cannot all get an even share take every mass that may go to them."""
+    model.require_normal()
+    focal, masses = model.focal_sets(), np.zeros(len(model.frame))
+    parts = [(np.arange(len(masses)), focal.members(), focal.arrays[1])]
+    while parts:
+        outcomes, members, numerators = parts.pop()
+        size, total = len(outcomes), integers.total(numerators)
+        if not total:
+            continue
+        even = FocalSets.rising(size, (1 << at for at in range(size)), np.ones(size, dtype=int))
+        if not (
+            stuck := transport(merge(size, total, masks_of(members), numerators.copy()), even)[1]
+        ):
+            masses[outcomes] = total / (size * focal.denominator)
+            continue
+        is_poor = Event.from_mask(model.frame, sum(stuck)).indicator[:size]
+        is_taken = members[:, is_poor].any(axis=1)
+        parts += [
+            (outcomes[columns], members[rows][:, columns], numerators[rows])
+            for rows, columns in ((is_taken, is_poor), (~is_taken, ~is_poor))
+        ]
+    return masses
+
+
+def _tilted(model: Model) -> FloatArray | None:
+    """The exact member nearest to a solution in floats, if the dual bound shows it good enough."""
+    rows, size = model.constraints().polytope.rows, len(model.frame)
+    if model.constraints().mixing is not None or not 0 < len(rows) <= _ROWS_PER_OUTCOME * size:
+        return None
+    scaled = integers.unit_scaled(rows)
+    guess, multipliers = tilt(scaled, np.full(size, 1 / size))
+    if not np.isfinite(guess).all():
+        return None
+    multipliers = np.maximum(multipliers, 0)
+    most = np.logaddexp.reduce(multipliers @ scaled) + _NOISE * multipliers.sum()
+    # Mix the guess with as little of anything else as makes it a member.
+    point = np.rint(np.where(guess > _NOISE, guess, 0) * _GRID).astype(np.int64)
+    weights = np.append(np.full(size, _GRID), integers.total(point))
+    table = np.column_stack([integers.times(rows, _GRID), integers.dot(rows, point)])
+    found = LinearProgram(table, weights).solve(np.append(np.ones(size, dtype=np.int64), 0))
+    assert isinstance(found, Optimum), "a model has a member"
+    shares = found.point(size + 1).astype(object)
+    member = shares[:-1] * _GRID + shares[-1] * point.astype(object)
+    masses = integers.quotients(member, member.sum())
+    return masses if most - entropy_of(masses) <= GAP else None

@@ -1,0 +1,43 @@
+"""The pmf nearest to a prior in relative entropy, under linear constraints, in floats."""
+
+import numpy as np
+
+from impprob.core.integers import FloatArray
+
+
+def tilt(
+    rows: FloatArray, weights: FloatArray, *, is_reversed: bool = False
+) -> tuple[FloatArray, FloatArray]:
+    """The masses with ``rows @ masses >= 0`` nearest to the weights, and a multiplier for each row.
+
+    It solves the dual problem, and the caller judges how well. ``is_reversed`` measures the weights
+    against the masses.
+    """
+    from scipy import optimize
+
+    def dual(multipliers: FloatArray) -> tuple[float, FloatArray, FloatArray]:
+        """Its value, the masses, and their slopes."""
+        tilts = multipliers @ rows
+        if not is_reversed:
+            masses = weights * np.exp(np.minimum(tilts, 500))
+            return masses.sum(), masses, masses
+        # Beyond the point where a mass reaches 1, a parabola stands in for the log.
+        rooms = np.maximum(1 - tilts, weights)
+        beyond = (rooms - 1 + tilts) / rooms
+        value = weights @ (beyond + beyond**2 / 2 - np.log(rooms))
+        return value, weights * (1 + beyond) / rooms, weights / rooms**2
+
+    multipliers = optimize.minimize(
+        lambda x: (dual(x)[0], rows @ dual(x)[1]),
+        np.zeros(len(rows)),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=[(0, None)] * len(rows),
+        options={"ftol": 0, "gtol": 1e-13, "maxiter": 5000, "maxcor": 50},
+    ).x
+    is_active = multipliers > 1e-9
+    for _ in range(5):
+        (_, masses, slopes), active = dual(multipliers), rows[is_active]
+        multipliers[is_active] -= np.linalg.lstsq(active * slopes @ active.T, active @ masses)[0]
+    masses = dual(multipliers)[1]
+    return masses / masses.sum(), multipliers

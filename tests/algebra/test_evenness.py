@@ -1,0 +1,56 @@
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import impprob as ip
+from impprob import E, P
+from impprob.algebra import evenness
+
+SIZE = 40
+
+
+def models(seed):
+    rng = np.random.default_rng(seed)
+    base = ip.Pmf(range(SIZE), rng.integers(seed % 2, 9, SIZE) ** 3, normalize=True)
+    ball = ip.TotalVariation(base, F(1, 5 + 20 * seed))
+    sets = [frozenset(rng.choice(SIZE - seed, rng.integers(1, 5)).tolist()) for _ in range(50)]
+    rows = rng.integers(-9, 10, (6, SIZE))
+    prices = [E(row) >= base.lower(row) for row in rows[1:]]
+    return {
+        "ball": ball,
+        "odds": ip.ConstantOddsRatio(base, F(1 + seed, 4)),
+        "box": ip.outer_pbox(ball),
+        "possibility": ip.outer_consonant(base),
+        "masses": ip.MassFunction(range(SIZE), {x: 1 + hash(x) % 9 for x in sets}, normalize=True),
+        "prices": ip.CredalSet(range(SIZE), [*prices, E(rows[0]) == base.lower(rows[0])]),
+        "zeros": ip.CredalSet(range(SIZE), [P({0, 1, 2}) <= 0, P(3) >= 2 * P({4, 5})]),
+    }
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("kind", models(0))
+def test_each_route_gives_a_member_that_no_other_betters(monkeypatch, kind, seed):
+    model = models(seed)[kind]
+    monkeypatch.delattr(evenness, "climb")
+    masses = evenness.most_even(model)
+    rounded = ip.Pmf(model.frame, np.rint(masses * 2**50).astype(int), normalize=True)
+    assert ip.distance(model, rounded, "nearest") < 1e-12
+    # By Gibbs' inequality, no member's entropy exceeds its expectation of these surprises.
+    surprises = -np.log(np.maximum(masses, 1e-300))
+    most = model.upper(np.rint(surprises * 2**40).astype(int)) / 2**40
+    assert most - stats.entropy(masses) < 1e-7
+
+
+def test_a_known_mean_on_many_outcomes_gives_a_geometric_distribution():
+    places = np.arange(2000)
+    geometric = stats.boltzmann.pmf(places, 0.01, 2000)
+    said = ip.Assessment(range(2000), [E(places) == geometric @ places])
+    assert ip.upper_entropy(said, base=np.e) == pytest.approx(stats.entropy(geometric), abs=1e-7)
+
+
+def test_a_poor_guess_is_not_trusted(monkeypatch):
+    model = ip.CredalSet(range(SIZE), [P(0) >= F(1, 2)])
+    monkeypatch.setattr(evenness, "tilt", lambda rows, weights: (weights, np.zeros(len(rows))))
+    assert ip.upper_entropy(model) == pytest.approx(1 + np.log2(SIZE - 1) / 2, abs=1e-7)
