@@ -110,6 +110,14 @@ class Rows:
         return cls(numerators, [vector.denominator for vector in vectors])
 
     @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """The rows of one part after another."""
+        if len(parts) == 1:
+            return parts[0]
+        bottoms = [bottom for part in parts for bottom in part.denominators]
+        return cls(np.concatenate([part.numerators for part in parts]), bottoms)
+
+    @classmethod
     def from_ratios(cls, ratios: list[tuple[int, int]], width: int) -> Self:
         """From the pairs of one row after another."""
         tops, bottoms = (

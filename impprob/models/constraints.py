@@ -21,6 +21,7 @@ from impprob.core.subsets import SetFunction
 from impprob.polyhedra import Polytope
 
 MAX_ENTRIES = 50_000_000
+_PART = 2**17  # entries
 
 
 class Constraints(Frozen):
@@ -62,32 +63,18 @@ class Constraints(Frozen):
         """One gamble for each judgement; a pair from ``between`` counts as two."""
         listed = flatten(judgements)
         check_entries(len(listed), frame)
-        subjects, conditions, amounts, signs = [], [], [], []
-        for number, judgement in enumerate(listed, start=1):
-            try:
-                if judgement.is_strict:
-                    raise InputError(
-                        "a strict inequality does not describe a closed set of pmfs; write"
-                        f" {judgement.relation}= if that is what you mean"
-                    )
-                subject, amount, sign = judgement.price()
-                gamble, condition = subject.linear_form(frame)
-            except (InputError, LimitError) as error:
-                raise named(f"judgement {number} ({judgement})", error) from None
-            subjects.append(gamble)
-            conditions.append(condition.mask)
-            amounts.append(amount.as_integer_ratio())
-            signs.append(sign)
-        gains = Rows.stack(subjects, len(frame)).minus(amounts)
-        numerators, inside = gains.numerators * np.array(signs, dtype=np.int64)[:, None], None
-        if set(conditions) - {frame.whole.mask}:
-            inside = indicators(conditions, len(frame))
-            numerators = np.where(inside, numerators, 0)
+        # Reading takes several copies of the table, so a large one is read in parts.
+        step, parts, conditions = 1 + _PART // len(frame), [], []
+        for start in range(0, len(listed) or 1, step):
+            gains, masks = _read(frame, listed[start : start + step], start)
+            parts.append(gains)
+            conditions += masks
+        is_conditional = set(conditions) - {frame.whole.mask}
         return cls(
             frame,
-            Rows(numerators, gains.denominators),
+            Rows.joined(parts),
             equations=[row for row, judgement in enumerate(listed) if judgement.relation == "=="],
-            conditions=inside,
+            conditions=indicators(conditions, len(frame)) if is_conditional else None,
             wording=listed,
         )
 
@@ -234,6 +221,31 @@ def flatten(judgements: Any) -> list[Judgement]:
             " E([1, -1]) >= 0"
         )
     return [judgement for item in judgements for judgement in flatten(item)]
+
+
+def _read(frame: Frame, judgements: list[Judgement], before: int) -> tuple[Rows, list[int]]:
+    """The gamble of each judgement, and the mask of its condition."""
+    subjects, conditions, amounts, signs = [], [], [], []
+    for number, judgement in enumerate(judgements, start=before + 1):
+        try:
+            if judgement.is_strict:
+                raise InputError(
+                    "a strict inequality does not describe a closed set of pmfs; write"
+                    f" {judgement.relation}= if that is what you mean"
+                )
+            subject, amount, sign = judgement.price()
+            gamble, condition = subject.linear_form(frame)
+        except (InputError, LimitError) as error:
+            raise named(f"judgement {number} ({judgement})", error) from None
+        subjects.append(gamble)
+        conditions.append(condition.mask)
+        amounts.append(amount.as_integer_ratio())
+        signs.append(sign)
+    gains = Rows.stack(subjects, len(frame)).minus(amounts)
+    numerators = gains.numerators * np.array(signs, dtype=np.int64)[:, None]
+    if set(conditions) - {frame.whole.mask}:
+        numerators = np.where(indicators(conditions, len(frame)), numerators, 0)
+    return Rows(numerators, gains.denominators), conditions
 
 
 def _word_bounds(

@@ -7,8 +7,9 @@ import numpy as np
 
 from impprob.core import integers
 from impprob.core.integers import FloatArray, Indices, IntArray
+from impprob.polyhedra import stepped
 
-_SMALL = 1e-5
+_SMALL, _SAMPLE = 1e-5, 128
 _LEAST_LINKED, _SAVING = 20_000, 12  # entries, and by what factor links must cut them
 
 
@@ -49,14 +50,15 @@ def lay_out(table: IntArray) -> Layout:
     if is_uniform:
         # A bound on an event is mostly one repeated value; moving that to the right-hand side
         # leaves a sparse row.
-        middle = np.partition(matrix[:-1], width // 2, axis=1)[:, width // 2]
-        is_repeated = 2 * (matrix[:-1] == middle[:, None]).sum(axis=1) >= width
+        sample = matrix[:-1, :: 1 + width // _SAMPLE]
+        middle = np.partition(sample, sample.shape[1] // 2, axis=1)[:, sample.shape[1] // 2]
+        is_repeated = 2 * np.count_nonzero(matrix[:-1] == middle[:, None], axis=1) >= width
         lower[:-1] = np.where(is_repeated, -middle, 0)
         matrix[:-1] += lower[:-1, None]
     if matrix.size >= _LEAST_LINKED and weights[table[-1] != 0].min() >= _SMALL:
-        changes = np.count_nonzero(matrix[:, 1:] != matrix[:, :-1])
-        if _SAVING * (changes + len(matrix) + 3 * width) < np.count_nonzero(matrix):
-            return _linked(matrix, lower)
+        steps = stepped.steps(matrix[:-1], np.count_nonzero(matrix) // _SAVING - 3 * width)
+        if steps is not None:
+            return _linked(steps, weights.copy(), lower)
     if not is_uniform and np.abs(matrix[table != 0]).min() < _SMALL:
         scales = _column_scales(table)
         matrix = integers.unit_scaled(integers.times(table, scales))
@@ -64,22 +66,20 @@ def lay_out(table: IntArray) -> Layout:
     return Layout(rows, columns, matrix[rows, columns], lower, matrix[-1].copy(), scales)
 
 
-def _linked(matrix: FloatArray, lower: FloatArray) -> Layout:
+def _linked(steps: stepped.Steps, weights: FloatArray, lower: FloatArray) -> Layout:
     """On the tail sums, a row needs an entry only where it changes value."""
-    height, width = matrix.shape
-    steps = np.diff(matrix[:-1], axis=1, prepend=0)
-    rows, columns = np.nonzero(steps)
-    weighted, own = np.flatnonzero(matrix[-1]), np.arange(width)
+    height, width = steps.shape
+    weighted, own = np.flatnonzero(weights), np.arange(width)
     # Link j reads: y[j] - z[j] + z[j + 1] == 0, and the last has no next z.
     linked = np.column_stack([own, width + own, width + own + 1]).ravel()[:-1]
+    rows = steps.rows, np.full(len(weighted), height), height + 1 + own.repeat(3)[:-1]
+    values = steps.values.astype(float), weights[weighted], np.tile([1, -1, 1], width)[:-1]
     return Layout(
-        np.concatenate([rows, np.full(len(weighted), height - 1), height + own.repeat(3)[:-1]]),
-        np.concatenate([width + columns, weighted, linked]),
-        np.concatenate(
-            [steps[rows, columns], matrix[-1, weighted], np.tile([1, -1, 1], width)[:-1]]
-        ),
+        np.concatenate(rows),
+        np.concatenate([width + steps.columns, weighted, linked]),
+        np.concatenate(values),
         np.append(lower, np.zeros(width)),
-        matrix[-1].copy(),
+        weights,
         links=width,
     )
 

@@ -19,7 +19,7 @@ _LEAST_TABLE, _LEAST_SQUARE, _ENTRIES_PER_STEP = 2_000, 48**2, 6
 _DENSE_SPEEDUP = 200  # of one update in FLINT's dense solver over one here
 
 
-class _Steps(NamedTuple):
+class Steps(NamedTuple):
     """The steps that are not zero, row by row."""
 
     shape: tuple[int, ...]
@@ -30,23 +30,28 @@ class _Steps(NamedTuple):
 
 def table(entries: IntArray) -> "Table | SteppedTable":
     """The quicker form in which to multiply by a matrix."""
-    steps = _steps(entries) if entries.size >= _LEAST_TABLE else None
-    return Table(entries) if steps is None else SteppedTable(steps)
+    found = _if_few(entries, _LEAST_TABLE)
+    return Table(entries) if found is None else SteppedTable(found)
 
 
 def square(entries: IntArray) -> "Square | SteppedSquare":
     """The quicker form in which to solve a square system."""
-    steps = _steps(entries) if entries.size >= _LEAST_SQUARE else None
-    return Square(entries) if steps is None else SteppedSquare(steps)
+    found = _if_few(entries, _LEAST_SQUARE)
+    return Square(entries) if found is None else SteppedSquare(found)
 
 
-def _steps(entries: IntArray) -> _Steps | None:
+def _if_few(entries: IntArray, least_size: int) -> Steps | None:
+    return steps(entries, entries.size // _ENTRIES_PER_STEP) if entries.size >= least_size else None
+
+
+def steps(entries: IntArray, most: int) -> Steps | None:
+    """The steps of each row, unless there are more than ``most`` in all."""
     changes = np.column_stack([entries[:, 0] != 0, entries[:, 1:] != entries[:, :-1]])
-    if _ENTRIES_PER_STEP * np.count_nonzero(changes) > entries.size:
+    if np.count_nonzero(changes) > most:
         return None
     rows, columns = np.divmod(np.flatnonzero(changes), entries.shape[1])
     before = np.where(columns > 0, entries[rows, columns - 1], 0)
-    return _Steps(entries.shape, rows, columns, entries[rows, columns].astype(object) - before)
+    return Steps(entries.shape, rows, columns, entries[rows, columns].astype(object) - before)
 
 
 def _tail_sums(values: list[Any]) -> list[Any]:
@@ -56,7 +61,7 @@ def _tail_sums(values: list[Any]) -> list[Any]:
 class SteppedTable:
     """A `Table` whose products cost one multiplication for each step."""
 
-    def __init__(self, steps: _Steps) -> None:
+    def __init__(self, steps: Steps) -> None:
         self._steps = steps
 
     def times(self, vector: list[Any]) -> list[Any]:
@@ -90,7 +95,7 @@ class _Pivot(NamedTuple):
 class SteppedSquare:
     """A `Square` that eliminates with its shortest rows, and leaves a dense rest to FLINT."""
 
-    def __init__(self, steps: _Steps) -> None:
+    def __init__(self, steps: Steps) -> None:
         self._size = size = steps.shape[0]
         rows: dict[int, dict[int, Any]] = {row: {} for row in range(size)}
         users: dict[int, set[int]] = {column: set() for column in range(size)}
