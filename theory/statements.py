@@ -199,7 +199,7 @@ def mirrored_tests(deep):
     for size in range(1, 5 if deep else 4):
         for half in itertools.product(range(3), repeat=2 ** (size - 1) - 1):
             places = (0, *half, *(2 - x for x in half[::-1]), 2)
-            yield verify.DecisionTable(
+            yield threeway.TabulatedTest(
                 ip.Frame(range(size)), [("reject", "agnostic", "accept")[x] for x in places]
             )
 

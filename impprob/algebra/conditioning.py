@@ -14,6 +14,7 @@ from impprob.core.errors import (
     InputError,
     LimitError,
     NotRepresentableError,
+    check_choice,
     naming,
 )
 from impprob.core.event import Event
@@ -56,8 +57,7 @@ def condition(model: Model | Statement, event: Any, rule: str = "regular") -> Mo
     [Fraction(1, 2), Fraction(0, 1)]
     """
     model = as_model(model)
-    if str(rule) not in RULES:
-        raise InputError(f"{rule!r} is no conditioning rule; use one of {', '.join(RULES)}")
+    check_choice(rule, RULES, "conditioning rule")
     return RULES[rule](model, model.frame.event(event))
 
 

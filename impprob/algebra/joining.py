@@ -11,7 +11,7 @@ from impprob.algebra.derived import mixing_of
 from impprob.algebra.systems import System, accepted_gamble
 from impprob.algebra.variables import on_one_frame
 from impprob.core import integers
-from impprob.core.errors import InputError, LimitError
+from impprob.core.errors import InputError, LimitError, check_choice
 from impprob.core.frame import Frame
 from impprob.core.integers import IntArray
 from impprob.core.judgement import E
@@ -40,8 +40,7 @@ def product(kind: str, /, *, limit: int | None = None, **models: Model | Stateme
     >>> [product(kind, x=coin, y=coin).upper(("H", "H")) for kind in ("unknown", "strong")]
     [Fraction(1, 2), Fraction(1, 4)]
     """
-    if kind not in _LIMITS:
-        raise InputError(f"{kind!r:.60} is no kind of product; use one of {', '.join(_LIMITS)}")
+    check_choice(kind, _LIMITS, "kind of product")
     parts = {name: as_model(model) for name, model in models.items()}
     factors, limit = list(parts.values()), limit or _LIMITS[kind]
     size = math.prod(len(factor.frame) for factor in factors)

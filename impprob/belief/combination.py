@@ -14,7 +14,7 @@ from impprob.belief import decomposition, redistribution
 from impprob.belief.kernels import MAX_FOCAL_SETS, check_size, conjoin, disjoin
 from impprob.belief.sources import read_sources, total_conflict
 from impprob.core import integers
-from impprob.core.errors import InputError
+from impprob.core.errors import check_choice
 from impprob.core.event import Event
 from impprob.models import MassFunction
 from impprob.models.focal_sets import FocalSets, merge, pack_masks
@@ -37,8 +37,7 @@ def combine(*sources: Any, rule: str = "dempster", limit: int = MAX_FOCAL_SETS) 
     >>> combine(one, other)
     MassFunction({a}: 3/7, {b}: 2/7, {a, b, c}: 2/7)
     """
-    if not isinstance(rule, str) or rule not in RULES:
-        raise InputError(f"{rule!r} is no rule of combination; use one of {', '.join(RULES)}")
+    check_choice(rule, RULES, "rule of combination")
     frame, focal, names = read_sources(sources)
     result = RULES[rule](focal, names, limit := limit or MAX_FOCAL_SETS)
     if limit < MAX_FOCAL_SETS:  # the routes for small and dense input stay within the default

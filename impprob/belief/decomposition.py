@@ -11,7 +11,7 @@ from impprob.belief.lattice import Lattice
 from impprob.belief.sources import as_masses, read_sources
 from impprob.core import integers
 from impprob.core.display import listing, show
-from impprob.core.errors import InputError, LimitError, NotRepresentableError
+from impprob.core.errors import InputError, LimitError, NotRepresentableError, check_choice
 from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
 from impprob.core.integers import IntArray
@@ -140,8 +140,7 @@ def decombine(combined: Any, source: Any, rule: str = "dempster") -> MassFunctio
 
 def _flip(frame: Frame, kind: str) -> int:
     """Disjunctive weights are the conjunctive ones of the complements."""
-    if kind not in ("conjunctive", "disjunctive"):
-        raise InputError(f"kind is 'conjunctive' or 'disjunctive', not {kind!r}")
+    check_choice(kind, ("conjunctive", "disjunctive"), "kind")
     return frame.whole.mask if kind == "disjunctive" else 0
 
 

@@ -10,7 +10,7 @@ from impprob.belief.decomposition import from_weights, weights
 from impprob.belief.sources import as_masses
 from impprob.core import arrays, integers, subsets
 from impprob.core.display import approximately
-from impprob.core.errors import InputError, NotRepresentableError
+from impprob.core.errors import InputError, NotRepresentableError, check_choice
 from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
 from impprob.core.numbers import proportion
@@ -171,6 +171,5 @@ def _wrap(frame: Frame, masses: Vector) -> MassFunction:
 
 
 def _check_kind(kind: str, kinds: tuple[str, ...]) -> str:
-    if kind not in kinds:
-        raise InputError(f"{kind!r} is no kind of table; use one of {', '.join(kinds)}")
+    check_choice(kind, kinds, "kind of table")
     return kind

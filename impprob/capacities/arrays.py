@@ -7,7 +7,7 @@ import numpy as np
 
 from impprob.algebra.classification import lower_table, mobius
 from impprob.core import arrays, integers, subsets
-from impprob.core.errors import InputError
+from impprob.core.errors import check_choice
 from impprob.core.frame import MAX_EVENTS, Frame, as_frame
 from impprob.core.rationals import Vector
 from impprob.core.reading import computed_rounding, reaching_one
@@ -56,6 +56,5 @@ def _summed(masses: Vector, rounding: float) -> Vector:
 
 
 def _is_mobius(kind: str) -> bool:
-    if kind not in ("capacity", "mobius"):
-        raise InputError(f"kind is 'capacity' or 'mobius', not {kind!r}")
+    check_choice(kind, ("capacity", "mobius"), "kind")
     return kind == "mobius"

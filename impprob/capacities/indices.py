@@ -9,7 +9,7 @@ import numpy as np
 from impprob.algebra.classification import lower_table, mobius
 from impprob.core import integers, subsets
 from impprob.core.display import show
-from impprob.core.errors import InputError
+from impprob.core.errors import check_choice
 from impprob.core.event import Event
 from impprob.core.frame import MAX_EVENTS
 from impprob.core.gamble import Gamble
@@ -77,8 +77,7 @@ def _values(model: Any, index: str, limit: int) -> Gamble:
 
 
 def _interaction(masses: SetFunction, mask: int, index: str) -> Fraction:
-    if index not in ("shapley", "banzhaf"):
-        raise InputError(f"index is 'shapley' or 'banzhaf', not {index!r}")
+    check_choice(index, ("shapley", "banzhaf"), "index")
     size, values = len(masses.frame), masses.vector
     corner = tuple(slice(mask >> bit & 1, None) for bit in reversed(range(size)))
     above = values.numerators.reshape((2,) * size)[corner].ravel()

@@ -7,7 +7,7 @@ from scipy import optimize, special, stats
 
 from impprob.confidence.distribution import ConfidenceDistribution, probit_of
 from impprob.continuous.evaluation import read_floats, read_level
-from impprob.core.errors import InputError
+from impprob.core.errors import InputError, check_choice
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import positive
 
@@ -62,8 +62,7 @@ class Conjunction:
         self, alpha: Any, true_distance: Any = 0, of: str = "probability"
     ) -> float:
         """How often the ``probability``, ``confidence`` or ``plausibility`` is at most alpha."""
-        if of not in (measures := ("probability", "confidence", "plausibility")):
-            raise InputError(f"of is one of {', '.join(measures)}, not {of!r:.40}")
+        check_choice(of, ("probability", "confidence", "plausibility"), "measure")
         least, measure = float(read_level(alpha, "alpha")), getattr(self, of)
         if measure(0) <= least:
             return 1.0

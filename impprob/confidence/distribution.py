@@ -13,7 +13,7 @@ from impprob.continuous.coordinates import Ends, slope
 from impprob.continuous.curve import Curve
 from impprob.continuous.evaluation import evaluate, read_floats, read_level, real
 from impprob.continuous.hypotheses import as_hypothesis
-from impprob.core.errors import InputError
+from impprob.core.errors import InputError, check_choice
 from impprob.core.integers import FloatArray
 
 # The normal quantile of a distribution function, which keeps both tails accurate.
@@ -111,8 +111,7 @@ class ConfidenceDistribution(Curve):
 
     def p_value(self, values: Any, alternative: str = "two-sided") -> Any:
         """The p-value of each value, against ``"two-sided"``, ``"less"`` or ``"greater"``."""
-        if alternative not in (sides := ("less", "greater", "two-sided")):
-            raise InputError(f"alternative is one of {', '.join(sides)}, not {alternative!r:.40}")
+        check_choice(alternative, sides := ("less", "greater", "two-sided"), "alternative")
         if alternative == "two-sided":
             return self.contour(values)
         return _on(lambda flat: self._tails(flat)[sides.index(alternative)], values)

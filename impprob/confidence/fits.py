@@ -18,7 +18,7 @@ from impprob.continuous.evaluation import read_floats, read_level
 from impprob.continuous.guarantee import chance
 from impprob.continuous.simulation import Runner, read_draws, read_seed
 from impprob.core.display import listing
-from impprob.core.errors import InputError, InputTypeError, UnknownLabelError
+from impprob.core.errors import InputError, InputTypeError, UnknownLabelError, check_choice
 from impprob.core.integers import FloatArray
 from impprob.core.numbers import read_count
 from impprob.im.families import DiscreteUniform, Family, LinkedUniform
@@ -104,8 +104,8 @@ class ConfidenceFit:
 
     def _chosen(self, interests: tuple[Any, ...], method: str | None, *, is_joint: bool) -> Any:
         """The exact result, or the name of an approximation."""
-        if method is not None and method not in METHODS:
-            raise InputError(f"{method!r:.40} is no method; use one of {', '.join(METHODS)}")
+        if method is not None:
+            check_choice(method, METHODS, "method")
         if method in (None, "exact"):
             found = self._exact_joint(interests) if is_joint else self._exact_marginal(interests[0])
             if found is not None:

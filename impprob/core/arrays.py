@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from impprob.core import integers, subsets
-from impprob.core.errors import InputError
+from impprob.core.errors import InputError, check_choice
 from impprob.core.frame import Frame
 from impprob.core.integers import Indices
 from impprob.core.rationals import Vector
@@ -23,8 +23,7 @@ def masks_in_order(size: int, order: str) -> Indices:
     masks = np.arange(1 << size)
     if order == "binary":
         return masks
-    if order != "cardinality":
-        raise InputError(f"order is 'binary' or 'cardinality', not {order!r}")
+    check_choice(order, ("binary", "cardinality"), "order")
     mirrored = masks.reshape((2,) * size).T.ravel()
     return np.lexsort((-mirrored, subsets.sizes(len(masks))))
 

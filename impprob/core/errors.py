@@ -1,6 +1,6 @@
 """The errors that impprob raises. Each names the item, the cause and the remedy."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -69,6 +69,13 @@ class SureLossError(ImpprobError, ValueError):
 
 class PartialLossError(SureLossError):
     """Conditional judgements that lose for sure once one of their conditions occurs."""
+
+
+def check_choice(name: Any, options: Collection[str], what: str) -> str:
+    """The name, or an error that lists the options."""
+    if not isinstance(name, str) or name not in options:
+        raise InputError(f"{name!r:.60} is no {what}; use one of {', '.join(options)}")
+    return name
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from impprob.core.display import listing
+from impprob.core.display import listing, show_label
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.integers import BoolArray, IntArray
 
@@ -156,6 +156,10 @@ class Event(Set[Any]):
 
     def __str__(self) -> str:
         return f"{{{listing(list(self))}}}"
+
+    def in_full(self) -> str:
+        """As ``str``, with no label left out."""
+        return f"{{{', '.join(map(show_label, self))}}}"
 
     def __repr__(self) -> str:
         return f"Event({self})"

@@ -3,10 +3,8 @@
 import difflib
 import itertools
 import math
-import numbers
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from functools import cached_property
 from types import MappingProxyType
@@ -14,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from impprob.core.display import counted, listing, show_label
+from impprob.core.display import counted, listing
 from impprob.core.errors import (
     FrameMismatchError,
     InputError,
@@ -25,7 +23,8 @@ from impprob.core.errors import (
 from impprob.core.event import Event
 from impprob.core.frozen import Frozen
 from impprob.core.integers import Indices
-from impprob.core.numbers import exact, is_computed, read_count
+from impprob.core.labels import canonical, even_grid, quote, spaced
+from impprob.core.numbers import exact, read_count
 
 MAX_OUTCOMES = 10_000_000
 MAX_EVENTS = 2**20
@@ -67,13 +66,13 @@ class Frame(Frozen):
         kinds, rounded = set(map(type, read)), {}
         # A product's tuples are made of labels that have been read already.
         if not (kinds <= _PLAIN or isinstance(labels, Frame | _Combinations)):
-            grid = _even_grid(read) if kinds <= {float, np.float64} else None
+            grid = even_grid(read) if kinds <= {float, np.float64} else None
             rounded = dict(zip(read if grid else (), itertools.count()))
-            read = tuple(map(_canonical, grid or read))
+            read = tuple(map(canonical, grid or read))
         positions = {label: position for position, label in enumerate(read)}
         if len(positions) < len(read):
             twice = Counter(read).most_common(1)[0][0]
-            raise InputError(f"the label {_quote(twice)} is a duplicate; list each outcome once")
+            raise InputError(f"the label {quote(twice)} is a duplicate; list each outcome once")
         state = self.__dict__
         state["labels"], state["_positions"], state["_rounded"] = read, positions, rounded
         state["_variables"] = dict(labels._variables) if type(labels) is Frame else {}
@@ -91,12 +90,12 @@ class Frame(Frozen):
         if start >= end:
             raise InputError(f"a grid runs from low to high, but {low} is not below {high}")
         _check_size(points)
-        return cls(_spaced(start, end, int(points)))
+        return cls(spaced(start, end, int(points)))
 
     @classmethod
     def of_values(cls, values: Iterable[Any]) -> "Frame":
         """The distinct values: numbers in rising order, anything else in order of appearance."""
-        frame = cls(dict.fromkeys(map(_canonical, values)))
+        frame = cls(dict.fromkeys(map(canonical, values)))
         return cls(sorted(frame)) if frame.is_numeric else frame
 
     @classmethod
@@ -261,14 +260,12 @@ class Frame(Frozen):
         if isinstance(label, float) and label in self._rounded:
             return self._rounded[label]
         try:
-            return self._positions.get(
-                _canonical(exact(label) if isinstance(label, str) else label)
-            )
+            return self._positions.get(canonical(exact(label) if isinstance(label, str) else label))
         except InputError:
             return None
 
     def _unknown(self, label: Any) -> InputError:
-        message = f"{_quote(label):.80} is not one of the outcomes {self}"
+        message = f"{quote(label):.80} is not one of the outcomes {self}"
         if isinstance(label, tuple):
             return InputTypeError(
                 f"the tuple {message}; write a set {{...}} for an event, or a list [...] for a"
@@ -306,7 +303,7 @@ class Frame(Frozen):
         if self._variables:
             factors = (f"{name}={factor!r}" for name, factor in self._variables.items())
             return f"Frame.product({', '.join(factors)})"
-        return f"Frame([{listing(self.labels, _quote)}])"
+        return f"Frame([{listing(self.labels, quote)}])"
 
 
 def as_frame(frame: Frame | Iterable[Any]) -> Frame:
@@ -321,42 +318,6 @@ def refuse_as_event(candidate: Any) -> None:
             f"{candidate!r:.60} is a gamble, not an event; write an event as a set of labels,"
             " {...}, and the expectation of a gamble as E([...])"
         )
-
-
-def _spaced(start: Fraction, end: Fraction, points: int) -> list[Fraction]:
-    step = (end - start) / (points - 1)
-    bottom = math.lcm(start.denominator, step.denominator)
-    first, gap = int(start * bottom), int(step * bottom)
-    return [Fraction(first + count * gap, bottom) for count in range(points)]
-
-
-def _even_grid(floats: tuple[float, ...]) -> list[Fraction] | None:
-    """The exact grid that these floats are a rounding of, as those of ``linspace`` are."""
-    if len(floats) < 3 or is_computed(floats[0]) or is_computed(floats[-1]):
-        return None
-    slack = 2.0**-50 * max(abs(floats[0]), abs(floats[-1]))
-    with np.errstate(all="ignore"):
-        is_even = np.all(np.abs(floats - np.linspace(floats[0], floats[-1], len(floats))) <= slack)
-    return _spaced(exact(floats[0]), exact(floats[-1]), len(floats)) if is_even else None
-
-
-def _canonical(label: Any) -> Hashable:
-    if type(label) in (str, int, bool):
-        return label  # type: ignore[no-any-return]
-    if isinstance(label, tuple):
-        return tuple(map(_canonical, label))
-    if isinstance(label, np.str_ | np.bool_):
-        return label.item()
-    if isinstance(label, Fraction | Decimal | numbers.Real) or getattr(label, "is_Float", False):
-        value = exact(label)
-        return value.numerator if value.denominator == 1 else value
-    if isinstance(label, Set) or not isinstance(label, Hashable):
-        raise InputTypeError(f"{label!r:.60} cannot be a label; use text, a number or a tuple")
-    return label
-
-
-def _quote(label: Any) -> str:
-    return repr(label) if isinstance(label, str) else show_label(label)
 
 
 def _check_size(size: int) -> None:

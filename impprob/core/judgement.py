@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from impprob.core.display import listing, show, show_label
-from impprob.core.errors import InputError, InputTypeError
+from impprob.core.errors import InputError, InputTypeError, check_choice
 from impprob.core.event import Event
 from impprob.core.frame import Frame, refuse_as_event
 from impprob.core.frozen import Frozen
@@ -182,8 +182,7 @@ class Judgement(Frozen):
     right: Expression
 
     def __init__(self, left: Any, relation: str, right: Any) -> None:
-        if relation not in _MIRRORED:
-            raise InputError(f"{relation!r} is no relation; use one of {', '.join(_MIRRORED)}")
+        check_choice(relation, _MIRRORED, "relation")
         self.__dict__.update(
             left=_as_expression(left), relation=relation, right=_as_expression(right)
         )

@@ -10,7 +10,7 @@ import numpy as np
 
 from impprob.core import integers
 from impprob.core.display import show
-from impprob.core.errors import InputError
+from impprob.core.errors import check_choice
 from impprob.core.gamble import Gamble
 from impprob.core.integers import IntArray
 from impprob.core.verdict import Evidence
@@ -187,8 +187,7 @@ def preferences(
     """
     import networkx
 
-    if criterion not in ("maximal", "interval_dominance"):
-        raise InputError(f"criterion is 'maximal' or 'interval_dominance', not {criterion!r}")
+    check_choice(criterion, ("maximal", "interval_dominance"), "criterion")
     problem = Problem(model, options)
     better, worse = np.nonzero(_Contest(problem).may_beat)
     if criterion == "maximal":

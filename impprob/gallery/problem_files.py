@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from impprob.core.errors import InputError
+from impprob.core.errors import check_choice
 
 _FOLDER = files("impprob.gallery") / "problems"
 
@@ -16,6 +16,5 @@ def problem_names() -> list[str]:
 def problem_text(name: str) -> str:
     """The TOML text of a bundled problem."""
     name = name.removesuffix(".toml")
-    if name not in problem_names():
-        raise InputError(f"there is no example {name!r}; choose from {', '.join(problem_names())}")
+    check_choice(name, problem_names(), "example")
     return (_FOLDER / f"{name}.toml").read_text(encoding="utf-8")

@@ -13,7 +13,7 @@ from fractions import Fraction
 from numbers import Integral
 from typing import Any, Literal, get_args
 
-from impprob.core.errors import InputError
+from impprob.core.errors import InputError, check_choice
 from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
 from impprob.core.gamble import Gamble
@@ -57,8 +57,7 @@ def read_frame(given: Any) -> Frame:
 
 
 def check_kind(kind: str, kinds: Any, thing: str) -> None:
-    if kind not in get_args(kinds):
-        raise InputError(f"{kind!r} is no kind of {thing}; use one of {', '.join(get_args(kinds))}")
+    check_choice(kind, get_args(kinds), f"kind of {thing}")
 
 
 def weights(draw: Draw, size: int) -> list[int]:

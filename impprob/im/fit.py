@@ -9,7 +9,7 @@ from impprob.continuous.curve import Curve, spread_grid
 from impprob.continuous.guarantee import weakest
 from impprob.continuous.hypotheses import Hypothesis, as_hypothesis
 from impprob.continuous.parts import Part
-from impprob.core.errors import InputError
+from impprob.core.errors import InputError, check_choice
 from impprob.core.integers import FloatArray
 from impprob.im import search
 from impprob.im.laws import Law
@@ -57,8 +57,7 @@ class Fit(Contour):
         as valid as the search for it is thorough. ``"profile"`` is shorter, and rests on large
         samples except in a linear model.
         """
-        if method not in ("extension", "profile"):
-            raise InputError(f"method is 'extension' or 'profile', not {method!r}")
+        check_choice(method, ("extension", "profile"), "method")
         if method == "profile" and self._ordering.prior is not None:
             raise InputError("the profile likelihood ignores the prior; fit without one")
         feature = self._family.named(feature)

@@ -9,7 +9,13 @@ import numpy as np
 from impprob.algebra.conditioning import bayes
 from impprob.core import integers
 from impprob.core.display import show_label
-from impprob.core.errors import ImpossibleConditionError, InputError, InputTypeError, naming
+from impprob.core.errors import (
+    ImpossibleConditionError,
+    InputError,
+    InputTypeError,
+    check_choice,
+    naming,
+)
 from impprob.core.frozen import Frozen
 from impprob.core.integers import Indices
 from impprob.core.rationals import Vector
@@ -27,8 +33,8 @@ EVERYWHERE, RELATIVE = "valid at every parameter", "valid relative to its prior"
 
 def check_method(method: str | None) -> str | None:
     """Refuse an unknown method."""
-    if method is not None and method not in METHODS:
-        raise InputError(f"{method!r} is no method; use one of {', '.join(METHODS)}")
+    if method is not None:
+        check_choice(method, METHODS, "method")
     return method
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from impprob.algebra.conditioning import RULES
 from impprob.core.display import listing
-from impprob.core.errors import InputError, UnknownLabelError
+from impprob.core.errors import InputError, UnknownLabelError, check_choice
 from impprob.core.event import Event
 from impprob.core.gamble import Gamble
 from impprob.core.numbers import proportion
@@ -66,8 +66,7 @@ def read_question(language: Language, text: str) -> Question:
         )
     found = re.fullmatch(r"(.*\))\s+by\s+(\w+)\s*", text, re.DOTALL)
     text, rule = (found[1], found[2].lower()) if found else (text, "regular")
-    if rule not in RULES:
-        raise InputError(f"{rule!r} is no conditioning rule; use one of {', '.join(RULES)}")
+    check_choice(rule, RULES, "conditioning rule")
     vector, condition = language.question(text).linear_form(language.frame)
     return BoundsQuestion(
         Gamble.from_vector(language.frame, vector), condition if ~condition else None, rule

@@ -12,7 +12,7 @@ import numpy as np
 from impprob import models
 from impprob.core import integers
 from impprob.core.display import show
-from impprob.core.errors import ImpossibleConditionError, InputError
+from impprob.core.errors import ImpossibleConditionError, check_choice
 from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
@@ -174,8 +174,7 @@ def read_bound(
 
 def sign_of(side: str) -> int:
     """1 for a lower value and -1 for an upper one."""
-    if side not in ("lower", "upper"):
-        raise InputError(f"side is 'lower' or 'upper', not {side!r}")
+    check_choice(side, ("lower", "upper"), "side")
     return 1 if side == "lower" else -1
 
 

@@ -35,7 +35,7 @@ def name_of(frame: Frame, item: Any) -> Any:
     """What a row for an event or a gamble is called. Overlays match their rows by it."""
     if isinstance(item, set | frozenset | Event):
         # In full, since two long events can print alike.
-        return f"{{{', '.join(map(show_label, frame.event(item)))}}}"
+        return frame.event(item).in_full()
     return item if isinstance(item, str | int | tuple | Fraction) else str(item)
 
 

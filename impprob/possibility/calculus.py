@@ -13,7 +13,7 @@ from impprob.algebra.variables import image, on_one_frame
 from impprob.belief.sources import list_sources, total_conflict
 from impprob.core import integers
 from impprob.core.display import show
-from impprob.core.errors import InputError, InputTypeError
+from impprob.core.errors import InputError, InputTypeError, check_choice
 from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.integers import IntArray
@@ -34,8 +34,7 @@ def fuse(*contours: Possibility, rule: str = "min", normalize: bool = False) -> 
     >>> fuse(one, other, rule="min", normalize=True)
     Possibility(a: 1, b: 1/2)
     """
-    if rule not in _RULES:
-        raise InputError(f"{rule!r} is no rule of fusion; use one of {', '.join(_RULES)}")
+    check_choice(rule, _RULES, "rule of fusion")
     sources, names = list_sources(contours)
     frame, rows, whole = _aligned(sources)
     least, greatest = rows.min(axis=0), rows.max(axis=0)
@@ -76,8 +75,7 @@ def condition(model: Possibility, event: Any, rule: str = "product") -> Possibil
     >>> [condition(contour, {"b", "c"}, rule)["c"] for rule in ("product", "min")]
     [Fraction(2, 5), Fraction(1, 5)]
     """
-    if rule not in ("product", "min"):
-        raise InputError(f"rule is 'product' or 'min', not {rule!r}")
+    check_choice(rule, ("product", "min"), "rule")
     scaled = as_contour(conditioning.condition(as_contour(model), event, "dempster"))
     if rule == "product":
         return scaled

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from impprob.algebra.consonant import outer_consonant
 from impprob.belief.transforms import pignistic, pignistic_contour, plausibility_transform
-from impprob.core.errors import InputError, InputTypeError
+from impprob.core.errors import InputTypeError, check_choice
 from impprob.core.rationals import Vector
 from impprob.models import Pmf, Possibility
 from impprob.possibility.calculus import as_contour
@@ -26,16 +26,14 @@ def from_probability(pmf: Pmf, rule: str = "optimal") -> Possibility:
         return outer_consonant(pmf)
     if rule == "pignistic":
         return pignistic_contour(pmf)
-    if rule != "ratio":
-        raise InputError(f"rule is 'optimal', 'pignistic' or 'ratio', not {rule!r}")
+    check_choice(rule, ("optimal", "pignistic", "ratio"), "rule")
     masses = pmf.vector.numerators
     return Possibility.from_vector(pmf.frame, Vector(masses, int(masses.max())))
 
 
 def to_probability(model: Possibility, rule: str = "pignistic") -> Pmf:
     """The pmf that `from_probability` turns into this contour by the same rule."""
-    if rule not in ("pignistic", "ratio"):
-        raise InputError(f"rule is 'pignistic' or 'ratio', not {rule!r}")
+    check_choice(rule, ("pignistic", "ratio"), "rule")
     return (pignistic if rule == "pignistic" else plausibility_transform)(as_contour(model))
 
 

@@ -73,7 +73,7 @@ def pieces(event: Event) -> str:
     """An event; on rising numbers, as runs of neighbours."""
     frame = event.frame
     if not frame.is_numeric or any(a > b for a, b in itertools.pairwise(frame)):
-        return f"{{{', '.join(map(show_label, event))}}}"
+        return event.in_full()
     runs = itertools.groupby(zip(frame, event.indicator, strict=True), key=lambda pair: pair[1])
     spans = [[show_label(label) for label, _ in run] for is_inside, run in runs if is_inside]
     return ", ".join(run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in spans)

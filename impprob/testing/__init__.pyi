@@ -1,5 +1,4 @@
 from .inference import (
-    TabulatedTest as TabulatedTest,
     constant_losses as constant_losses,
     finite_models as finite_models,
     gfbst_losses as gfbst_losses,

@@ -1,41 +1,25 @@
 """Strategies for statistical models, losses and three-way tests."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Any
 
 from hypothesis import strategies as st
 
 from impprob.core.event import Event
 from impprob.core.frame import Frame
-from impprob.core.frozen import Frozen
 from impprob.generate import inference
 from impprob.generate.preferences import Coherence
 from impprob.generate.recipes import Draw
 from impprob.im import FiniteModel
 from impprob.testing.strategies import Frames, drawn_by, events, read_frames
-from impprob.threeway import ConstantLoss, Decision, GfbstLoss, HypothesisLoss, RegionTest
+from impprob.threeway import (
+    ConstantLoss,
+    GfbstLoss,
+    HypothesisLoss,
+    RegionTest,
+    TabulatedTest,
+)
 from impprob.threeway.losses import Loss
-
-
-class TabulatedTest(Frozen):
-    """A three-way test on a ``frame``, which looks each hypothesis up in its ``table``."""
-
-    def __init__(self, table: Mapping[Event, Decision | str]) -> None:
-        self.frame = next(iter(table)).frame
-        self._table = {event: Decision(decision) for event, decision in table.items()}
-
-    @property
-    def table(self) -> Mapping[Event, Decision]:
-        """The decision on each event."""
-        return MappingProxyType(self._table)
-
-    def __call__(self, hypothesis: Any) -> Decision:
-        return self._table[self.frame.event(hypothesis)]
-
-    def __repr__(self) -> str:
-        listed = ", ".join(f"{event}: {decision}" for event, decision in self._table.items())
-        return f"TabulatedTest({listed})"
 
 
 def finite_models(
@@ -88,4 +72,9 @@ def three_way_tests(
     """Tests that are logically ``"coherent"``, ``"incoherent"``, or ``"any"``. Shrinks towards
     the test of a region of one outcome, with one decision changed if it must be incoherent.
     """
-    return drawn_by(inference.decision_table, read_frames(frame), kind=kind).map(TabulatedTest)
+    return drawn_by(inference.decision_table, read_frames(frame), kind=kind).map(_tabulated)
+
+
+def _tabulated(table: Mapping[Event, str]) -> TabulatedTest:
+    frame = next(iter(table)).frame
+    return TabulatedTest(frame, map(table.__getitem__, frame.events()))

@@ -26,6 +26,7 @@ from impprob.threeway.procedures import PosteriorTest, RegionTest
 from impprob.threeway.regions import ContinuousTest, from_contour, from_region, pairwise
 from impprob.threeway.reported import is_consistent
 from impprob.threeway.simultaneous import SimultaneousTest
+from impprob.threeway.tabulated import TabulatedTest
 
 __all__ = [
     "ConstantLoss",
@@ -39,6 +40,7 @@ __all__ = [
     "PosteriorTest",
     "RegionTest",
     "SimultaneousTest",
+    "TabulatedTest",
     "bayes_decisions",
     "bayes_region",
     "bayes_test",

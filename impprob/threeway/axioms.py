@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from impprob.core import subsets
-from impprob.core.errors import InputError, InputTypeError
+from impprob.core.errors import InputTypeError, check_choice
 from impprob.core.event import Event
 from impprob.core.frame import MAX_EVENTS, Frame
 from impprob.core.integers import BoolArray, IntArray
@@ -87,7 +87,7 @@ class Satisfied(Evidence):
         return f"All {self.count:,} hypotheses meet {self.axiom}."
 
 
-class DecisionTable:
+class FavourTable:
     """The favour of every hypothesis, in binary order."""
 
     def __init__(self, space: Any, decide: Decide, limit: int) -> None:
@@ -142,15 +142,14 @@ def check_axioms(frame: Space, decide: Decide, limit: int = MAX_EVENTS) -> dict[
     >>> verdicts["union consonance"].witness.hypotheses
     (Event({a}), Event({b}), Event({a, b}))
     """
-    table = DecisionTable(frame, decide, limit)
+    table = FavourTable(frame, decide, limit)
     return {axiom: table.check(axiom) for axiom in AXIOMS}
 
 
 def check_axiom(frame: Space, decide: Decide, axiom: str, limit: int = MAX_EVENTS) -> Verdict:
     """One of those verdicts, or that on ``"one-way invertibility"``."""
-    if axiom not in _DEMANDS:
-        raise InputError(f"{axiom!r} is no axiom; use one of {', '.join(_DEMANDS)}")
-    return DecisionTable(frame, decide, limit).check(axiom)
+    check_choice(axiom, _DEMANDS, "axiom")
+    return FavourTable(frame, decide, limit).check(axiom)
 
 
 def _smallest(is_candidate: BoolArray) -> int | None:

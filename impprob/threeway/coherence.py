@@ -9,7 +9,7 @@ from impprob.core.errors import NotRepresentableError
 from impprob.core.event import Event
 from impprob.core.frame import MAX_EVENTS, Frame
 from impprob.core.verdict import Evidence, Verdict
-from impprob.threeway.axioms import AXIOMS, Decide, DecisionTable, Violation, favour_of
+from impprob.threeway.axioms import AXIOMS, Decide, FavourTable, Violation, favour_of
 from impprob.threeway.decision import ACCEPT, AGNOSTIC, REJECT
 from impprob.threeway.field import Field, Space, read_space
 from impprob.threeway.procedures import RegionTest, ThresholdTest
@@ -76,7 +76,7 @@ def is_logically_coherent(frame: Space, decide: Decide, limit: int = MAX_EVENTS)
     ):
         frame.positions_in(decide.frame)
         return _check_monotone(decide)
-    table = DecisionTable(space, decide, limit)
+    table = FavourTable(space, decide, limit)
     masks = np.arange(len(table.favours))
     region = int(np.bitwise_and.reduce(masks[table.favours == ACCEPT], initial=masks[-1]))
     if region and np.array_equal(

@@ -9,7 +9,7 @@ import numpy as np
 
 from impprob.core import integers
 from impprob.core.display import show, show_label
-from impprob.core.errors import InputError, InputTypeError, naming
+from impprob.core.errors import InputError, InputTypeError, check_choice, naming
 from impprob.core.event import Event
 from impprob.core.frame import Frame, as_frame
 from impprob.core.frozen import Frozen
@@ -170,8 +170,7 @@ class FieldTest(Frozen):
 
 def check_ties(ties: str) -> str:
     """Refuse an unknown rule for ties."""
-    if ties not in ("agnostic", "decide"):
-        raise InputError(f"ties is 'agnostic' or 'decide', not {ties!r}")
+    check_choice(ties, ("agnostic", "decide"), "rule for ties")
     return ties
 
 

@@ -1,4 +1,3 @@
-from .kinds import DecisionTable as DecisionTable
 from .logic import (
     all_of as all_of,
     any_of as any_of,

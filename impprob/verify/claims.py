@@ -31,7 +31,7 @@ _BY_TYPE = {
     "int": "count",
     "Frame": "frame",
     "FiniteModel": "table",
-    "DecisionTable": "test",
+    "TabulatedTest": "test",
     "Pmf": "pmf",
     "CredalSet": "coherent",
     "MassFunction": "belief",

@@ -11,7 +11,7 @@ from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
 from impprob.generate.inference import region_favours
 from impprob.im import FiniteModel
-from impprob.threeway import Decision
+from impprob.threeway import TabulatedTest
 from impprob.threeway.decision import BY_FAVOUR
 from impprob.verify.codes import (
     Code,
@@ -173,24 +173,11 @@ class Tests(Kind):
     def moved(self, code: Code, targets: Sequence[int], size: int) -> Code:
         return (pulled_back(code[0], targets, size),)
 
-    def build(self, frame: Frame, code: Code) -> "DecisionTable":
-        return DecisionTable(frame, [str(BY_FAVOUR[x]) for x in code[0]])
+    def build(self, frame: Frame, code: Code) -> TabulatedTest:
+        return TabulatedTest(frame, [BY_FAVOUR[x] for x in code[0]])
 
-    def source(self, value: "DecisionTable") -> str:
-        return f"ip.verify.DecisionTable(frame, {list(map(str, value.decisions))})"
-
-
-class DecisionTable:
-    """A three-way test with any decision for each of ``frame.events()``."""
-
-    def __init__(self, frame: Frame, decisions: Sequence[str]) -> None:
-        self.frame, self.decisions = frame, tuple(Decision[x.upper()] for x in decisions)
-
-    def __call__(self, hypothesis: Any) -> Decision:
-        return self.decisions[self.frame.event(hypothesis).mask]
-
-    def __repr__(self) -> str:
-        return f"DecisionTable({', '.join(f'{x}: {self(x)}' for x in self.frame.events())})"
+    def source(self, value: TabulatedTest) -> str:
+        return f"ip.threeway.TabulatedTest(frame, {list(map(str, value.decisions))})"
 
 
 class Tables(Kind):

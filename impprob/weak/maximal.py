@@ -9,7 +9,7 @@ import numpy as np
 
 from impprob.continuous.evaluation import read_level, read_range
 from impprob.continuous.guarantee import Estimate, Guarantee, chance
-from impprob.core.errors import InputError, InputTypeError
+from impprob.core.errors import InputError, InputTypeError, check_choice
 from impprob.core.numbers import read_count, read_rng
 from impprob.weak.boxes import Boxes
 from impprob.weak.sets import (
@@ -58,8 +58,7 @@ def maximal_belief(
     >>> maximal_belief(Intervals).omega
     0.5 (exact)
     """
-    if method not in ("root", "stochastic"):
-        raise InputError(f"method is 'root' or 'stochastic', not {method!r:.40}")
+    check_choice(method, ("root", "stochastic"), "method")
     if not callable(family) or family in _NEED_A_SIZE:
         raise InputTypeError(
             "the family is a function from omega to random sets, such as weak.Intervals or"

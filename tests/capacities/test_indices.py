@@ -63,5 +63,5 @@ def test_the_cardinality_order_of_kappalab():
     assert capacities.to_array(capacity, order="cardinality", exact=True) == [
         F(mask, 15) for mask in masks
     ]
-    with pytest.raises(ip.InputError, match="order is 'binary' or 'cardinality'"):
+    with pytest.raises(ip.InputError, match="no order; use one of binary, cardinality"):
         capacities.to_array(capacity, order="natural")

@@ -170,7 +170,7 @@ def test_the_kinds_split_the_names():
 
 
 def test_unknown_names():
-    with pytest.raises(ip.InputError, match="choose from bag_of_marbles"):
+    with pytest.raises(ip.InputError, match="use one of bag_of_marbles"):
         gallery.load("elsberg")
     with pytest.raises(ip.InputError, match="no kind"):
         gallery.names("new")

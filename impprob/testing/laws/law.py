@@ -8,7 +8,7 @@ from typing import Any
 
 from hypothesis import Phase, Verbosity, given, seed, settings, strategies as st
 
-from impprob.core.errors import ImpprobError, InputError, InputTypeError, naming
+from impprob.core.errors import ImpprobError, InputError, InputTypeError, check_choice, naming
 from impprob.core.frame import Frame
 from impprob.core.numbers import exact, read_count, read_rng
 from impprob.testing.laws.trial import FaultError, Trial
@@ -147,8 +147,7 @@ class _UnknownLawError(InputError, KeyError):
 
 def choose(options: Mapping[str, Any], name: str, what: str) -> Any:
     """One of the options, or an error that lists them."""
-    if not isinstance(name, str) or name not in options:
-        raise InputError(f"{name!r} is no {what}; use one of {', '.join(options)}")
+    check_choice(name, options, f"{what}")
     return options[name]
 
 

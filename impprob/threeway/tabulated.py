@@ -1,0 +1,37 @@
+"""A three-way test that is nothing but a list of decisions."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from impprob.core.errors import InputError
+from impprob.core.event import Event
+from impprob.core.frame import Frame, as_frame
+from impprob.core.frozen import Frozen
+from impprob.threeway.decision import Decision
+
+
+class TabulatedTest(Frozen):
+    """Any decision for each of ``frame.events()``, in that order.
+
+    >>> TabulatedTest(["a"], ["reject", "accept"])("a")
+    Decision.ACCEPT
+    """
+
+    def __init__(self, frame: Frame, decisions: Iterable[Decision | str]) -> None:
+        self.frame, self.decisions = as_frame(frame), tuple(map(Decision, decisions))
+        if len(self.decisions) != 1 << len(self.frame):
+            raise InputError(
+                f"{self.frame} has 2**{len(self.frame)} events, and there are"
+                f" {len(self.decisions):,} decisions; give one for each of frame.events()"
+            )
+
+    @property
+    def table(self) -> Mapping[Event, Decision]:
+        """The decision on each event."""
+        return dict(zip(self.frame.events(len(self.decisions)), self.decisions, strict=True))
+
+    def __call__(self, hypothesis: Any) -> Decision:
+        return self.decisions[self.frame.event(hypothesis).mask]
+
+    def __repr__(self) -> str:
+        return f"TabulatedTest({', '.join(f'{x}: {said}' for x, said in self.table.items())})"
