@@ -41,7 +41,7 @@ def awkward_bounds(rng):
 
 def stepped_bounds(rng):
     """Bounds on outcomes, stretches and hazards, enough of them for the sparse routes."""
-    size, fall = rng.randint(50, 70), rng.choice([1, 1, 2, 5])
+    size, fall = rng.randint(70, 130), rng.choice([1, 1, 2, 5])
     weights = [rng.randint(1, 9) * fall ** (size - at) for at in range(size)]
     kinds, bounds = rng.sample(["outcome", "stretch", "hazard"], rng.randint(1, 3)), []
     slacks = rng.choice([[Fraction(1, 4)], [0, Fraction(1, 4)], [0, TINY], [*[TINY] * 9, -TINY]])
@@ -95,5 +95,5 @@ if __name__ == "__main__":
     asked = int(sys.argv[2]) if len(sys.argv) > 2 else 25
     programs = sum(check(seed, asked) for seed in range(polytopes))
     large = sum(map(check_large, range(polytopes // 100)))
-    print(f"{large:,} programs on 50 to 70 outcomes: no answer differs")
+    print(f"{large:,} programs on 70 to 130 outcomes: no answer differs")
     print(f"{polytopes:,} polytopes and {programs:,} programs: no answer differs")

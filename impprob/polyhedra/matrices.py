@@ -2,11 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 from flint import fmpz_mat
 
 from impprob.core import integers
 from impprob.core.integers import IntArray
 
+_LARGE = 900  # entries
 _LONG, _MOST_BY_ELIMINATION = 2**32, 30
 
 
@@ -14,7 +16,7 @@ class Table:
     """A matrix, ready to be multiplied by vectors."""
 
     def __init__(self, entries: IntArray) -> None:
-        self._matrix = _from_array(entries)
+        self._matrix = from_array(entries)
 
     def times(self, vector: list[Any]) -> list[Any]:
         """``matrix @ vector``."""
@@ -34,7 +36,7 @@ class Square:
     """A solution is integers over a positive scale. A singular matrix raises ZeroDivisionError."""
 
     def __init__(self, entries: IntArray) -> None:
-        self._matrix = _from_array(entries)
+        self._matrix = from_array(entries)
         self._is_long = len(entries) <= _MOST_BY_ELIMINATION and integers.magnitude(entries) > _LONG
 
     def solve(self, targets: list[Any]) -> tuple[list[Any], Any]:
@@ -59,5 +61,16 @@ class Square:
         return [sign * echelon[row, size] for row in range(size)], sign * scale
 
 
-def _from_array(entries: IntArray) -> Any:
-    return fmpz_mat(len(entries), entries.shape[1], entries.ravel().tolist())
+def from_array(entries: IntArray) -> Any:
+    """The same matrix. Handing over an entry is slow, and a bound on an event repeats one value."""
+    height, width = entries.shape
+    if entries.size >= _LARGE and entries.dtype != object:
+        usual = np.partition(entries, width // 2, axis=1)[:, width // 2]
+        rows, columns = np.nonzero(entries != usual[:, None])
+        if 4 * (len(rows) + height + width) < entries.size:
+            matrix: Any = fmpz_mat(height, 1, usual.tolist()) * fmpz_mat(1, width, [1] * width)
+            places = zip(rows.tolist(), columns.tolist(), strict=True)
+            for place, entry in zip(places, entries[rows, columns].tolist(), strict=True):
+                matrix[place] = entry
+            return matrix
+    return fmpz_mat(height, width, entries.ravel().tolist())

@@ -15,7 +15,7 @@ from impprob.core import integers
 from impprob.core.integers import Indices, IntArray
 from impprob.polyhedra.matrices import Square, Table
 
-_LEAST_TABLE, _LEAST_SQUARE, _ENTRIES_PER_STEP = 2_000, 48**2, 6
+_LEAST_TABLE, _LEAST_SQUARE, _ENTRIES_PER_STEP = 20_000, 64**2, 10
 _DENSE_SPEEDUP = 200  # of one update in FLINT's dense solver over one here
 
 

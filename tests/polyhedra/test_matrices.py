@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import sympy
 from hypothesis import given, strategies as st
@@ -28,3 +29,10 @@ def test_square_systems_with_short_and_long_entries(drawn, unit):
         assert list(matrix * sympy.Matrix([int(x) for x in solution])) == [
             int(scale) * x for x in targets
         ]
+
+
+@pytest.mark.parametrize("share", [0, 0.05, 0.95, 0.5])
+def test_rows_that_repeat_a_value_arrive_whole(share):
+    rng = np.random.default_rng(0)
+    entries = (rng.random((40, 50)) < share) * 100 - rng.integers(0, 100, (40, 1))
+    assert matrices.from_array(entries).tolist() == entries.tolist()

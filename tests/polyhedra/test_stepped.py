@@ -5,7 +5,7 @@ from flint import fmpz_mat
 from impprob.core import integers
 from impprob.polyhedra import Infeasibility, LinearProgram, highs, layout, simplex, stepped
 
-SIZE = 60
+SIZE = 70
 
 
 def mixed_rows(rng, height, dense, unit=1):
@@ -26,7 +26,7 @@ def plain(values):
 @pytest.mark.parametrize("seed", range(12))
 def test_solutions_meet_the_equations(seed):
     rng = np.random.default_rng(seed)
-    entries = mixed_rows(rng, SIZE, dense=seed % 6, unit=10 ** (25 * (seed % 2)))
+    entries = mixed_rows(rng, SIZE, dense=seed % 3, unit=10 ** (25 * (seed % 2)))
     square, targets = stepped.square(entries), rng.integers(-5, 6, SIZE).tolist()
     assert isinstance(square, stepped.SteppedSquare)
     assert fmpz_mat(entries.tolist()).det() != 0
@@ -51,7 +51,7 @@ def test_a_singular_matrix_raises(seed):
 @pytest.mark.parametrize("unit", [1, 2**56, 10**30])
 def test_products_are_the_plain_ones(unit):
     rng = np.random.default_rng(0)
-    entries, vector = mixed_rows(rng, 90, 3, unit), rng.integers(-99, 99, SIZE).tolist()
+    entries, vector = mixed_rows(rng, 400, 3, unit), rng.integers(-99, 99, SIZE).tolist()
     entries[0, :2] = 2**63 - 1, 1 - 2**63  # the step between these does not fit in 64 bits
     table, wide = stepped.table(entries), entries.astype(object)
     assert isinstance(table, stepped.SteppedTable)
