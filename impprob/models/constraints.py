@@ -21,7 +21,7 @@ from impprob.core.subsets import SetFunction
 from impprob.polyhedra import Polytope
 
 MAX_ENTRIES = 50_000_000
-_PART = 2**17  # entries
+_PART = 2**21  # entries
 
 
 class Constraints(Frozen):

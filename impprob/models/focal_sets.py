@@ -88,6 +88,20 @@ class FocalSets:
         words = masks.astype("<i8").view(np.uint8).reshape(-1, 8)
         return np.unpackbits(words, axis=1, count=self.size, bitorder="little").view(np.bool_)
 
+    def pairs(self) -> tuple[Indices, Indices]:
+        """The number of a focal set and one of its outcomes, for every such pair in order."""
+        masks = self.arrays[0]
+        if masks.dtype != object:
+            sets, outcomes = np.nonzero(self.members())
+            return sets, outcomes
+        # Long masks are mostly empty, so only the words that hold an outcome are opened.
+        words = -(-self.size // 64)
+        packed = b"".join([mask.to_bytes(8 * words, "little") for mask in masks.tolist()])
+        used = np.flatnonzero(table := np.frombuffer(packed, "<u8"))
+        bits = np.flatnonzero(np.unpackbits(table[used].view(np.uint8), bitorder="little"))
+        sets, outcomes = np.divmod(64 * used[bits // 64] + bits % 64, 64 * words)
+        return sets, outcomes
+
     def __len__(self) -> int:
         if self.is_dense:
             return self._nonzero

@@ -124,7 +124,7 @@ class MassFunction(ClosedFormModel, TwoMonotoneModel):
     def _members(self) -> tuple[Indices, Indices]:
         """The outcomes of one focal set after another, and where each set starts."""
         self.require_normal()
-        sets, outcomes = np.nonzero(self._focal.members())
+        sets, outcomes = self._focal.pairs()
         return outcomes, np.searchsorted(sets, np.arange(len(self._focal)))
 
     @cached_property

@@ -293,3 +293,6 @@ def test_closed_forms_give_the_masses_and_shares_of_their_definitions(size):
     masses = {**{frozenset({x}): n for x, n in counts.items()}, frozenset(counts): 2}
     expected = ip.MassFunction(range(size), masses, normalize=True)
     assert belief.from_counts(range(size), counts) == expected
+    assert expected.upper(list(range(size))) == sum(max(x) * n for x, n in masses.items()) / F(
+        sum(masses.values())
+    )
