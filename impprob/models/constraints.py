@@ -22,6 +22,7 @@ from impprob.polyhedra import Polytope
 
 MAX_ENTRIES = 50_000_000
 _PART = 2**21  # entries
+_NO_STAKE = Fraction(0)  # one object, so that long lists of stakes are quick to sift
 
 
 class Constraints(Frozen):
@@ -157,12 +158,13 @@ class Constraints(Frozen):
 
     def stakes(self, multipliers: dict[int, int], scale: int = 1) -> tuple[Fraction, ...]:
         """Multipliers on the polytope's rows, over ``scale``, as a stake on each gamble."""
-        stakes = [Fraction(0)] * len(self)
+        count, net = len(self), dict[int, int]()
         for row, multiplier in multipliers.items():
-            is_negated = row >= len(self)
-            source = self.equations[row - len(self)] if is_negated else row
-            stake = Fraction(multiplier * self.gambles.denominators[source], scale)
-            stakes[source] += -stake if is_negated else stake
+            source = row if row < count else self.equations[row - count]
+            net[source] = net.get(source, 0) + (multiplier if row < count else -multiplier)
+        stakes = [_NO_STAKE] * count
+        for row, multiplier in net.items():
+            stakes[row] = Fraction(multiplier * self.gambles.denominators[row], scale)
         return tuple(stakes)
 
     def whole_stakes(self, multipliers: dict[int, int]) -> tuple[Fraction, ...]:
@@ -175,16 +177,19 @@ class Constraints(Frozen):
         if len(rows) == len(self):
             return tuple(stakes)
         placed = dict(zip(rows.tolist(), stakes, strict=True))
-        return tuple(placed.get(row, Fraction(0)) for row in range(len(self)))
+        return tuple(placed.get(row, _NO_STAKE) for row in range(len(self)))
 
     def payoff(self, stakes: Sequence[Fraction]) -> Vector | None:
         """What these stakes pay in all, or None if they are not allowed."""
         equations = set(self.equations)
+        staked = {row: stake for row, stake in enumerate(stakes) if stake is not _NO_STAKE}
         is_allowed = len(stakes) == len(self) and all(
             isinstance(stake, Fraction | int) and (stake >= 0 or row in equations)
-            for row, stake in enumerate(stakes)
+            for row, stake in staked.items()
         )
-        return self.gambles.combine(stakes) if is_allowed else None
+        if not is_allowed:
+            return None
+        return self.gambles.take(np.array([*staked], dtype=np.intp)).combine([*staked.values()])
 
     def admits(self, pmf: OnFrame, mixture: Sequence[int] | None) -> bool:
         """Whether a pmf is a member, by arithmetic alone. ``mixture`` is its ``y``, if needed."""
@@ -198,7 +203,7 @@ class Constraints(Frozen):
         return bool(
             integers.total(image) > 0
             and Vector(image, integers.total(image)).equals(masses)
-            and np.all(integers.dot(self.polytope.rows, point) >= 0)
+            and np.all(self.polytope.slacks(point) >= 0)
         )
 
 

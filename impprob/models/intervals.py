@@ -22,6 +22,7 @@ from impprob.models.constraints import Constraints, check_entries
 from impprob.models.focal_sets import FocalSets
 from impprob.models.two_monotone import TwoMonotoneModel, sorted_minima
 from impprob.polyhedra import Minima
+from impprob.polyhedra.box import fill
 
 
 class IntervalModel(BoundedEventsModel, TwoMonotoneModel):
@@ -35,11 +36,8 @@ class IntervalModel(BoundedEventsModel, TwoMonotoneModel):
         self._spare = self._whole - integers.total(self._low)
 
     def minimise(self, costs: IntArray) -> Minima:
-        # Each outcome gets its lower bound, and the rest fills the cheapest ones first.
         order = np.argsort(costs, axis=1)
-        low, room = self._low[order], self._room[order]
-        before = np.cumsum(room, axis=1) - room
-        masses = low + np.minimum(np.maximum(self._spare - before, 0), room)
+        masses = fill(self._low[order], self._room[order], self._spare)
         return sorted_minima(costs, order, masses, self._whole)
 
     @cached_property

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from impprob import models
-from impprob.core import integers
 from impprob.core.display import show
 from impprob.core.gamble import Gamble
 from impprob.core.verdict import Evidence, Verdict
@@ -68,7 +67,7 @@ def contains(model: models.Model, candidate: Any) -> Verdict:
     frame, constraints = model.frame, model.constraints()
     pmf, polytope = models.Pmf(frame, candidate), constraints.polytope
     if polytope.mixing is None:
-        is_broken = integers.dot(polytope.rows, pmf.vector.numerators) < 0
+        is_broken = polytope.slacks(pmf.vector.numerators) < 0
         if not is_broken.any():
             return Verdict.of(Membership(constraints, pmf, None))
         direction = polytope.rows[is_broken.argmax()]

@@ -73,7 +73,7 @@ def _linked(steps: stepped.Steps, weights: FloatArray, lower: FloatArray) -> Lay
     # Link j reads: y[j] - z[j] + z[j + 1] == 0, and the last has no next z.
     linked = np.column_stack([own, width + own, width + own + 1]).ravel()[:-1]
     rows = steps.rows, np.full(len(weighted), height), height + 1 + own.repeat(3)[:-1]
-    values = steps.values.astype(float), weights[weighted], np.tile([1, -1, 1], width)[:-1]
+    values = steps.values, weights[weighted], np.tile([1, -1, 1], width)[:-1]
     return Layout(
         np.concatenate(rows),
         np.concatenate([width + steps.columns, weighted, linked]),

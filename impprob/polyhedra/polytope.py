@@ -19,6 +19,7 @@ from impprob.polyhedra.tall import for_costs
 _COST_PER_ROW, _COST_PER_VERTEX = 1.5, 0.05
 _MOST_CACHED_VERTICES = 50_000
 _FEW_COLUMNS = 8
+_LARGE = 100_000  # entries
 
 
 class Polytope:
@@ -49,6 +50,20 @@ class Polytope:
     def image(self, mixtures: IntArray) -> IntArray:
         """The point for each ``y``."""
         return mixtures if self.mixing is None else integers.dot(mixtures, self.mixing)
+
+    def slacks(self, mixture: IntArray) -> IntArray:
+        """``rows @ y``."""
+        steps = self._steps if self.rows.size >= _LARGE else None
+        found: IntArray = (
+            integers.dot(self.rows, mixture) if steps is None else steps.times(mixture)
+        )
+        return found
+
+    @cached_property
+    def _steps(self) -> Any:
+        from impprob.polyhedra import stepped
+
+        return stepped.if_few(self.rows)
 
     def program(self, weights: IntArray | None = None) -> LinearProgram:
         """The program in ``y`` that normalises by ``weights @ point``; by default by the sum."""

@@ -1,6 +1,7 @@
 """One shape of linear program, solved exactly."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,10 +9,12 @@ import numpy as np
 from impprob.core import integers
 from impprob.core.errors import InputError
 from impprob.core.integers import IntArray
+from impprob.polyhedra.box import Box
 from impprob.polyhedra.certificates import Infeasibility, Optimum
 
 if TYPE_CHECKING:
     from impprob.polyhedra.highs import Proposer
+    from impprob.polyhedra.simplex import Simplex
 
 # With at most this many rows or columns, a few exact pivots beat starting HiGHS.
 _FEW = 4
@@ -29,18 +32,24 @@ class LinearProgram:
     """
 
     def __init__(self, rows: IntArray, weights: IntArray) -> None:
-        from impprob.polyhedra.simplex import Simplex
-
         listed = weights.tolist()
         if min(listed) < 0 or max(listed) == 0:
             raise InputError("the weights of a program must be at least 0, and not all 0")
         self.rows, self.weights = rows, weights
         self._unweighted = [column for column, weight in enumerate(listed) if not weight]
-        self._simplex = Simplex(rows, weights)
+        self.box = Box.of(rows) if min(listed) == max(listed) == 1 else None
         self._idle: list[Proposer] = []
+
+    @cached_property
+    def _simplex(self) -> "Simplex":
+        from impprob.polyhedra.simplex import Simplex
+
+        return Simplex(self.rows, self.weights)
 
     def solve(self, cost: IntArray) -> Optimum | Infeasibility:
         """The optimum or the proof that there is no feasible point, each with its certificate."""
+        if self.box is not None:
+            return self.box.solve(cost)
         listed = cost.tolist()
         if any(listed[column] < 0 for column in self._unweighted):
             raise InputError("a cost must not be negative where the weight is 0")

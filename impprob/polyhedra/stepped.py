@@ -27,20 +27,27 @@ class Steps(NamedTuple):
     columns: Indices
     values: IntArray
 
+    def times(self, vector: IntArray) -> IntArray:
+        """``matrix @ vector``."""
+        tails = integers.running_total(vector[::-1])[::-1]
+        terms = integers.times(self.values, tails[self.columns])
+        return integers.sum_by(self.rows, terms, self.shape[0])
+
 
 def table(entries: IntArray) -> "Table | SteppedTable":
     """The quicker form in which to multiply by a matrix."""
-    found = _if_few(entries, _LEAST_TABLE)
+    found = if_few(entries)
     return Table(entries) if found is None else SteppedTable(found)
 
 
 def square(entries: IntArray) -> "Square | SteppedSquare":
     """The quicker form in which to solve a square system."""
-    found = _if_few(entries, _LEAST_SQUARE)
+    found = if_few(entries, _LEAST_SQUARE)
     return Square(entries) if found is None else SteppedSquare(found)
 
 
-def _if_few(entries: IntArray, least_size: int) -> Steps | None:
+def if_few(entries: IntArray, least_size: int = _LEAST_TABLE) -> Steps | None:
+    """The steps of a large matrix, if they are few."""
     return steps(entries, entries.size // _ENTRIES_PER_STEP) if entries.size >= least_size else None
 
 
@@ -51,11 +58,8 @@ def steps(entries: IntArray, most: int) -> Steps | None:
         return None
     rows, columns = np.divmod(np.flatnonzero(changes), entries.shape[1])
     before = np.where(columns > 0, entries[rows, columns - 1], 0)
-    return Steps(entries.shape, rows, columns, entries[rows, columns].astype(object) - before)
-
-
-def _tail_sums(values: list[Any]) -> list[Any]:
-    return list(accumulate(reversed(values)))[::-1]
+    subtract = np.subtract if entries.dtype.kind == "f" else lambda a, b: integers.plus(a, -b)
+    return Steps(entries.shape, rows, columns, subtract(entries[rows, columns], before))
 
 
 class SteppedTable:
@@ -66,9 +70,7 @@ class SteppedTable:
 
     def times(self, vector: list[Any]) -> list[Any]:
         """``matrix @ vector``."""
-        shape, rows, columns, values = self._steps
-        tails = np.array(_tail_sums(list(map(int, vector))), dtype=object)
-        products: list[Any] = integers.sum_by(rows, values * tails[columns], shape[0]).tolist()
+        products: list[Any] = self._steps.times(integers.pack(list(map(int, vector)))).tolist()
         return products
 
     def rest(self, vector: list[Any], scale: Any, rows: list[int], factors: list[Any]) -> list[Any]:

@@ -183,3 +183,14 @@ def test_a_table_read_in_parts_keeps_its_rows_and_their_numbers(monkeypatch):
     assert (model.lower(8), model.lower(7, given={7, 8})) == (F(1, 28), F(1, 27))
     with pytest.raises(ip.InputError, match="judgement 10 "):
         ip.CredalSet(range(10), [*said, P(0) > 0])
+
+
+def test_many_bounds_on_single_outcomes_are_explained_by_their_own_stakes():
+    said = [P(k).between(F(1, 1000), F(k + 1, 1000)) for k in range(400)]
+    model = ip.CredalSet(range(400), said)
+    why = model.explain({0, 1}, side="upper")
+    assert (why.value, why.stakes[:4], any(why.stakes[4:])) == (F(3, 1000), (0, 1, 0, 1), False)
+    assert why.verify()
+    outsider = [F(2, 1000), F(1, 1000), F(600, 1000), *[F(1, 1000)] * 397]
+    assert not model.contains(outsider)
+    assert not dataclasses.replace(why, pmf=ip.Pmf(range(400), outsider)).verify()

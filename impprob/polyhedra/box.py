@@ -1,0 +1,78 @@
+"""Rows that each bound one coordinate of the simplex, whose programs take one sort."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.integers import IntArray
+from impprob.core.rationals import Vector
+from impprob.polyhedra.certificates import Optimum
+
+_FEW = 32  # with at most this many rows or columns, a program is quick enough
+
+
+def fill(low: IntArray, room: IntArray, spare: int) -> IntArray:
+    """Each place gets its lower bound, and what is spare fills the first ones first."""
+    before = np.cumsum(room, axis=-1) - room
+    masses: IntArray = low + np.minimum(np.maximum(spare - before, 0), room)
+    return masses
+
+
+class Box:
+    """The points between ``low`` and ``high`` that add up to ``whole``."""
+
+    def __init__(self, size: int, spikes: list[tuple[int, int, int]]) -> None:
+        # For each side and place: the tightest bound, its row, and by how much that row's entry
+        # stands out.
+        sides = [[(Fraction(end), -1, 1)] * size for end in (0, 1)]
+        for row, (place, spike, rest) in enumerate(spikes):
+            bound = Fraction(rest, rest - spike)  # where spike * p + rest * (1 - p) is 0
+            side = sides[spike < rest]
+            if bound > side[place][0] if spike > rest else bound < side[place][0]:
+                side[place] = bound, row, abs(spike - rest)
+        bounds, rows, gaps = zip(*sides[0], *sides[1], strict=True)
+        units = Vector.from_ratios((1, gap) for gap in gaps)
+        self.whole, self._units, self._rows = units.denominator, units.numerators, np.array(rows)
+        tops = [bound.numerator * (self.whole // bound.denominator) for bound in bounds]
+        self.is_empty = not sum(tops[:size]) <= self.whole <= sum(tops[size:]) or any(
+            map(int.__gt__, tops[:size], tops[size:])
+        )
+        ends = integers.widen(integers.pack(tops), max(map(abs, tops)) * (size + 1))
+        self.low, self.high = ends[:size], ends[size:]
+
+    @classmethod
+    def of(cls, rows: IntArray) -> "Box | None":
+        """The box, if there are many rows, each constant but for one entry, and it has a point."""
+        if min(rows.shape) <= _FEW or _spikes(rows[:1]) is None:
+            return None
+        box = None if (spikes := _spikes(rows)) is None else cls(rows.shape[1], spikes)
+        return None if box is None or box.is_empty else box
+
+    def solve(self, cost: IntArray) -> Optimum:
+        """The optimum of the program whose weights are all 1."""
+        order, spare = np.argsort(cost, kind="stable"), self.whole - integers.total(self.low)
+        room = (self.high - self.low)[order]
+        masses = fill(self.low[order], room, spare)
+        # Dearer places than the last one filled are held by their lower bounds, cheaper by the upper.
+        excess = integers.plus(cost, -int(cost[order[(np.cumsum(room) >= spare).argmax()]]))
+        prices = np.concatenate([excess, -excess])
+        held, used = np.flatnonzero((prices > 0) & (self._rows >= 0)), np.flatnonzero(masses)
+        multipliers = integers.times(prices[held], self._units[held])
+        return Optimum(
+            integers.dot(cost[order], masses),
+            self.whole,
+            dict(zip(order[used].tolist(), masses[used].tolist(), strict=True)),
+            dict(zip(self._rows[held].tolist(), multipliers.tolist(), strict=True)),
+        )
+
+
+def _spikes(rows: IntArray) -> list[tuple[int, int, int]] | None:
+    """If each row is constant but for one entry: its place, its value, and the constant."""
+    rest = np.sort(rows[:, :3])[:, 1]
+    differs = rows != rest[:, None]
+    if np.any(differs.sum(axis=1) != 1):
+        return None
+    return list(
+        zip(differs.argmax(axis=1).tolist(), rows[differs].tolist(), rest.tolist(), strict=True)
+    )
