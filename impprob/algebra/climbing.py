@@ -37,7 +37,8 @@ def climb(model: Model) -> FloatArray:
     for _ in range(200 + 50 * size):
         corners, weights = _best_mixture(corners, weights)
         masses: FloatArray = weights @ corners
-        slopes = np.log(np.maximum(masses, _LEAST_MASS))
+        # A floor loosens the bound below by a tenth of the gap, and spares steps too small to take.
+        slopes = np.log(np.maximum(masses, GAP / 10 / size))
         corner = cheapest(np.rint(slopes * _COST_SCALE).astype(np.int64))
         # By concavity, no member has more entropy than this one by more than the gap.
         if (masses - corner[0]) @ slopes <= GAP / 2:

@@ -10,8 +10,10 @@ from impprob.algebra.variables import on_one_frame
 from impprob.core import integers
 from impprob.core.errors import InputError
 from impprob.core.frame import MAX_EVENTS
+from impprob.core.rationals import Rows
 from impprob.models import Model, Pmf, Statement
 from impprob.models.constraints import check_entries
+from impprob.models.intervals import IntervalModel
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import MAX_VERTICES, LinearProgram, Optimum
 
@@ -26,7 +28,7 @@ def distance(
 
     - ``"hausdorff"``: the farthest that a member of one is from the other model. It is also the
       greatest gap between lower values of a gamble with values from 0 to 1. It takes a program for
-      each vertex, up to ``limit``, except between pmfs or small 2-monotone models.
+      each vertex, up to ``limit``, except between pmfs or 2-monotone models on up to 20 outcomes.
     - ``"events"``: the greatest gap between lower probabilities, over up to ``limit`` events.
     - ``"nearest"``: between the two closest members; 0 when the models meet.
 
@@ -42,9 +44,10 @@ def distance(
         return _nearest(model, other)
     # A 2-monotone lower value is a mixture of those of events, so some event has the greatest gap.
     is_monotone = all(isinstance(one, TwoMonotoneModel | Pmf) for one in (model, other))
-    is_small = len(model.frame) < (limit or MAX_EVENTS).bit_length()
-    if kind == "events" or (kind == "hausdorff" and is_monotone and is_small):
-        tables = [one.lower_table(limit or MAX_EVENTS).vector for one in (model, other)]
+    is_small = 1 << len(model.frame) <= MAX_EVENTS
+    if kind == "events" or (is_monotone and is_small):
+        most = limit if limit and kind == "events" else MAX_EVENTS
+        tables = [one.lower_table(most).vector for one in (model, other)]
         gaps = tables[0] - tables[1]
         return abs(gaps[int(np.abs(gaps.numerators).argmax())])
     pairs = (model, other), (other, model)
@@ -56,9 +59,8 @@ def distance(
 
 
 def _nearest(model: Model, other: Model) -> Fraction:
-    if isinstance(model, Pmf) and isinstance(other, Pmf):
-        gaps = model.vector - other.vector
-        return Fraction(integers.total(np.abs(gaps.numerators)), 2 * gaps.denominator)
+    if isinstance(model, Pmf | IntervalModel) and isinstance(other, Pmf | IntervalModel):
+        return _between_intervals(model, other)
     # The variables are those of each model, then the first one's excess on each outcome.
     size, mixings = len(model.frame), [mixing_of(model), mixing_of(other)]
     ends = np.cumsum([*map(len, mixings), size]).tolist()
@@ -74,3 +76,19 @@ def _nearest(model: Model, other: Model) -> Fraction:
     found = LinearProgram(system.rows(), totals * (owners == 0)).solve(1 * (owners == 2))
     assert isinstance(found, Optimum), "each model has a member"
     return found.value
+
+
+def _between_intervals(model: Model, other: Model) -> Fraction:
+    """The most by which an event's lower probability in one exceeds its upper one in the other."""
+    bounds = [
+        side for one in (model, other) for side in (one.outcome_lowers(), one.outcome_uppers())
+    ]
+    (low, high, floor, cap), whole = Rows.stack(bounds, len(model.frame)).aligned()
+    # Each of the two comes from the bounds inside the event, or from those outside it.
+    gaps = (
+        integers.total(np.maximum(low - cap, 0)),
+        integers.total(np.maximum(floor - high, 0)),
+        integers.total(np.maximum(low, floor)) - whole,
+        whole - integers.total(np.minimum(high, cap)),
+    )
+    return Fraction(max(gaps), whole)

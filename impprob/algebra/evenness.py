@@ -132,11 +132,11 @@ def _tilted(model: Model) -> FloatArray | None:
     most = np.logaddexp.reduce(multipliers @ scaled) + _NOISE * multipliers.sum()
     # Mix the guess with as little of anything else as makes it a member.
     point = np.rint(np.where(guess > _NOISE, guess, 0) * _GRID).astype(np.int64)
-    weights = np.append(np.full(size, _GRID), integers.total(point))
-    table = np.column_stack([integers.times(rows, _GRID), integers.dot(rows, point)])
+    weights = np.append(np.ones(size, dtype=np.int64), integers.total(point))
+    table = np.column_stack([rows, integers.dot(rows, point)])
     found = LinearProgram(table, weights).solve(np.append(np.ones(size, dtype=np.int64), 0))
     assert isinstance(found, Optimum), "a model has a member"
     shares = found.point(size + 1).astype(object)
-    member = shares[:-1] * _GRID + shares[-1] * point.astype(object)
+    member = shares[:-1] + shares[-1] * point.astype(object)
     masses = integers.quotients(member, member.sum())
     return masses if most - entropy_of(masses) <= GAP else None

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from impprob.algebra.distances import distance
 from impprob.algebra.entropy import hartley, log_of, lower_entropy, upper_entropy
 from impprob.belief.sources import as_normal, read_sources
 from impprob.belief.transforms import pignistic, plausibility_transform
@@ -52,9 +53,8 @@ def jousselme_distance(model: Any, other: Any, *, squared: bool = False, limit: 
 def tessem_distance(model: Any, other: Any) -> Fraction:
     """The greatest gap between the pignistic probabilities of an event."""
     frame, both, _ = read_sources([model, other])
-    mine, theirs = (pignistic(MassFunction.from_focal_sets(frame, focal)).vector for focal in both)
-    gaps = mine - theirs
-    return Fraction(integers.total(np.abs(gaps.numerators)), 2 * gaps.denominator)
+    mine, theirs = (pignistic(MassFunction.from_focal_sets(frame, focal)) for focal in both)
+    return distance(mine, theirs)
 
 
 def lp_distance(model: Any, other: Any, p: float = 2) -> Any:

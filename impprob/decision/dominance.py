@@ -12,7 +12,7 @@ from impprob.core import integers
 from impprob.core.display import show
 from impprob.core.errors import check_choice
 from impprob.core.gamble import Gamble
-from impprob.core.integers import IntArray
+from impprob.core.integers import Indices, IntArray
 from impprob.core.verdict import Evidence
 from impprob.decision.choice import Choice, Problem
 from impprob.models import Model, Pmf, Statement
@@ -59,19 +59,21 @@ class Beaten(Evidence):
 
 @dataclass(frozen=True, eq=False)
 class Unbeaten(Evidence):
-    """For each option, a certificate that it is no better under some member."""
+    """Each other option is no better under one of these members."""
 
     supports = True
     problem: Problem
     option: int
-    certificates: tuple[Any, ...]
+    members: tuple[Membership, ...]
 
     def verify(self) -> bool:
-        gains = (_gain(self.problem, self.option, {rival: 1}) for rival in range(len(self.problem)))
-        return len(self.certificates) == len(self.problem) and all(
-            why.value <= 0 and self.problem.is_certified(why, gain)
-            for why, gain in zip(self.certificates, gains, strict=True)
-        )
+        is_cleared = np.zeros(len(self.problem), dtype=bool)
+        for member in self.members:
+            if not (member.is_about(self.problem.model) and member.verify()):
+                return False
+            values = integers.dot(self.problem.rows, member.pmf.vector.numerators)
+            is_cleared |= values <= values[self.option]
+        return bool(is_cleared.all())
 
     def __str__(self) -> str:
         return (
@@ -153,9 +155,10 @@ def maximal(model: Model | Statement, options: Any) -> Choice:
     (Choice({'left', 'safe', 'right'}), Choice({'left', 'right'}))
     """
     problem = Problem(model, options)
-    rivals = _Contest(problem).rivals()
+    contest = _Contest(problem)
+    rivals = contest.rivals()
     kept = [option for option in range(len(problem)) if option not in rivals]
-    return Choice.of(problem, kept, partial(_maximality, problem, rivals))
+    return Choice.of(problem, kept, partial(_maximality, problem, contest, rivals))
 
 
 def e_admissible(model: Model | Statement, options: Any) -> Choice:
@@ -213,6 +216,8 @@ class _Contest:
         self.may_beat = np.ones((count, count), dtype=bool)
         self.has_won = np.zeros(count, dtype=bool)
         self._lead = np.full((count, count), count)
+        self._points: list[IntArray] = []
+        self._ranks: list[Indices] = []
         # An option's best case is the likeliest to clear it.
         minima = problem.model.minimise(-problem.rows)
         for option in range(count):
@@ -223,6 +228,17 @@ class _Contest:
         np.minimum(self._lead, ranks[:, None] - ranks, out=self._lead)
         self.may_beat = self._lead > 0
         self.has_won |= ranks == ranks.max()
+        self._points.append(point)
+        self._ranks.append(ranks)
+
+    def defenders(self, option: int) -> list[IntArray]:
+        """A few of the members seen, such that no rival beats an unbeaten option under them all."""
+        ranks = np.array(self._ranks)
+        clears, chosen = ranks <= ranks[:, [option]], []
+        while clears.size:
+            chosen.append(int(clears.sum(axis=1).argmax()))
+            clears = clears[:, ~clears[chosen[-1]]]
+        return [self._points[at] for at in chosen]
 
     def rivals(self) -> dict[int, int]:
         """For each option that is beaten, one that beats it."""
@@ -254,11 +270,13 @@ def _overlap(problem: Problem, option: int) -> Evidence:
     return Overlap(problem, option, explain(problem.gamble(option), side="upper"), lowers)
 
 
-def _maximality(problem: Problem, rivals: dict[int, int], option: int) -> Evidence:
+def _maximality(
+    problem: Problem, contest: _Contest, rivals: dict[int, int], option: int
+) -> Evidence:
     if option in rivals:
         return _beaten(problem, option, {rivals[option]: Fraction(1)})
-    gains = (_gain(problem, option, {rival: 1}) for rival in range(len(problem)))
-    return Unbeaten(problem, option, tuple(map(problem.model.explain, gains)))
+    pmfs = (Pmf.unchecked(problem.model.frame, point) for point in contest.defenders(option))
+    return Unbeaten(problem, option, tuple(problem.model.contains(pmf).witness for pmf in pmfs))
 
 
 def _find_best(problem: Problem, option: int, others: Iterable[int]) -> Optimum | Infeasibility:

@@ -17,6 +17,7 @@ from impprob.models.pbox import PBox
 from impprob.models.pmf import Pmf
 from impprob.models.possibility import Possibility
 from impprob.models.probability_intervals import ProbabilityIntervals
+from impprob.models.reordered import on_frame
 from impprob.models.stated_probabilities import LowerProbability, UpperProbability
 from impprob.models.statements import Assessment, Statement, as_model
 
@@ -42,4 +43,5 @@ __all__ = [
     "UpperProbability",
     "Vacuous",
     "as_model",
+    "on_frame",
 ]

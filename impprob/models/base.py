@@ -54,6 +54,11 @@ class Model(Frozen, Tabular, ABC):
         described: Constraints = self.__dict__["_constraints"]
         return described
 
+    def shares_description(self, other: Model) -> bool:
+        """Whether the two are one object, or hold the very same `constraints`."""
+        made = self.__dict__.get("_constraints")
+        return self is other or (made is not None and made is other.__dict__.get("_constraints"))
+
     def lower(self, gamble: Any, given: Any = None) -> Fraction:
         """The least expectation of a gamble, or the least probability of an event.
 
@@ -224,7 +229,8 @@ class Model(Frozen, Tabular, ABC):
         if not isinstance(other, Model):
             return NotImplemented
         is_comparable = inclusion.same_outcomes(self.frame, other.frame)
-        return self is other or (is_comparable and bool(self.equals(other)))
+        with naming("equals"):  # a refusal advises its `limit`
+            return self is other or (is_comparable and bool(self.equals(other)))
 
     def __hash__(self) -> int:
         # Equal models of any class, in any order of outcomes, agree on this one gamble.

@@ -103,7 +103,7 @@ class CoveredVertices(Evidence):
 
 @dataclass(frozen=True, eq=False)
 class WithinDefinition(Evidence):
-    """The inner model's own bounds meet those that define the outer one. Both are closed forms."""
+    """The models have one description, or are closed forms whose defining bounds are compared."""
 
     supports = True
     inner: models.Model
@@ -114,7 +114,7 @@ class WithinDefinition(Evidence):
         return costs is not None and _lower_member(self.inner, self.outer, costs) is None
 
     def __str__(self) -> str:
-        return "The inner model's own bounds meet those that define the outer one."
+        return "By its own definition, the inner model meets all that defines the outer one."
 
 
 Inclusion: TypeAlias = ImpliedConstraints | CoveredVertices | WithinDefinition
@@ -199,9 +199,11 @@ def equals(one: models.Model, other: models.Model, limit: int) -> Verdict:
 
 def _deciding_costs(inner: models.Model, outer: models.Model) -> IntArray | None:
     # On a few outcomes the explicit certificates are short, and teach more.
-    if len(inner.frame) <= _FEW_OUTCOMES or inner.frame.positions_in(outer.frame) is not None:
+    if len(inner.frame) <= _FEW_OUTCOMES:
         return None
-    return outer.deciding_costs(inner)
+    if inner.shares_description(outer):
+        return np.zeros((0, len(inner.frame)), dtype=np.int64)
+    return outer.deciding_costs(models.on_frame(inner, outer.frame))
 
 
 def _lower_member(inner: models.Model, outer: models.Model, costs: IntArray) -> IntArray | None:

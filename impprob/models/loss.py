@@ -193,10 +193,10 @@ def refuse_loss(constraints: Constraints) -> None:
 def _find_loss(constraints: Constraints) -> Loss:
     """A sure loss if there is one, else a partial loss, on an irreducible set of judgements."""
     everything = np.arange(len(constraints))
-    culprits = (
-        _sure_culprits if _sure_culprits(constraints, everything) is not None else _partial_culprits
-    )
-    rows = _irreducible(partial(culprits, constraints), everything)
+    rows = _sure_culprits(constraints, everything)
+    if rows is None or constraints.polytope.program().box is None:  # a box names none to spare
+        culprits = _partial_culprits if rows is None else _sure_culprits
+        rows = _irreducible(partial(culprits, constraints), everything)
     inside = constraints.reach(rows)
     stakes = constraints.stakes_from_subset(rows, _best_stakes(constraints.subset(rows), inside))
     return Loss(constraints, stakes, Event.from_indicator(constraints.frame, inside))

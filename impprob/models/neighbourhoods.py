@@ -1,5 +1,6 @@
 """Neighbourhoods of a pmf. A bound takes one sort."""
 
+import itertools
 from fractions import Fraction
 from typing import Any
 
@@ -162,15 +163,35 @@ class ConstantOddsRatio(ClosedFormModel):
         return Minima(tops[rows, last].tolist(), bottoms[rows, last].tolist(), point)
 
     def separating_cost(self, masses: Vector) -> IntArray | None:
-        if np.any(is_impossible := (self._high == 0) & (masses.numerators > 0)):
-            return np.where(is_impossible, -1, 0)
+        broken = self._worst_odds(masses.numerators, masses.numerators)
+        is_broken = integers.dot(broken, masses.numerators) < 0
+        return broken[is_broken.argmax()] if is_broken.any() else None
+
+    def deciding_costs(self, inner: Model) -> IntArray | None:
+        # In these, one member has any outcome at its least and any other at its most.
+        if isinstance(inner, ConstantOddsRatio):
+            return self._worst_odds(inner._low, inner._high)
+        if isinstance(inner, ClosedFormModel) and isinstance(inner, TwoMonotoneModel):
+            return self._worst_odds(
+                inner.outcome_lowers().numerators, inner.outcome_uppers().numerators
+            )
+        return super().deciding_costs(inner)
+
+    def _worst_odds(self, least: IntArray, most: IntArray) -> IntArray:
+        """The gambles of the bounds that such weights on the outcomes come nearest to breaking."""
         support = np.flatnonzero(self._high)
-        ratios = integers.order_keys(masses.numerators[support], self._high[support])
-        least, most = support[ratios.argmin()], support[ratios.argmax()]
-        cost = np.zeros_like(self._high)
-        cost[least] += self._high[most]
-        cost[most] -= self._low[least]
-        return cost if integers.dot(cost, masses.numerators) < 0 else None
+        lows, highs = (
+            support[np.argsort(integers.order_keys(weights[support], self._high[support]))]
+            for weights in (least, -most)
+        )
+        # The two ends may be one outcome, so the runners-up take part too.
+        pairs = list(itertools.product(lows[:2], highs[:2]))
+        costs = np.zeros((1 + len(pairs), len(self._high)), dtype=self._high.dtype)
+        costs[0, self._high == 0] = -1
+        for cost, (low, high) in zip(costs[1:], pairs, strict=True):
+            cost[low] += self._high[high]
+            cost[high] -= self._low[low]
+        return costs
 
     def least_member(self, margin: Vector, order: IntArray) -> IntArray:
         return np.where(margin.numerators < 0, self._high, self._low)

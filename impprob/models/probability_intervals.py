@@ -18,6 +18,7 @@ from impprob.core.verdict import Evidence, Verdict
 from impprob.models.constraints import Constraints
 from impprob.models.intervals import IntervalModel
 from impprob.models.loss import Bet, Loss
+from impprob.polyhedra.box import find_clash
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,17 +141,10 @@ class ProbabilityIntervals(IntervalModel):
         self._set_bounds(
             frame, _read_bounds(frame, lower, "lower"), _read_bounds(frame, upper, "upper")
         )
-        bought: list[int] = np.flatnonzero(self._room < 0)[:1].tolist()
-        sold = list(bought)
-        if not bought and self._spare < 0:
-            order = np.argsort(-self._low, kind="stable")
-            bought = sorted(
-                order[: 1 + (np.cumsum(self._low[order]) > self._whole).argmax()].tolist()
-            )
-        elif not bought and integers.total(self._high) < self._whole:
-            sold = list(range(len(frame)))
-        if bought or sold:
+        if len(clash := find_clash(self._low, self._high, self._whole)):
+            size = len(frame)
             bounds = Vector(self._low, self._whole), Vector(self._high, self._whole)
+            bought, sold = clash[clash < size].tolist(), (clash[clash >= size] - size).tolist()
             raise SureLossError(EmptyIntervals(frame, *bounds, tuple(bought), tuple(sold)))
 
     @classmethod

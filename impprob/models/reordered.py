@@ -9,9 +9,12 @@ from impprob.models.base import Model
 from impprob.models.constraints import Constraints
 from impprob.models.credal_set import CredalSet
 from impprob.models.focal_sets import merge
+from impprob.models.intervals import IntervalModel
 from impprob.models.mass_function import MassFunction
+from impprob.models.neighbourhoods import ConstantOddsRatio, Contamination, TotalVariation
 from impprob.models.pmf import Pmf
 from impprob.models.possibility import Possibility
+from impprob.models.probability_intervals import ProbabilityIntervals
 
 
 def on_frame(model: Model, frame: Frame) -> Model:
@@ -21,6 +24,13 @@ def on_frame(model: Model, frame: Frame) -> Model:
         return model
     if isinstance(model, Pmf | Possibility):
         return type(model).from_vector(frame, model.vector.take(positions))
+    if isinstance(model, Contamination | TotalVariation | ConstantOddsRatio):
+        return type(model)(Pmf.from_vector(frame, model.base.vector.take(positions)), model.delta)
+    if isinstance(model, IntervalModel):
+        lower, upper = model.outcome_lowers(), model.outcome_uppers()
+        return ProbabilityIntervals.from_vectors(
+            frame, lower.take(positions), upper.take(positions)
+        )
     if isinstance(model, MassFunction):
         focal = model.focal_sets()
         masks = masks_of(focal.members()[:, positions])

@@ -5,9 +5,9 @@ from fractions import Fraction
 import numpy as np
 
 from impprob.core import integers
-from impprob.core.integers import IntArray
+from impprob.core.integers import Indices, IntArray
 from impprob.core.rationals import Vector
-from impprob.polyhedra.certificates import Optimum
+from impprob.polyhedra.certificates import Infeasibility, Optimum
 
 _FEW = 32  # with at most this many rows or columns, a program is quick enough
 
@@ -17,6 +17,19 @@ def fill(low: IntArray, room: IntArray, spare: int) -> IntArray:
     before = np.cumsum(room, axis=-1) - room
     masses: IntArray = low + np.minimum(np.maximum(spare - before, 0), room)
     return masses
+
+
+def find_clash(low: IntArray, high: IntArray, whole: int) -> Indices:
+    """Bounds that no point meets, none of them spare. The lower ones are numbered first."""
+    size = len(low)
+    if (alone := np.flatnonzero(np.append(low > whole, high < 0))).size:
+        return alone[:1]
+    if (crossed := np.flatnonzero(low > high)).size:
+        return np.array([crossed[0], crossed[0] + size])
+    if integers.total(low) > whole:
+        order = np.argsort(-low, kind="stable")
+        return np.sort(order[: 1 + (np.cumsum(low[order]) > whole).argmax()])
+    return size + np.arange(size if integers.total(high) < whole else 0)
 
 
 class Box:
@@ -35,22 +48,23 @@ class Box:
         units = Vector.from_ratios((1, gap) for gap in gaps)
         self.whole, self._units, self._rows = units.denominator, units.numerators, np.array(rows)
         tops = [bound.numerator * (self.whole // bound.denominator) for bound in bounds]
-        self.is_empty = not sum(tops[:size]) <= self.whole <= sum(tops[size:]) or any(
-            map(int.__gt__, tops[:size], tops[size:])
-        )
         ends = integers.widen(integers.pack(tops), max(map(abs, tops)) * (size + 1))
         self.low, self.high = ends[:size], ends[size:]
+        self._clash = find_clash(self.low, self.high, self.whole)
+        self.is_empty = bool(len(self._clash))
 
     @classmethod
     def of(cls, rows: IntArray) -> "Box | None":
-        """The box, if there are many rows, each constant but for one entry, and it has a point."""
+        """The box, if there are many rows and each is constant but for one entry."""
         if min(rows.shape) <= _FEW or _spikes(rows[:1]) is None:
             return None
-        box = None if (spikes := _spikes(rows)) is None else cls(rows.shape[1], spikes)
-        return None if box is None or box.is_empty else box
+        return None if (spikes := _spikes(rows)) is None else cls(rows.shape[1], spikes)
 
-    def solve(self, cost: IntArray) -> Optimum:
-        """The optimum of the program whose weights are all 1."""
+    def solve(self, cost: IntArray) -> Optimum | Infeasibility:
+        """Solve the program whose weights are all 1."""
+        if self.is_empty:
+            rows, units = self._rows[self._clash].tolist(), self._units[self._clash].tolist()
+            return Infeasibility(dict(zip(rows, units, strict=True)))
         order, spare = np.argsort(cost, kind="stable"), self.whole - integers.total(self.low)
         room = (self.high - self.low)[order]
         masses = fill(self.low[order], room, spare)

@@ -3,11 +3,12 @@
 from typing import Any
 
 import numpy as np
-from flint import fmpz_mat
+from flint import fmpz_mat, nmod_mat
 
 from impprob.core import integers
 from impprob.core.integers import IntArray
 
+_PRIME = 2**61 - 1
 _LARGE = 900  # entries
 _LONG, _MOST_BY_ELIMINATION = 2**32, 30
 
@@ -59,6 +60,14 @@ class Square:
             raise ZeroDivisionError("the matrix is singular")
         sign = 1 if scale > 0 else -1
         return [sign * echelon[row, size] for row in range(size)], sign * scale
+
+
+def independent(entries: IntArray) -> list[int]:
+    """Columns that are independent, the first ones first; as many as a large prime shows."""
+    echelon, rank = nmod_mat(from_array(entries), _PRIME).rref()
+    return [
+        next(at for at, entry in enumerate(row) if int(entry)) for row in echelon.tolist()[:rank]
+    ]
 
 
 def from_array(entries: IntArray) -> Any:

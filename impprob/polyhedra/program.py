@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from impprob.polyhedra.highs import Proposer
     from impprob.polyhedra.simplex import Simplex
 
-# With at most this many rows or columns, a few exact pivots beat starting HiGHS.
-_FEW = 4
+# With so few rows or columns, and not many of the other, exact pivots beat starting HiGHS.
+_FEW, _MANY = 4, 64
 
 
 class LinearProgram:
@@ -53,7 +53,7 @@ class LinearProgram:
         listed = cost.tolist()
         if any(listed[column] < 0 for column in self._unweighted):
             raise InputError("a cost must not be negative where the weight is 0")
-        if min(self.rows.shape) <= _FEW:
+        if not len(self.rows) or (min(self.rows.shape) <= _FEW and max(self.rows.shape) <= _MANY):
             return self._simplex.solve(listed)
         proposer = self._borrow()
         found = self._simplex.solve(listed, proposer.propose(cost), proposer.refine)

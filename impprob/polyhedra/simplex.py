@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from impprob.core.integers import IntArray
-from impprob.polyhedra import stepped
+from impprob.polyhedra import matrices, stepped
 from impprob.polyhedra.certificates import Basis, Infeasibility, Optimum
 
 Refine: TypeAlias = Callable[[list[Any], list[Any] | None], Basis | None]
@@ -90,10 +90,19 @@ class Simplex:
         return corner, suspect, priced
 
     def _corner(self, basis: Basis | None) -> "_Corner | None":
-        try:
-            return basis and _Corner(self, *basis[:2])
-        except ZeroDivisionError:
+        if basis is None:
             return None
+        try:
+            return _Corner(self, *basis[:2])
+        except ZeroDivisionError:
+            # Rounding hid a dependence. The rest of the basis is still a good place to start.
+            rows = [self.height, *basis.tight]
+            block = self.table[np.ix_(rows, basis.support)]
+            tight = [rows[at] for at in matrices.independent(block.T)]
+            if tight[:1] != [self.height]:
+                return None
+            support = [basis.support[at] for at in matrices.independent(block)]
+            return _Corner(self, support, tight[1:])
 
     def _best_column(self, cost: list[int]) -> Basis:
         """The optimum when the rows are ignored; its prices are never negative."""

@@ -137,3 +137,15 @@ def test_several_models_come_one_by_one_or_in_a_list():
     pair = [ip.Possibility([0, 1], [1, 0.7]), ip.Possibility([0, 1], [0.4, 1])]
     assert ip.intersection(pair).bounds(0) == (F(3, 10), F(2, 5))
     assert ip.convex_hull(pair).bounds(0) == ip.convex_hull(*pair).bounds(0) == (0, 1)
+
+
+@given(*[testing.models(FRAMES).map(ip.outer_intervals) | testing.pmfs(FRAMES)] * 2)
+def test_intervals_are_as_near_as_their_program_says(one, other):
+    expected = ip.distance(one.credal_set(), other.credal_set(), "nearest")
+    assert ip.distance(one, other, "nearest") == expected
+
+
+@pytest.mark.parametrize("limit", [None, 1e6, 10**12])
+def test_a_larger_limit_does_not_change_the_route_of_a_distance(limit):
+    near, far = (ip.Contamination(ip.Pmf.uniform(range(36)), size) for size in (0.1, 0.3))
+    assert ip.distance(near, far, limit=limit) == F(2, 10) * F(35, 36)

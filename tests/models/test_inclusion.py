@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 import impprob as ip
+from impprob.models import on_frame
 from impprob.models.inclusion import WithinDefinition
+
+BACKWARDS = ip.Frame(range(5, -1, -1))
 
 
 def closed_forms(seed):
@@ -23,7 +26,7 @@ def closed_forms(seed):
         for kind in ip.Contamination, ip.PariMutuel, ip.TotalVariation:
             yield (model := kind(base, size))
         yield from (ip.outer_pbox(model), ip.outer_intervals(model), ip.outer_consonant(model))
-    yield ip.ConstantOddsRatio(base, F(1, 5))
+    yield from (ip.ConstantOddsRatio(base, size) for size in (F(1, 5), F(1, 3), F(99, 100)))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -34,10 +37,16 @@ def test_closed_forms_compare_as_their_bounds_on_all_events_do(seed):
     for (inner, mine), (outer, theirs) in itertools.product(
         zip(models, tables, strict=True), repeat=2
     ):
-        if isinstance(outer, ip.ConstantOddsRatio):
-            continue  # events do not determine it
+        expected = all(map(F.__ge__, mine, theirs))
+        if isinstance(outer, ip.ConstantOddsRatio):  # events do not determine it
+            base, kept = outer.base.values, 1 - outer.delta
+            expected = all(
+                p[i] * base[j] >= kept * p[j] * base[i] and (base[i] or not p[i])
+                for p in (vertex.values for vertex in inner.vertices())
+                for i, j in itertools.permutations(range(6), 2)
+            )
         verdict = inner <= outer
-        assert verdict == all(map(F.__ge__, mine, theirs)), (inner, outer)
+        assert verdict == expected == (on_frame(inner, BACKWARDS) <= outer), (inner, outer)
         assert verdict.verify()
         answers.add(type(verdict.witness))
         if not verdict:
@@ -54,3 +63,14 @@ def test_large_closed_forms_compare_without_a_table():
         assert not outer <= near
         assert near != outer
     assert not dataclasses.replace((near <= far).witness, inner=ip.Vacuous(base.frame)).verify()
+
+
+@pytest.mark.parametrize("kind", [ip.ConstantOddsRatio, ip.TotalVariation, ip.PariMutuel])
+def test_a_neighbourhood_equals_itself_in_any_form_without_its_vertices(kind):
+    base, backwards = ip.Pmf.uniform(range(40)), ip.Pmf.uniform(range(39, -1, -1))
+    model = kind(base, 0.1)
+    for same in kind(base, 0.1), kind(backwards, 0.1), model.credal_set():
+        assert model == same
+        assert model.equals(same).verify()
+    assert model <= kind(backwards, 0.2)
+    assert not model >= kind(backwards, 0.2)

@@ -194,3 +194,21 @@ def test_many_bounds_on_single_outcomes_are_explained_by_their_own_stakes():
     outsider = [F(2, 1000), F(1, 1000), F(600, 1000), *[F(1, 1000)] * 397]
     assert not model.contains(outsider)
     assert not dataclasses.replace(why, pmf=ip.Pmf(range(400), outsider)).verify()
+
+
+@pytest.mark.parametrize(
+    ("said", "count"),
+    [
+        ([P(k) >= F(1 + k % 2, 50) for k in range(40)], 31),
+        ([P(k) == F(1, 41) for k in range(40)], 40),
+        ([*(P(k) <= F(1, 2) for k in range(40)), P(7) >= F(2, 3)], 2),
+        ([*(P(k) <= F(1, 2) for k in range(40)), P(7) >= 2], 1),
+    ],
+)
+def test_a_loss_among_many_single_bounds_has_no_bet_to_spare(said, count):
+    loss = ip.Assessment(range(40), said).avoids_sure_loss().witness
+    staked = [bet.judgement for bet in loss.bets]
+    assert loss.verify()
+    assert len(staked) == count
+    for at in range(count):
+        assert ip.Assessment(range(40), staked[:at] + staked[at + 1 :]).avoids_sure_loss()

@@ -27,7 +27,7 @@ def test_a_sort_gives_what_pivots_give_with_both_certificates(slack, unit):
         rows, cost = bounds(rng, slack, unit), rng.integers(-spread, spread, SIZE)
         program, expected = LinearProgram(rows, ONES), Simplex(rows, ONES).solve(cost.tolist())
         found = program.solve(cost)
-        assert (program.box is not None) == isinstance(expected, Optimum)
+        assert program.box.is_empty != isinstance(expected, Optimum)
         if isinstance(expected, Optimum):
             assert found.value == expected.value
             assert found.verify(rows, ONES, cost)
