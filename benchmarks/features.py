@@ -422,7 +422,7 @@ GROUPS = [
                 )
             ),
             by(committee.preferred, lambda f, c: c.vote(f(gamble(c), gamble(c)))),
-            on(committee.undominated, Made(lambda c: dict(enumerate(gambles(5, len(c.frame)))))),
+            on(committee.maximal, Made(lambda c: dict(enumerate(gambles(5, len(c.frame)))))),
             by(
                 committee.minimum_relative_entropy, lambda f, c: f(pmf(len(c.frame)), [P(0) >= 0.5])
             ),

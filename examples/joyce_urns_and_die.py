@@ -10,7 +10,7 @@ balls = ip.Frame.product(host=[0, 500, 1000], you=[0, 500, 1000])
 acts = {"stand": ip.Gamble(balls, lambda drawn: drawn[0] + 500), "draw": ip.Gamble(balls, sum)}
 ignorant = ip.Committee(balls)
 print(" ", {name: ignorant.range(act) for name, act in acts.items()})
-print("  undominated:", sorted(committee.undominated(ignorant, acts)))
+print("  undominated:", sorted(committee.maximal(ignorant, acts)))
 
 print("Two urns: heads, given a black ball")
 frame = ip.Frame.product(n=range(1, 6), side=["heads", "tails"], ball=["black", "grey"])

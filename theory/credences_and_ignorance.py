@@ -140,7 +140,7 @@ def the_game_show(bonus=500):
     acts = {"stand": ip.Gamble(frame, lambda x: x[0] + bonus), "draw": ip.Gamble(frame, sum)}
     ignorant, prizes = ip.Committee(frame), ip.image(ip.Vacuous(frame), sum)
     return {
-        "the choice": (committee.undominated(ignorant, acts), {"stand", "draw"}),
+        "the choice": (committee.maximal(ignorant, acts), {"stand", "draw"}),
         "the chance of each prize": ([prizes.bounds({x}) for x in prizes.frame], [(0, 1)] * 5),
         "the uniform values": ([ip.Pmf.uniform(frame).lower(x) for x in acts.values()], [1000] * 2),
     }

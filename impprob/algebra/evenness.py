@@ -8,7 +8,7 @@ from impprob.algebra.climbing import GAP, climb, entropy_of
 from impprob.algebra.tilting import tilt
 from impprob.core import integers
 from impprob.core.event import Event, masks_of
-from impprob.core.integers import FloatArray, Indices
+from impprob.core.integers import FloatArray, Indices, IntArray
 from impprob.core.rationals import Vector
 from impprob.models import (
     ConstantOddsRatio,
@@ -26,7 +26,7 @@ from impprob.polyhedra import LinearProgram, Optimum
 
 _FEW = 32  # up to this many outcomes, climbing is quick for any model
 _PAIRS_PER_OUTCOME, _ROWS_PER_OUTCOME = 200, 3
-_NOISE, _GRID = 1e-13, 2**60
+_NOISE, _GRID, _ROOM = 1e-13, 2**52, 2**10
 
 
 def most_even(model: Model) -> FloatArray:
@@ -126,17 +126,29 @@ def _tilted(model: Model) -> FloatArray | None:
         return None
     scaled = integers.unit_scaled(rows)
     guess, multipliers = tilt(scaled, np.full(size, 1 / size))
-    if not np.isfinite(guess).all():
-        return None
     multipliers = np.maximum(multipliers, 0)
     most = np.logaddexp.reduce(multipliers @ scaled) + _NOISE * multipliers.sum()
-    # Mix the guess with as little of anything else as makes it a member.
+    if not ((scaled @ guess).min() > -GAP and most - entropy_of(guess) <= GAP):
+        return None
     point = np.rint(np.where(guess > _NOISE, guess, 0) * _GRID).astype(np.int64)
-    weights = np.append(np.ones(size, dtype=np.int64), integers.total(point))
-    table = np.column_stack([rows, integers.dot(rows, point)])
-    found = LinearProgram(table, weights).solve(np.append(np.ones(size, dtype=np.int64), 0))
-    assert isinstance(found, Optimum), "a model has a member"
-    shares = found.point(size + 1).astype(object)
-    member = shares[:-1] + shares[-1] * point.astype(object)
-    masses = integers.quotients(member, member.sum())
+    if (member := _topped_up(rows, point)) is None:
+        return None
+    masses = integers.quotients(member, integers.total(member))
     return masses if most - entropy_of(masses) <= GAP else None
+
+
+def _topped_up(rows: IntArray, point: IntArray) -> IntArray | None:
+    """A multiple of the point, with as little added as meets every row."""
+    slacks, sizes = integers.dot(rows, point), np.abs(rows).max(axis=1, initial=1)
+    if slacks.min() >= 0:
+        return point
+    # The program's unit is the worst breach. Far larger slacks would only hide it from floats.
+    unit = 1 + int((-slacks // sizes).max())
+    last = np.minimum(slacks, integers.times(sizes, unit * _ROOM))
+    is_last = np.append(np.zeros(len(point), dtype=np.int64), 1)
+    table = np.column_stack([integers.times(rows, unit), last])
+    found = LinearProgram(table, is_last).solve(1 - is_last)
+    if not isinstance(found, Optimum):
+        return None
+    shares = found.point(len(is_last))
+    return integers.plus(integers.times(shares[:-1], unit), integers.times(point, int(shares[-1])))

@@ -22,8 +22,8 @@ from .relations import (
     dilates as dilates,
     evidence_for as evidence_for,
     independent as independent,
+    maximal as maximal,
     more_probable as more_probable,
     preferred as preferred,
     scott_condition as scott_condition,
-    undominated as undominated,
 )

@@ -63,7 +63,7 @@ def preferred(option: Any, other: Any) -> Judgement:
 
 
 @or_unknown
-def undominated(committee: Committee, options: Any) -> Any:
+def maximal(committee: Committee, options: Any) -> Any:
     """The options to which no other is `preferred` by every member, as a `decision.Choice`.
 
     It is `decision.maximal` for a committee, and takes its options in the same forms.

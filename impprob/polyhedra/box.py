@@ -68,7 +68,7 @@ class Box:
         order, spare = np.argsort(cost, kind="stable"), self.whole - integers.total(self.low)
         room = (self.high - self.low)[order]
         masses = fill(self.low[order], room, spare)
-        # Dearer places than the last one filled are held by their lower bounds, cheaper by the upper.
+        # Places dearer than the last one filled are held by lower bounds, the cheaper by upper.
         excess = integers.plus(cost, -int(cost[order[(np.cumsum(room) >= spare).argmax()]]))
         prices = np.concatenate([excess, -excess])
         held, used = np.flatnonzero((prices > 0) & (self._rows >= 0)), np.flatnonzero(masses)

@@ -1,3 +1,5 @@
+import math
+import random
 from fractions import Fraction as F
 
 import numpy as np
@@ -54,3 +56,19 @@ def test_a_poor_guess_is_not_trusted(monkeypatch):
     model = ip.CredalSet(range(SIZE), [P(0) >= F(1, 2)])
     monkeypatch.setattr(evenness, "tilt", lambda rows, weights: (weights, np.zeros(len(rows))))
     assert ip.upper_entropy(model) == pytest.approx(1 + np.log2(SIZE - 1) / 2, abs=1e-7)
+
+
+def test_masses_too_small_to_add_do_not_stall_the_search():
+    rng, said = random.Random(0), []
+    weights = [rng.choice([0, 0, rng.randint(1, 9)]) for _ in range(60)]
+    while len(said) < 120:
+        start, first, last, end = sorted(rng.sample(range(61), 4))
+        if total := sum(weights[start:end]):
+            share = F(sum(weights[first:last]), total) * 10**6
+            low, high = F(math.floor(share), 10**6), F(math.ceil(share), 10**6)
+            chance = P(set(range(first, last)), given=set(range(start, end)))
+            said.append(chance.between(low, high) if rng.random() < 0.1 else chance >= low)
+    model = ip.CredalSet(range(60), said)
+    masses = evenness.most_even(model)
+    most = model.upper(np.rint(-np.log(masses + 1e-10) * 2**30).astype(int)) / 2**30
+    assert stats.entropy(weights) <= stats.entropy(masses) == pytest.approx(most, abs=1e-7)

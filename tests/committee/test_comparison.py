@@ -88,14 +88,14 @@ def test_a_shared_judgement_takes_no_program(programs):
 
 @settings(max_examples=30, deadline=None)
 @given(st.lists(ROWS, min_size=1, max_size=6))
-def test_undominated_options_against_z3(options):
+def test_maximal_options_against_z3(options):
     committee = ip.Committee(FOUR, [P(0) > P(1), P(2) >= "1/4"])
     said = MASSES[0] > MASSES[1], 4 * MASSES[2] >= 1
     means = [z3.Sum(list(map(operator.mul, row, MASSES))) for row in options]
     kept = {at for at, x in enumerate(means) if all(has_pmf(*said, x >= y) for y in means)}
-    assert joyce.undominated(committee, options) == kept
+    assert joyce.maximal(committee, options) == kept
 
 
-def test_undominated_options_under_irrational_members():
+def test_maximal_options_under_irrational_members():
     two = ip.Committee([0, 1], [P(0) * P(1) == "1/8"])  # P(0) is about 0.146 or 0.854
-    assert joyce.undominated(two, [[1, 0], [0, 1], ["1/7", "1/7"], ["1/6", "1/6"]]) == {0, 1, 3}
+    assert joyce.maximal(two, [[1, 0], [0, 1], ["1/7", "1/7"], ["1/6", "1/6"]]) == {0, 1, 3}

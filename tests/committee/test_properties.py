@@ -306,13 +306,13 @@ def test_the_greatest_entropy_of_a_thin_set():
     assert joyce.maximum_entropy(ip.Committee(range(3), [P(0) > 0, P(0) <= "1e-11"])).is_member
 
 
-def test_undominated_options_come_as_a_choice():
+def test_maximal_options_come_as_a_choice():
     """Strictly more probable is enough for the committee, and not for its closed hull."""
     committee = ip.Committee(["a", "b"], [P("a") > P("b")])
     options = {"on a": [1, 0], "on b": [0, 1], "safe": ["3/4", "3/4"]}
-    choice = joyce.undominated(committee, options)
+    choice = joyce.maximal(committee, options)
     assert choice == {"on a", "safe"}
     assert str(choice.why("on b").witness) == "Every member prefers on a to on b."
     assert all(choice.why(name).verify() for name in options)
-    assert joyce.undominated(committee, [[1, 0], [0, 1]]) == {0}
+    assert joyce.maximal(committee, [[1, 0], [0, 1]]) == {0}
     assert ip.decision.maximal(committee.hull(), [[1, 0], [0, 1]]) == {0, 1}

@@ -116,7 +116,7 @@ def test_the_game_show():
     assert ip.Committee.from_members(frame, [ip.Pmf.uniform(frame)]).agrees(
         [E(x) == 1000 for x in acts.values()]
     )
-    assert joyce.undominated(ignorant, acts) == set(expected["undominated"])
+    assert joyce.maximal(ignorant, acts) == set(expected["undominated"])
     assert ignorant.vote(joyce.preferred(*acts.values())).status == "some"
     assert ip.decision.gamma_maximin(ignorant.hull(), acts) == {expected["gamma_maximin"]}
 

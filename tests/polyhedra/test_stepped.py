@@ -1,9 +1,12 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from flint import fmpz_mat
 
 from impprob.core import integers
 from impprob.polyhedra import Infeasibility, LinearProgram, highs, layout, simplex, stepped
+from impprob.polyhedra.certificates import Basis
 
 SIZE = 70
 
@@ -95,3 +98,13 @@ def test_a_contradiction_far_in_the_tail_is_found():
     found = LinearProgram(rows, ones).find_point()
     assert isinstance(found, Infeasibility)
     assert found.verify(rows, ones)
+
+
+def test_a_singular_basis_is_repaired_and_not_thrown_away(monkeypatch):
+    sizes, square = [], stepped.square
+    monkeypatch.setattr(stepped, "square", lambda block: sizes.append(len(block)) or square(block))
+    rows = hazards(30, 20, 40)[[*range(28), 27, 28]]
+    start = Basis([*range(30)], [*range(29)])  # it holds one row twice
+    found = simplex.Simplex(rows, np.ones(30, dtype=int)).solve([1] * 29 + [0], start)
+    assert found.value == 1 - Fraction(4, 5) ** 29
+    assert sizes[:2] == [30, 29]
