@@ -103,7 +103,9 @@ def evaluate(
     gives NaN, as it does in NumPy.
     """
     count, size = points.shape
-    is_spread = size == 1 or len(_required_arguments(function)) == size
+    # What `by_name` binds takes whole points; reading a signature costs more than a small call.
+    is_bound = isinstance(function, partial) and function.func is _call_on
+    is_spread = size == 1 or (not is_bound and len(_required_arguments(function)) == size)
     # With as many rows as parameters, a function of one point could pass for one of many.
     batch = points if count > size else np.resize(points, (size + 1, size))
 

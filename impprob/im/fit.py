@@ -12,7 +12,8 @@ from impprob.continuous.parts import Part
 from impprob.core.errors import InputError, check_choice
 from impprob.core.integers import FloatArray
 from impprob.im import search
-from impprob.im.laws import Law
+from impprob.im.functions import CurveImage, SurfaceImage
+from impprob.im.laws import Law, Profile
 from impprob.im.marginal import Marginal
 from impprob.im.prior_kinds import parameter_space
 
@@ -64,6 +65,11 @@ class Fit(Contour):
         if method == "extension" and self.names == (feature,):
             return self
         with np.errstate(all="ignore"):
+            if callable(feature):
+                law = Profile(self._ordering) if method == "profile" else self._law
+                if len(self.names) > 1:
+                    return SurfaceImage(law, feature, method, self.scope)
+                return CurveImage(law, feature, CurveFit(law, method, self.scope))
             return Marginal(self._law, self.scope, feature, is_profile=method == "profile")
 
     def __repr__(self) -> str:
@@ -143,9 +149,11 @@ class SurfaceFit(Fit):
             if point is None and part.predicates:
                 bare = Hypothesis.where(part.predicates[0].function)
                 bare = bare if part.predicates[0].wanted else ~bare
-                geometry.find_inside(
+                offsets = geometry.find_inside(
                     lambda x: bare.holds(ordering.peak + x @ ordering.root.T, self.names),
                     len(self.names),
                 )
+                starts = ordering.peak + offsets @ ordering.root.T
+                point, value = search.greatest(self._law, search.into_part(ordering, part), starts)
         error = 0 if point is None else self._law.error(point, value)
         return Estimate(value, Guarantee.APPROXIMATE, error)

@@ -94,6 +94,17 @@ class Known(Law):
         return self.family.p_values(points)
 
 
+class Profile(Law):
+    """The large-sample p-value of the deviance, for one quantity of interest."""
+
+    guarantee, is_pivotal = Guarantee.APPROXIMATE, True
+
+    def _at(self, points: FloatArray) -> Any:
+        ordering = self.ordering
+        falls = ordering.height(ordering.peak[None]) - ordering.height(points) - ordering.tie
+        return special.chdtrc(1, np.maximum(2 * falls, 0))
+
+
 class Enumerated(Law):
     """A sum over all outcomes."""
 

@@ -1,11 +1,10 @@
-"""The contour of one function of the parameters."""
+"""The contour of one parameter, or of a feature that the family names."""
 
 import copy
 from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from impprob.continuous import Guarantee, IntervalUnion
 from impprob.continuous.curve import Curve
@@ -13,25 +12,25 @@ from impprob.core.integers import FloatArray
 from impprob.im import search
 from impprob.im.families import LinearRegression
 from impprob.im.families.base import Feature
-from impprob.im.laws import Law
+from impprob.im.laws import Law, Profile
 
 
 class Marginal(Curve):
-    """The contour of one function of the parameters."""
+    """The contour of a quantity with a known way to move points to each of its values."""
 
     def __init__(self, law: Law, scope: str, feature: Any, *, is_profile: bool) -> None:
         self._law, self._is_profile = law, is_profile
         ordering, family = law.ordering, law.family
         self._axis = family.names.index(feature) if feature in family.names else None
-        self.names = family.names_with_features().part(("theta" if callable(feature) else feature,))
+        self.names = family.names_with_features().part((feature,))
         self.method, self.scope = "profile" if is_profile else "extension", scope
         if (axis := self._axis) is not None:
             ends = family.lows[axis], family.highs[axis]
             known = Feature(lambda points: points[:, axis], search.along_axis(ordering, axis), ends)
         else:
             known = family.feature(feature)
-        self._feature, self._ends = known, known.ends
-        self._place = known.place or search.along_slope(ordering, known.value)
+        assert known.place is not None, "only a user's function has none"
+        self._feature, self._ends, self._place = known, known.ends, known.place
         is_closed = isinstance(family, LinearRegression) and axis is not None and not ordering.prior
         self._linear = family if is_closed and isinstance(family, LinearRegression) else None
         is_exact = is_closed and (is_profile or self._law.is_pivotal)
@@ -102,8 +101,7 @@ class Marginal(Curve):
             return self._best(value)[1]
         if (best := search.highest(ordering, place)) is None:
             return 0.0
-        top, height = ordering.height(np.array([ordering.peak, best]))
-        return float(special.chdtrc(1, max(2 * (top - height - ordering.tie), 0)))
+        return float(Profile(ordering).at(best[None])[0])
 
     def __repr__(self) -> str:
         return f"Marginal({self.names[0]}; {self.method}, {self.guarantee})"

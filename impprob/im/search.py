@@ -19,13 +19,24 @@ _PROBES = 20_000
 _STEPS, _LEADERS = (1, 0.4, 0.1, 0.02, 3e-3, 3e-4), 12
 
 
-def highest(ordering: Ordering, place: Place, starts: Any = ()) -> FloatArray | None:
-    """The point of a set with the greatest likelihood times weight; None if none was found."""
+def highest(
+    ordering: Ordering, place: Place, starts: Any = (), known: FloatArray | None = None
+) -> FloatArray | None:
+    """The point of a set with the greatest likelihood times weight; None if none was found.
+
+    From a ``known`` point of the set, the search is local.
+    """
     rng, root = np.random.default_rng(0), ordering.root
-    count = 12 * len(root)
+    count, inverse, top = (
+        12 * len(root),
+        np.linalg.inv(root),
+        ordering.guide(ordering.peak[None])[0],
+    )
     spread = np.geomspace(0.3, 30, count)[:, None] * rng.standard_normal((count, len(root)))
     tried = np.vstack([ordering.candidates, ordering.peak + spread @ root.T, *starts])
-    best, height, step = None, -np.inf, 1.0
+    best, height, step = known, -np.inf, 1.0
+    if known is not None:
+        height, tried = ordering.guide(known[None])[0], known + spread / 10 @ root.T
     for _ in range(400):
         points = _inside(ordering, place, tried)
         heights = ordering.guide(points)
@@ -35,17 +46,20 @@ def highest(ordering: Ordering, place: Place, starts: Any = ()) -> FloatArray | 
         step *= 1.5 if gain > step * (1 + step) / 4 else 0.85 if gain > step**2 / 4 else 0.5
         if best is None or step < 1e-5:
             break
-        tried = best + step * rng.standard_normal((count, len(root))) @ root.T
+        # In a heavy tail the height falls ever more slowly, and steps must be longer to match.
+        distance = np.linalg.norm(inverse @ (best - ordering.peak))
+        reach = max(1.0, distance / np.sqrt(2 * max(top - height, 0) + 1) / 2)
+        tried = best + reach * step * rng.standard_normal((count, len(root))) @ root.T
     return best
 
 
 def greatest(
-    law: Law, place: Place, starts: Any = (), enough: float = 1
+    law: Law, place: Place, starts: Any = (), enough: float = 1, known: FloatArray | None = None
 ) -> tuple[FloatArray | None, float]:
     """The best point that is found in a set, or the first with ``enough``; and its contour."""
     ordering, rng = law.ordering, np.random.default_rng(0)
     with np.errstate(all="ignore"):
-        if (best := highest(ordering, place, starts)) is None:
+        if (best := highest(ordering, place, starts, known)) is None:
             return None, 0.0
         if _is_hopeless(law, best[None])[0]:
             return best, law.floor
@@ -124,24 +138,5 @@ def along_axis(ordering: Ordering, axis: int) -> Callable[[float, FloatArray], F
             moved[~is_inside] /= 2
             moved[:, axis] = value
         return moved
-
-    return place
-
-
-def along_slope(ordering: Ordering, function: Any) -> Callable[[float, FloatArray], FloatArray]:
-    """To a value of any smooth function, by Newton's steps."""
-    root, family = ordering.root, ordering.family
-
-    def place(value: float, points: FloatArray) -> Any:
-        for _ in range(30):
-            gaps = value - (here := function(points))
-            slopes = np.column_stack([function(points + 1e-6 * x) - here for x in root.T]) * 1e6
-            steps = (gaps / (slopes**2).sum(axis=1))[:, None] * slopes
-            if not np.any(is_far := ~(np.linalg.norm(steps, axis=1) < 1e-8)):
-                break
-            moved = points + np.nan_to_num(steps) @ root.T
-            clipped = np.clip(moved, family.lows, family.highs)
-            points = np.where(clipped == moved, moved, (points + clipped) / 2)
-        return np.where(is_far[:, None], np.nan, points)
 
     return place

@@ -1,0 +1,191 @@
+"""Finding the parameters at which a user's function has certain values."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from impprob.continuous.curve import spread_grid
+from impprob.continuous.moments import standardised
+from impprob.continuous.tracing import Stretches, trace
+from impprob.core.integers import FloatArray, Indices
+from impprob.im.ordering import Ordering
+
+_RAYS, _BRANCHES = 192, 3
+_FAR = 1e9  # in spreads of the function; it stands for infinity in Newton's steps
+_NEAR_GRID = np.array([0, 0.5, 0.8, 1, 1.25, 2, 4])
+
+
+class Lines:
+    """A function along lines from one origin, which bend to stay in the parameter space."""
+
+    def __init__(
+        self, ordering: Ordering, function: Any, origin: FloatArray, directions: FloatArray
+    ) -> None:
+        self._ordering, self._function = ordering, function
+        self._origin, self._directions = origin, directions
+
+    def points(self, lines: Indices, places: FloatArray) -> FloatArray:
+        family = self._ordering.family
+        points = self._origin + places[..., None] * self._directions[lines]
+        points = np.clip(points, family.lows, family.highs)
+        return np.asarray(np.rint(points) if family.is_integer else points)
+
+    def _over(self, function: Any, lines: Indices, places: FloatArray) -> FloatArray:
+        points = self.points(lines, places)
+        rows = points.reshape(-1, points.shape[-1])
+        values, is_inside = np.full(len(rows), np.nan), self._ordering.family.holds(rows)
+        if is_inside.any():
+            values[is_inside] = function(rows[is_inside])
+        return values.reshape(points.shape[:-1])
+
+    def values(self, lines: Indices, places: FloatArray) -> FloatArray:
+        """The function, with NaN where it is not finite."""
+        values = self._over(self._function, lines, places)
+        return np.where(np.isinf(values), np.nan, values)
+
+    def heights(self, lines: Indices, places: FloatArray) -> FloatArray:
+        return np.asarray(np.fmax(self._over(self._ordering.guide, lines, places), -np.inf))
+
+    def traced(self, grid: FloatArray, far: Any = ()) -> Stretches:
+        sizes = abs(np.vstack([self._origin, self._directions]) / self._ordering.scales).max(axis=1)
+        return trace(self.values, sizes[0] / sizes[1:], grid, self.heights, far)
+
+    def best_first(self, stretches: Stretches) -> tuple[FloatArray, FloatArray, Indices]:
+        """The higher end of each stretch, its height, and the stretch's position."""
+        ends = np.array([stretches.starts, stretches.stops])
+        heights = self.heights(stretches.lines, ends)
+        order = np.argsort(-heights.max(axis=0), kind="stable")
+        places = np.choose(heights.argmax(axis=0), ends)
+        return self.points(stretches.lines, places)[order], heights.max(axis=0)[order], order
+
+
+class LevelSets:
+    """For several parameters. Rays from the peak find each branch, and local steps follow it."""
+
+    def __init__(self, ordering: Ordering, function: Callable[[FloatArray], FloatArray]) -> None:
+        self._ordering, self._function, root = ordering, function, ordering.root
+        normals = np.random.default_rng(0).standard_normal((_RAYS // 2, len(root)))
+        if len(root) == 2:
+            angles = np.linspace(0, np.pi, _RAYS // 2, endpoint=False) + 0.01
+            normals = np.column_stack([np.cos(angles), np.sin(angles)])
+        ahead, behind = (function(ordering.peak + x * root.T) for x in (1e-3, -1e-3))
+        # Beside these: each parameter alone, each with the others as they covary, and the slope.
+        units = np.vstack([normals, np.linalg.inv(root).T, root, ahead - behind])
+        units /= np.linalg.norm(units, axis=1, keepdims=True)
+        units = units[np.isfinite(units).all(axis=1)]
+        self.rays = Lines(ordering, function, ordering.peak, np.vstack([units, -units]) @ root.T)
+        grid = spread_grid(0, 1, -np.inf, np.inf, 0.15)
+        traced = self.rays.traced(grid[grid >= 0], grid[-1:])
+        self.stretches = traced.take(~traced.is_wild)
+        self.wild = self.rays.best_first(traced.take(traced.is_wild))[0]
+        near = self.rays.values(np.arange(2 * len(units)), np.array([[0.3], [1], [2]]))
+        near = near[~np.isnan(near)]
+        low, self.centre, high = np.quantile(near if len(near) else 0, [0.25, 0.5, 0.75])
+        self.spread = float(high - low or abs(self.centre) or 1)
+
+    @cached_property
+    def by_height(self) -> tuple[FloatArray, FloatArray, Stretches]:
+        """The lower end of each stretch, its height and the stretches, from the highest."""
+        found = self.stretches
+        ends = np.array([found.starts, found.stops])
+        heights = self.rays.heights(found.lines, ends)
+        points = self.rays.points(found.lines, np.choose(heights.argmin(axis=0), ends))
+        order = np.argsort(-heights.min(axis=0), kind="stable")
+        return points[order], heights.min(axis=0)[order], found.take(order)
+
+    def starts(self, low: float, high: float) -> list[tuple[FloatArray, float]]:
+        """A point on each of the best branches with a value in this range, and that value."""
+        ordering, found = self._ordering, self.stretches
+        met = found.within(self.rays.values, low, high)
+        points, _, order = self.rays.best_first(met)
+        values = met.lows[order] / 2 + met.highs[order] / 2
+        # A set that no ray meets may lie around an extreme, or beside a peak of the prior.
+        gaps = np.maximum(found.lows - high, low - found.highs)
+        closest = found.take(np.argsort(gaps, kind="stable")[:12])
+        seeds = np.vstack([ordering.candidates, self.rays.points(closest.lines, closest.starts)])
+        for end in {low, high} - {-np.inf, np.inf}:
+            points = np.vstack([points, self._moved(low, high, end, seeds)])
+            values = np.append(values, np.full(len(seeds), end))
+        is_kept = ordering.family.holds(points)
+        points, values = points[is_kept], np.nan_to_num(values[is_kept])
+        falls = ordering.guide(ordering.peak[None]) - ordering.guide(points)
+        standard, chosen = standardised(points, ordering.peak, ordering.root), []
+        # The more parameters there are, the farther the best ray may be from a branch's best point.
+        is_left = falls <= max(falls.min(initial=np.inf), 0) * len(ordering.root) * 0.6 + 0.5
+        while is_left.any() and len(chosen) < _BRANCHES:
+            best = np.flatnonzero(is_left)[falls[is_left].argmin()]
+            chosen.append((points[best], float(values[best])))
+            reach = 0.9 * np.linalg.norm(standard[best]) + 0.5
+            is_left &= np.linalg.norm(standard - standard[best], axis=1) > reach
+        return chosen
+
+    def place(self, low: float, high: float, near: float, points: FloatArray) -> FloatArray:
+        """Points moved into a range of values, by the end that is closer to ``near``."""
+        ends = np.clip([low, high], *self.centre + np.array([-_FAR, _FAR]) * self.spread)
+        end = np.clip(ends[abs(self._angle(ends) - self._angle(near)).argmin()], low, high)
+        moved = self._moved(low, high, end, points)
+        lost = np.flatnonzero(np.isnan(moved[:, 0]))
+        # Where slopes are no guide, as at a step, the ray through each point is traced.
+        if len(lost) > (moved != points).any(axis=1).sum() * 0.75:
+            peak, lost = self._ordering.peak, lost[: 12 * points.shape[1]]
+            rays = Lines(self._ordering, self._function, peak, points[lost] - peak)
+            traced = rays.traced(_NEAR_GRID)
+            met = traced.take(~traced.is_wild).within(rays.values, low, high)
+            found, _, order = rays.best_first(met)
+            lines, firsts = np.unique(met.lines[order], return_index=True)
+            moved[lost[lines]] = found[firsts]
+        return moved
+
+    def is_far(self, point: FloatArray) -> bool:
+        """Whether a point is at the end of a ray, where it stands for a limit."""
+        ordering = self._ordering
+        return bool(abs(standardised(point[None], ordering.peak, ordering.root)).max() > 1e12)
+
+    def _angle(self, values: Any) -> Any:
+        return np.arctan((values - self.centre) / self.spread)
+
+    def _moved(self, low: float, high: float, end: float, points: FloatArray) -> FloatArray:
+        values, moved = self._function(points), points.copy()
+        if (is_outside := ~((low <= values) & (values <= high))).any():
+            moved[is_outside] = self._newton(low, high, end, points[is_outside])
+        return moved
+
+    def _newton(self, low: float, high: float, value: float, points: FloatArray) -> FloatArray:
+        """Steps on the function, and also on its reciprocal, which is smooth across a pole."""
+        root, family = self._ordering.root, self._ordering.family
+        count, size = points.shape
+        found, rows = np.full(points.shape, np.nan), np.arange(2 * count)
+        points = np.tile(points, (2, 1))
+        offsets = 1e-6 * np.vstack([np.zeros(size), root.T, -root.T])[:, None]
+        for _ in range(40):
+            values = self._function((points + offsets).reshape(-1, size)).reshape(-1, len(rows))
+            gaps = np.where(
+                rows < count, values - value, 1 / (values - self.centre) - 1 / (value - self.centre)
+            )
+            slopes = (gaps[1 : size + 1] - gaps[size + 1 :]).T / 2e-6
+            steps = -(gaps[0] / (slopes**2).sum(axis=1))[:, None] * slopes
+            lengths = np.linalg.norm(steps, axis=1)
+            # Beside a pole or a step, the steps are short although the value is far off.
+            misses = abs(np.sin(self._angle(values) - self._angle(value)))
+            is_close = (misses[0] < 1e-6) & (misses.max(axis=0) < 1e-3)
+            is_done = (values[0] == value) | (is_close & (lengths < 1e-8))
+            if low < high and is_done.any():
+                # The end of a range may be attained although nothing within it is.
+                units = slopes[is_done] / np.linalg.norm(slopes[is_done], axis=1, keepdims=True)
+                for shift in 2e-8, -2e-8, 0:
+                    beside = points[is_done] + shift * np.nan_to_num(units) @ root.T
+                    is_in = (low <= (there := self._function(beside))) & (there <= high)
+                    found[rows[is_done][is_in] % count] = beside[is_in]
+            else:
+                found[rows[is_done] % count] = points[is_done]
+            is_lost = np.isnan(found[:, 0])
+            is_going = np.isfinite(lengths) & ~is_done & is_lost[rows % count]
+            if not is_going.any() or is_lost.mean() < 0.2:
+                break
+            rows, points, steps = rows[is_going], points[is_going], steps[is_going]
+            moved = points + steps @ root.T
+            clipped = np.clip(moved, family.lows, family.highs)
+            points = np.where(clipped == moved, moved, (points + clipped) / 2)
+        return found

@@ -1,0 +1,163 @@
+"""Marginals of functions with poles, turning points, steps and several branches."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy import optimize, stats
+
+import impprob as ip
+from impprob import im, threeway
+from impprob.continuous import Parameter
+from impprob.im import families
+
+ONE = im.InferentialModel(families.NormalMean()).infer([1.0])
+TWO = im.InferentialModel(families.Normal()).infer([1, -0.5, 2, 0.3, 0.8])
+MEAN = TWO.marginal("mean")  # in closed form
+Z = stats.norm.isf(0.025)
+LOW, HIGH = 1 - Z, 1 + Z
+
+
+def p_value(*means):
+    return 2 * stats.norm.sf(abs(np.array(means) - 1)).max(initial=0)
+
+
+def assert_region(contour, expected, tolerance):
+    found = np.array(contour.region(0.05))
+    assert found == pytest.approx(np.array(expected), rel=tolerance, abs=tolerance)
+
+
+@pytest.mark.parametrize(
+    ("function", "roots", "region"),
+    [
+        (
+            lambda p: 1 / p,
+            {100: [0.01], 20: [0.05], -2: [-0.5], -1e200: [0], 0: []},
+            [(-np.inf, 1 / LOW), (1 / HIGH, np.inf)],
+        ),
+        (lambda p: (p - 0.3) ** -2, {1e30: [0.3], -1: []}, [((HIGH - 0.3) ** -2, np.inf)]),
+        (lambda p: (p - 0.3) ** 2, {0: [0.3], 4: [-1.7, 2.3], -1: []}, [(0, (HIGH - 0.3) ** 2)]),
+        (lambda p: abs(p - 0.3) + 1, {1: [0.3], 2: [1.3], 0: []}, [(1, HIGH + 0.7)]),
+        (np.floor, {0: [1], 0.5: [], 2: [2], -1: [0]}, [(k, k) for k in range(-1, 3)]),
+        (lambda p: np.sign(p - 0.3), {0: [0.3], 0.5: []}, [(k, k) for k in (-1, 0, 1)]),
+        (lambda p: p > 0, {0: [0], 1: [1]}, [(0, 0), (1, 1)]),
+        (lambda p: np.sin(3 * p), {1: [np.pi / 6], 0: [np.pi / 3], 2: []}, [(-1, 1)]),
+        (np.tan, {-100: [np.pi - np.arctan(100)]}, [(-np.inf, np.inf)]),
+        (math.log, {-100: [0], 1: [math.e]}, [(-np.inf, math.log(HIGH))]),
+    ],
+)
+def test_functions_of_one_parameter(function, roots, region):
+    marginal = ONE.marginal(function)
+    assert marginal(list(roots)) == pytest.approx([p_value(*x) for x in roots.values()], abs=1e-7)
+    assert_region(marginal, region, 1e-7)
+
+
+def test_a_narrow_gap_in_a_region_is_kept():
+    marginal = im.InferentialModel(families.NormalMean()).infer([0.01]).marginal(lambda p: 1 / p)
+    assert_region(marginal, [(-np.inf, 1 / (0.01 - Z)), (1 / (0.01 + Z), np.inf)], 1e-7)
+
+
+@pytest.mark.parametrize("method", ["extension", "profile"])
+def test_hypotheses_beyond_a_pole(method):
+    marginal = ONE.marginal(lambda p: 1 / p, method)
+    for hypothesis in (-1e9, 0), Parameter() < -5, lambda x: x < 0:
+        assert marginal.upper(hypothesis) == pytest.approx(p_value(0))
+        assert threeway.from_contour(marginal)(hypothesis) is threeway.Decision.AGNOSTIC
+    assert threeway.from_contour(marginal)((-1, 0.3)) is threeway.Decision.REJECT
+
+
+def test_strict_hypotheses_at_a_step_and_at_an_extreme():
+    assert ONE.marginal(np.floor).upper(Parameter() > 2) == pytest.approx(p_value(3))
+    assert TWO.marginal(lambda mean: np.floor(mean)).upper(Parameter() > 1) == pytest.approx(
+        MEAN(2)
+    )
+    for fit in ONE, TWO:
+        square = fit.marginal((lambda p: p**2) if fit is ONE else (lambda mean: mean**2))
+        assert threeway.from_contour(square)(Parameter() >= 0) is threeway.Decision.ACCEPT
+
+
+def test_a_reciprocal_is_covered_just_when_the_mean_is():
+    engine = im.InferentialModel(families.NormalMean())
+    for x in np.linspace(-3, 3, 14):
+        region = engine.infer([x]).marginal(lambda p: 1 / p).region(0.05)
+        assert (100 in region) == (abs(x - 0.01) < Z)
+
+
+def test_an_integer_parameter_and_an_end_of_the_range():
+    # The greatest of three draws is 5, so the contour is (5 / theta) ** 3.
+    fit = im.InferentialModel(families.DiscreteUniform(3)).infer([2, 5, 3])
+    assert fit.marginal(lambda p: p * p)([25, 30, 36]) == pytest.approx([1, 0, (5 / 6) ** 3])
+    fit = im.InferentialModel(families.Binomial(8)).infer(0)
+    assert fit.marginal(lambda p: np.log(p / (1 - p)))(-500) == 1
+
+
+def test_the_coefficient_of_variation():
+    marginal, sds = TWO.marginal(lambda mean, sd: sd / mean), np.linspace(0.5, 3, 501)
+
+    def scanned(value):
+        return TWO(np.c_[sds / value, sds]).max()
+
+    values = [-1e15, -20, -2, 1, 20]
+    assert marginal(values) == pytest.approx(list(map(scanned, values)), abs=1e-4)
+    ends = [
+        optimize.brentq(lambda x: scanned(x) - 0.05, *x, xtol=1e-5) for x in [(-3, -1), (0.3, 1)]
+    ]
+    assert_region(marginal, [(-np.inf, ends[0]), (ends[1], np.inf)], 2e-4)
+    assert marginal.upper((-1e9, 0)) == pytest.approx(MEAN(0), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("function", "roots"),
+    [
+        (lambda mean: mean**2, {0: 0, 1e-10: 1e-5, 4: 2}),
+        (lambda mean: np.floor(mean), {-1: 0, 2: 2}),
+        (lambda mean: np.sign(mean), {-1: 0, 0: 0}),
+        (lambda mean: np.sin(3 * mean), {0: np.pi / 3, -1: np.pi / 2}),
+        (lambda mean: np.log(abs(mean)), {-100: 0}),
+    ],
+)
+def test_functions_of_one_of_two_parameters(function, roots):
+    assert TWO.marginal(function)(list(roots)) == pytest.approx(MEAN([*roots.values()]), abs=1e-5)
+
+
+def test_steps_and_a_lone_extreme_among_two_parameters():
+    assert_region(TWO.marginal(lambda mean: np.floor(mean)), [(k, k) for k in range(-1, 3)], 0)
+    distance = TWO.marginal(lambda mean, sd: (mean - 2) ** 2 + (sd - 1) ** 2)
+    assert distance([0, -1]) == pytest.approx([TWO([2, 1]), 0], abs=1e-6)
+
+
+def test_a_ratio_of_coefficients_against_fieller():
+    rng = np.random.default_rng(1)
+    x = rng.normal(size=(30, 4))
+    y = x[:, 0] + 0.3 * x[:, 1] + rng.normal(size=30)
+    design = np.c_[np.ones(30), x]
+    estimate, (squares,), *_ = np.linalg.lstsq(design, y)
+    covariance = np.linalg.inv(design.T @ design) * squares / 25
+    fit = im.InferentialModel(families.LinearRegression(x)).infer(y)
+    marginal = fit.marginal(lambda point: point[..., 1] / point[..., 2], "profile")
+
+    def fieller(ratio):
+        """The large-sample p-value of the linear hypothesis that this is the ratio."""
+        weights = np.array([0, 1, -ratio, 0, 0])
+        t_squared = (weights @ estimate) ** 2 / (weights @ covariance @ weights)
+        return stats.chi2.sf(30 * np.log1p(t_squared / 25), 1)
+
+    values = [-1e6, -20, -2, 0, 3, 100]
+    assert marginal(values) == pytest.approx(list(map(fieller, values)), abs=1e-5)
+    ends = [optimize.brentq(lambda r: fieller(r) - 0.05, *x) for x in [(-1e6, 0), (0, 5)]]
+    assert_region(marginal, [(-np.inf, ends[0]), (ends[1], np.inf)], 1e-3)
+
+
+@pytest.mark.parametrize("fit", [ONE, TWO])
+def test_a_function_that_cannot_be_followed_errs_towards_plausibility(fit):
+    def first(point):
+        return point if fit is ONE else point[..., 0]
+
+    assert fit.marginal(lambda point: np.sin(1e9 * first(point)))(0.123) > 0.99
+    with pytest.raises(ip.InputError, match="constant or undefined"):
+        fit.marginal(lambda point: first(point) == 0.1234)
+
+
+def test_a_predicate_far_from_the_estimate_is_not_impossible():
+    fit = im.InferentialModel(families.Normal()).infer([0, 1])
+    assert fit.upper(lambda mean: mean > 60) == pytest.approx(fit.marginal("mean")(60), rel=0.01)
