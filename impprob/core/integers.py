@@ -1,5 +1,6 @@
 """Integer arrays that never overflow: int64 while a bound proves it safe, Python ints beyond."""
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -124,6 +125,34 @@ def order_keys(numerators: IntArray, denominators: IntArray) -> IntArray:
     shift = 2 * int(denominators.max(initial=1)).bit_length()
     keys: IntArray = times(numerators, 1 << shift) // denominators
     return keys
+
+
+def fraction_ranks(numerators: IntArray, denominators: IntArray) -> Indices:
+    """`ranks` of non-negative fractions, exactly. Long ones are divided only if they nearly tie."""
+    if numerators.dtype != object:
+        return ranks(order_keys(numerators, denominators))
+    log = np.frompyfunc(lambda x: math.log2(x) if x else -1e18, 1, 1)
+    top_logs, bottom_logs = (log(x).astype(float) for x in (numerators, denominators))
+    logs = np.maximum(top_logs - bottom_logs, -1e17).ravel()
+    order = np.argsort(logs)
+    # Each log is good to a few roundings of its size, so a gap this wide is real.
+    slack = 1e-13 * (1 + top_logs.max(initial=0) + bottom_logs.max(initial=0))
+    is_new = np.diff(logs[order], prepend=-np.inf) > slack
+    tops, bottoms = (x.ravel() for x in np.broadcast_arrays(numerators, denominators))
+    edges = np.append(np.flatnonzero(is_new), len(order))
+    for run in np.flatnonzero(np.diff(edges) > 1):
+        span = slice(edges[run], edges[run + 1])
+        cells = order[span]
+        top, bottom = tops[cells], bottoms[cells].astype(object)
+        is_same = (top == top[0]) & (bottom == bottom[0]) | (top == bottom) & (top[0] == bottom[0])
+        if is_same.all() or np.all(top * bottom[0] == top[:1] * bottom):
+            continue
+        keys = order_keys(top, bottom)
+        within = np.argsort(keys)
+        order[span], is_new[span][1:] = cells[within], np.diff(keys[within]) != 0
+    found = np.empty(len(order), dtype=np.intp)
+    found[order] = np.cumsum(is_new) - 1
+    return found.reshape(numerators.shape)
 
 
 def ranks(values: IntArray) -> Indices:

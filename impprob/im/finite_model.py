@@ -78,12 +78,16 @@ class FiniteModel(ByContent, Tabular):
             raise InputError(f"the chance {show_label(outside[0])} is not between 0 and 1")
         chances = Vector.read(parameters.labels)
         check_size(len(parameters), trials + 1, trials * chances.denominator.bit_length())
-        hits, successes = (
-            chances.numerators.astype(object)[:, None],
-            np.arange(trials + 1, dtype=object),
-        )
-        ways = np.array([math.comb(trials, count) for count in successes], dtype=object)
-        table = ways * hits**successes * (chances.denominator - hits) ** successes[::-1]
+        hits = chances.numerators.astype(object)
+        misses = chances.denominator - hits
+        # Each column follows from the last by short factors, which spares all long products.
+        table, divisors = np.empty((len(hits), trials + 1), dtype=object), np.maximum(misses, 1)
+        table[:, 0] = misses**trials
+        for count in range(trials):
+            table[:, count + 1] = (
+                table[:, count] * (hits * (trials - count)) // (divisors * (count + 1))
+            )
+        table[:, trials] = hits**trials
         made = cls.__new__(cls)
         made._fill(parameters, Frame(range(trials + 1)), table, chances.denominator**trials, 0.0)
         return made

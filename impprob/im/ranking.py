@@ -88,9 +88,9 @@ class Tails:
 
 def relative_ranks(joint: IntArray, tie_tolerance: float = 0) -> Indices:
     """Rank the cells by their value over the best in their outcome's column."""
-    keys = integers.order_keys(joint, np.maximum(joint.max(axis=0), 1))
-    distinct, ranks = np.unique(keys, return_inverse=True)
-    if tie_tolerance:
-        is_apart = integers.quotients(np.diff(distinct), distinct[1:]) > tie_tolerance
-        ranks = np.append(0, np.cumsum(is_apart))[ranks]
-    return ranks.reshape(keys.shape)
+    bests = np.maximum(joint.max(axis=0), 1)
+    if not tie_tolerance:
+        return integers.fraction_ranks(joint, bests)
+    distinct, ranks = np.unique(integers.order_keys(joint, bests), return_inverse=True)
+    is_apart = integers.quotients(np.diff(distinct), distinct[1:]) > tie_tolerance
+    return np.append(0, np.cumsum(is_apart))[ranks].reshape(joint.shape)

@@ -155,7 +155,7 @@ def check_contours(
     size = len(table.parameters)
     unused = Vector(np.ones(size, dtype=np.int64))
     rows = Rows.stack([unused if one is None else one.vector for one in contours], size)
-    keys = integers.order_keys(rows.numerators.T, integers.pack(rows.denominators))
+    keys = integers.fraction_ranks(rows.numerators.T, integers.pack(rows.denominators))
     _, cells, ranks = np.unique(keys, return_index=True, return_inverse=True)
     tops, bottoms = rows.numerators.T.ravel()[cells].tolist(), cells % len(rows)
     levels = [Fraction(top, rows.denominators[row]) for top, row in zip(tops, bottoms, strict=True)]
