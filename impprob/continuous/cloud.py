@@ -165,6 +165,7 @@ class Cloud(Posterior):
     def _region(self, alpha: float) -> Any:
         if len(self.names) > 1:
             return super()._region(alpha)
+        alpha += self.slack(alpha)
         if self._ranked(np.array([self._unseen]))[0] > alpha:  # too few draws to rule values out
             return IntervalUnion([(-np.inf, np.inf)], self.guarantee, *self.names)
         rising, values = self._ladder

@@ -76,6 +76,10 @@ class Contour(ABC):
         found.names = self.names  # with any features
         return found
 
+    def slack(self, level: float) -> float:
+        """How far from a level a value may be, by rounding alone, and still tie with it."""
+        return 0.0
+
     def _region(self, alpha: float) -> Any:
         return LevelSet(self, alpha)
 
@@ -97,6 +101,10 @@ class Posterior(Contour):
     no higher.
     """
 
+    def slack(self, level: float) -> float:
+        # Masses such as 1 - 0.95 are off by a rounding of 1, and long sums by more.
+        return min(1e-14 + 1e-12 * level, 1e-6 * min(level, 1 - level))
+
     @abstractmethod
     def probability(self, hypothesis: Any) -> Estimate:
         """The posterior probability of a hypothesis."""
@@ -107,14 +115,15 @@ class LevelSet:
 
     def __init__(self, contour: Contour, alpha: float) -> None:
         self.contour, self.alpha = contour, alpha
+        self._cutoff = alpha + contour.slack(alpha)
         self.names, self.guarantee = contour.names, contour.search_guarantee
 
     def __contains__(self, point: Any) -> bool:
-        return bool(np.all(self.contour.contour(point) > self.alpha))
+        return bool(np.all(self.contour.contour(point) > self._cutoff))
 
     def meets(self, hypothesis: Any) -> bool:
         """Whether some point of the region satisfies the hypothesis."""
-        return self.contour.upper(hypothesis) > self.alpha
+        return self.contour.upper(hypothesis) > self._cutoff
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.contour!r} above {self.alpha:.6g})"

@@ -229,7 +229,7 @@ class Univariate(Posterior):
 
     def _region(self, alpha: float) -> IntervalUnion:
         grid = np.union1d(self._grid, self._knots)
-        heights = self._surprise(grid)
+        heights, alpha = self._surprise(grid), alpha + self.slack(alpha)
         # The least level whose e-value exceeds alpha, narrowed down 64 candidates at a time.
         levels = np.unique(heights[np.isfinite(heights)])
         for _ in range(9):

@@ -1,6 +1,5 @@
 """Expected losses, and the tests and regions that make them least."""
 
-import math
 from fractions import Fraction
 from typing import Any
 
@@ -55,9 +54,10 @@ class ProbabilityTest(Frozen):
     def __call__(self, hypothesis: Any) -> Decision:
         chance = self.posterior.probability(hypothesis)
         low, high = float(self.loss.reject_below), float(self.loss.accept_above)
+        below, above = self.posterior.slack(low), self.posterior.slack(high)
         if self.ties == "decide":
-            return BY_FAVOUR[(chance > low) + (chance >= high)]
-        return BY_FAVOUR[(chance >= low) + (chance > high)]
+            return BY_FAVOUR[(chance > low + below) + (chance >= high - above)]
+        return BY_FAVOUR[(chance >= low - below) + (chance > high + above)]
 
 
 def bayes_test(posterior: Any, loss: Any, *, ties: str = "agnostic") -> Any:
@@ -77,7 +77,9 @@ def bayes_test(posterior: Any, loss: Any, *, ties: str = "agnostic") -> Any:
         if ties == "decide":
             decide = from_contour(contour, loss.threshold)
         elif isinstance(contour, continuous.Contour):
-            decide = from_contour(contour, Fraction(math.nextafter(loss.threshold, 0)))
+            # Just below the threshold, so that all that ties with it stays in the region.
+            threshold = float(loss.threshold)
+            decide = from_contour(contour, Fraction(threshold - 2 * contour.slack(threshold)))
         else:
             decide = RegionTest(contour.frame, contour.cut(loss.threshold))
         return decide if loss.field is None else decide.on(loss.field)

@@ -2,6 +2,7 @@ from fractions import Fraction as F
 
 import pytest
 from hypothesis import given, strategies as st
+from scipy import stats
 
 import impprob as ip
 from impprob import testing, threeway
@@ -68,3 +69,26 @@ def test_bad_input():
     ]:
         with pytest.raises(ip.InputError, match=cause):
             make()
+
+
+@pytest.mark.parametrize("ties", ["agnostic", "decide"])
+@pytest.mark.parametrize("rest", [F(1, 4), F(1, 20), F(1, 10), F(3, 10), F(1, 3), F(1, 10**6)])
+def test_rounding_breaks_no_tie_of_a_scipy_posterior(rest, ties):
+    both = stats.bernoulli(float(1 - rest)), ip.Pmf([0, 1], [rest, 1 - rest])
+    losses = (
+        threeway.GfbstLoss(b=2 / rest - 1, v=1, c=1),
+        threeway.ConstantLoss.from_thresholds(rest, 1 - rest),
+    )
+    is_decided = ties == "decide"
+    for posterior, loss in ((x, y) for x in both for y in losses):
+        decide = threeway.bayes_test(posterior, loss, ties=ties)
+        assert [decide(0), decide(1)] == ([REJECT, ACCEPT] if is_decided else [AGNOSTIC] * 2)
+    decide = threeway.gfbst(both[0], rest)
+    assert decide(0) is REJECT
+    assert decide.region == [(1, 1)]
+    assert threeway.gfbst(both[0], rest * F(99_999, 100_000))(0) is AGNOSTIC
+
+
+def test_rounding_breaks_no_tie_of_a_density():
+    loss = threeway.ConstantLoss.from_thresholds(0.3, 0.9)
+    assert threeway.bayes_test(stats.uniform(), loss, ties="decide")((0.1, 0.4)) is REJECT
