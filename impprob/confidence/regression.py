@@ -147,11 +147,6 @@ class RegressionFit(ConfidenceFit):
         scale = centre * abs(power) * np.sqrt(2 / dof)
         return Pivot(lambda x: squares * x ** (1 / power), stats.chi2(dof), centre, [name], scale)
 
-    def residual_variance_density(self, variance: Any) -> Any:
-        """The density of `residual_variance` at its observed value, for each true variance."""
-        rise = (self._size - self._count) / read_floats(variance, "the variance")
-        return self.variance_pivot().extended_likelihood(variance) * rise
-
     def _estimated(self, contrasts: FloatArray) -> tuple[FloatArray, FloatArray]:
         """In a normal regression, their estimates and a root of their estimated covariance."""
         triangle = np.linalg.qr(self.family.matrix, "r")

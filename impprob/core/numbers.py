@@ -83,9 +83,12 @@ def level(alpha: Any, name: str = "alpha") -> Fraction:
     with naming(name):
         value = exact(alpha)
     if not 0 <= value < 1:
-        raise InputError(
-            f"{name} must be at least 0 and below 1, not {alpha}; write 5% as 0.05 or '5%'"
+        advice = (
+            f"; write {float(value):.15g}% as {float(value / 100):.15g} or '{float(value):.15g}%'"
+            if 1 <= value < 100
+            else ""
         )
+        raise InputError(f"{name} must be at least 0 and below 1, not {alpha}{advice}")
     return value
 
 

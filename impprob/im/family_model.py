@@ -24,8 +24,8 @@ class FamilyInference:
 
     Where simulation is needed it takes ``draws`` data sets at each parameter, seeded by ``rng``,
     on ``workers`` processes. ``importance=True`` reweights one simulation instead, which is
-    approximate. ``exact=True`` sums or integrates instead, which is slower, and refuses a family
-    that cannot. ``progress`` forces the progress bar on or off.
+    approximate. ``simulate=False`` sums or integrates instead, which is slower, and refuses a
+    family that cannot. ``progress`` forces the progress bar on or off.
     """
 
     def __init__(
@@ -39,7 +39,7 @@ class FamilyInference:
         workers: int | None = None,
         progress: bool | None = None,
         importance: bool = False,
-        exact: bool = False,
+        simulate: bool = True,
     ) -> None:
         self.family, self._prior, self._importance = family, read_prior(prior, family), importance
         is_precise = isinstance(self._prior, Density)
@@ -51,11 +51,11 @@ class FamilyInference:
             )
         if importance and self.method != "fixed-parameter" and is_precise:
             raise InputError("importance sampling does not apply to this method")
-        if not {exact, importance} <= {True, False}:
-            raise InputError("exact and importance are True or False")
-        if exact and (importance or (is_precise and self.method == "joint")):
+        if not {simulate, importance} <= {True, False}:
+            raise InputError("simulate and importance are True or False")
+        if not simulate and (importance or (is_precise and self.method == "joint")):
             raise InputError("this method always simulates, so it cannot be exact")
-        self._exact = exact
+        self._may_simulate = simulate
         is_free = not self._prior or (
             self.method == "fixed-parameter" and not self._prior.rules_out
         )
@@ -99,7 +99,7 @@ class FamilyInference:
             return two_tails.TwoTails(ordering)
         if outcomes := family.outcomes():
             return laws.Enumerated(ordering, *outcomes)
-        if self._exact:
+        if not self._may_simulate:
             return Sliced(ordering)
         return laws.Simulated(ordering, self._simulation)
 

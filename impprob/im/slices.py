@@ -26,12 +26,12 @@ class Sliced(Law):
     def __init__(self, ordering: Ordering) -> None:
         super().__init__(ordering)
         if ordering.prior is not None:
-            raise InputError("exact=True takes a partial prior by the joint method only")
+            raise InputError("without simulation, a partial prior goes by the joint method only")
         if self.family.slices(ordering.estimate) is None:
             raise InputError(
                 f"no exact route is known for {self.family!r} with this design (a logistic one"
-                " takes up to 1,000 trials, and a predictor with few digits); leave out"
-                " exact=True, and raise draws= for a smaller error"
+                " takes up to 1,000 trials, and a predictor with few digits); allow"
+                " simulation, and raise draws= for a smaller error"
             )
         self._top = ordering.height(ordering.peak[None])[0]
 

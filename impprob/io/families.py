@@ -93,7 +93,9 @@ def _engine(family: Any, method: str | None, content: dict[str, Any]) -> Any:
         sets = [weak.Intervals(omega=content["omega"])] if "omega" in content else []
         return weak.WeakBelief(family, *sets, **simulation)
     exact = read_flag(content.get("exact", False), "exact")
-    return im.FamilyInference(family, _prior(content, family), method, exact=exact, **simulation)
+    return im.FamilyInference(
+        family, _prior(content, family), method, simulate=not exact, **simulation
+    )
 
 
 def _family(model: dict[str, Any], folder: Path) -> Any:

@@ -1,6 +1,6 @@
 """Fields of hypotheses: the unions of the cells of a partition."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -25,15 +25,6 @@ class Field(Frozen):
     def __init__(self, frame: Frame, atoms: Any) -> None:
         self.frame = as_frame(frame)
         self.atoms = tuple(read_partition(self.frame, atoms))
-
-    @classmethod
-    def generated_by(cls, frame: Frame, hypotheses: Iterable[Any]) -> "Field":
-        """The smallest field that holds these hypotheses."""
-        frame = as_frame(frame)
-        atoms = [frame.whole]
-        for event in map(frame.event, hypotheses):
-            atoms = [piece for atom in atoms for piece in (atom & event, atom - event) if piece]
-        return cls(frame, sorted(atoms, key=lambda atom: atom.mask & -atom.mask))
 
     @cached_property
     def atom_of(self) -> Indices:

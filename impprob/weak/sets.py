@@ -109,15 +109,15 @@ class RandomSets:
 
 
 def is_at_least_as_efficient(
-    first: RandomSets, second: RandomSets, alpha: Any = 0.05, *, draws: int = DRAWS, rng: Any = None
+    sets: RandomSets, other: RandomSets, alpha: Any = 0.05, *, draws: int = DRAWS, rng: Any = None
 ) -> Any:
-    """Whether the first's `~RandomSets.credibility` is at least the second's.
+    """Whether the `~RandomSets.credibility` of these sets is at least the other's.
 
     Among sets that are credible at this level, the more efficient give the stronger beliefs.
     """
     seed = read_seed(rng)
-    mine, theirs = (read_sets(x).credibility(alpha, draws=draws, rng=seed) for x in (first, second))
-    return _at_most(theirs, mine, f"The chance of a bad miss by {second!r}", f"that by {first!r}")
+    mine, theirs = (read_sets(x).credibility(alpha, draws=draws, rng=seed) for x in (sets, other))
+    return _at_most(theirs, mine, f"The chance of a bad miss by {other!r}", f"that by {sets!r}")
 
 
 @dataclass(frozen=True)

@@ -331,3 +331,8 @@ def test_normal_coefficients_with_the_spread_have_an_exact_pivot(names):
     assert joint(point) == pytest.approx(np.mean(drawn > seen), abs=0.004)
     density = np.mean(abs(drawn - seen) < 0.25) / 0.5
     assert joint.extended_likelihood(point) == pytest.approx(density, rel=0.05)
+
+
+def test_the_advice_on_a_level_fits_the_number():
+    with pytest.raises(ValueError, match=r"write 95% as 0\.95 or '95%'"):
+        confidence.from_interval(1, 3, level=95)

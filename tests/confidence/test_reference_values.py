@@ -109,7 +109,7 @@ def test_the_variance_pivot():
         "v": pivot.value(phi),
         "f_V": pivot.extended_likelihood(phi),
         "c_phi": variance.density(phi),
-        "f_phi_hat": NORMAL.residual_variance_density(phi),
+        "f_phi_hat": variance.density(phi) * phi / NORMAL.residual_variance,
         "C_phi_le_value": variance.cdf(phi),
     }
     assert found == near({key: expected[key] for key in found})

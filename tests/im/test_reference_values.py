@@ -196,7 +196,7 @@ def test_example_5():
     )
     assert_simulated(found(given["theta"]), expected["contour"])
     assert_regions(found, expected["region_by_alpha"], 0.007)
-    found = fit(family, stats.zscore(given["data"], ddof=1), exact=True)
+    found = fit(family, stats.zscore(given["data"], ddof=1), simulate=False)
     assert found.guarantee == "exact"
     assert found(given["theta"]) == pytest.approx(expected["contour"], abs=2e-5)
     assert_regions(found, expected["region_by_alpha"], 1e-4, is_outer=True)
@@ -212,7 +212,7 @@ def pairs_with(squares, rho, size):
 def test_table_1(size):
     """The exact contour gives the likelihood ratio at each region's edge, which fixes lengths."""
     given, expected = case("ex5_table1_lengths")
-    engine = im.InferentialModel(families.Correlation(standardise=False), exact=True)
+    engine = im.InferentialModel(families.Correlation(standardise=False), simulate=False)
     grid, nodes = np.sin(np.linspace(-1.57, 1.57, 801)), np.sin(np.linspace(0, 1.565, 11))
 
     def logs(squares, rho, at):
@@ -259,7 +259,7 @@ def test_example_6(name):
     assert found(theta) == pytest.approx(expected["restricted_sup_conditional"], abs=1e-8)
     found = fit(families.Autoregression(sd, conditional=False), given["y"], draws=DRAWS)
     assert_simulated(found(theta), expected["restricted_sup_unconditional"])
-    found = fit(families.Autoregression(sd, conditional=False), given["y"], exact=True)
+    found = fit(families.Autoregression(sd, conditional=False), given["y"], simulate=False)
     assert found(theta) == pytest.approx(expected["restricted_sup_unconditional"], abs=1e-4)
     # The paper's ordering lets the mean of the second value be anything.
     printed = fit(families.NormalMean(sd), second)(np.multiply(theta, first))
@@ -302,7 +302,7 @@ def test_example_10():
     found = fit(families.Gamma(), given["data"], draws=DRAWS // 2)
     assert list(found.estimate.values()) == pytest.approx(expected["mle"], abs=1e-6)
     assert_simulated(found(given["theta_shape_scale"]), expected["contour"], DRAWS // 2)
-    found = fit(families.Gamma(), given["data"], exact=True)
+    found = fit(families.Gamma(), given["data"], simulate=False)
     assert found(given["theta_shape_scale"]) == pytest.approx(expected["contour"], abs=1e-6)
     for alpha, ends in expected["marginal_shape_region_by_alpha"].items():
         assert_crosses(found.marginal("shape"), float(alpha), ends, 1e-6)
@@ -344,7 +344,7 @@ def test_example_12():
 def test_example_12_by_the_exact_law():
     given, expected = case("ex12_logistic")
     dose, exposed, dead = np.transpose(given["data"])
-    found = fit(families.LogisticRegression(dose, exposed), dead, exact=True)
+    found = fit(families.LogisticRegression(dose, exposed), dead, simulate=False)
     assert found(given["theta"]) == pytest.approx(expected["contour"], abs=2e-5)
 
     def best_intercept(slope):

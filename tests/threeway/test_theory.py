@@ -142,7 +142,7 @@ def test_hpd_is_the_smallest_level_set_with_enough_mass(posterior, alpha):
 
 def test_a_coarser_field():
     posterior = ip.Pmf(range(4), [0.4, 0.25, 0.3, 0.05])
-    field = Field.generated_by(posterior.frame, [{1, 2}, {0, 1, 2}])
+    field = Field(posterior.frame, [{0}, {1, 2}, {3}])
     decide = threeway.gfbst(posterior, 0.45, field=field)
     assert [set(atom) for atom in field.atoms] == [{0}, {1, 2}, {3}]
     assert threeway.region_behind(field, decide) == decide.region == {1, 2}
