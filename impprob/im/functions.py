@@ -170,7 +170,7 @@ class SurfaceImage(Image):
             range(len(points)), False, key=lambda k: law.at(points[[k]])[0] <= alpha
         )
         if count and not law.is_pivotal:  # the contour follows the height only roughly
-            count = np.count_nonzero(heights >= (heights[0] + heights[count - 1]) / 2)
+            count = int((heights >= (heights[0] + heights[count - 1]) / 2).sum())
         inner = stretches.take(slice(count))
         kept = inner.image().tolist()
         seen = np.unique(np.clip(inner[3:], -1e300, 1e300))
@@ -191,7 +191,7 @@ class SurfaceImage(Image):
                 # A contour with teeth shows a plausible value just past each edge that is found.
                 tolerance = min(2 * tolerance, 0.5)
                 gaps += [(low, grown[0], tolerance), (grown[1], high, tolerance)]
-        return geometry.merged([*kept, *([*gap[:2]] for gap in gaps if gap[0] < gap[1])])
+        return geometry.merged(map(tuple, kept + [gap[:2] for gap in gaps if gap[0] < gap[1]]))
 
     def _edge(
         self, inside: float, end: float, seen: FloatArray, enough: float, tolerance: float

@@ -111,7 +111,8 @@ class LevelSets:
         is_kept = ordering.family.holds(points)
         points, values = points[is_kept], np.nan_to_num(values[is_kept])
         falls = ordering.guide(ordering.peak[None]) - ordering.guide(points)
-        standard, chosen = standardised(points, ordering.peak, ordering.root), []
+        standard = standardised(points, ordering.peak, ordering.root)
+        chosen: list[tuple[FloatArray, float]] = []
         # The more parameters there are, the farther the best ray may be from a branch's best point.
         is_left = falls <= max(falls.min(initial=np.inf), 0) * len(ordering.root) * 0.6 + 0.5
         while is_left.any() and len(chosen) < _BRANCHES:

@@ -58,9 +58,17 @@ class Marginal(Curve):
 
     def _best(self, value: float) -> tuple[FloatArray | None, float]:
         if value not in self._found:
-            place = partial(self._place, value)
-            self._found[value] = search.greatest(self._law, place, enough=self._enough)
+            best, place = self._highest(value), partial(self._place, value)
+            self._found[value] = (
+                (None, 0.0) if best is None else search.around(self._law, place, best, self._enough)
+            )
         return self._found[value]
+
+    def _highest(self, value: float) -> FloatArray | None:
+        ordering = self._law.ordering
+        best = None if ordering.prior else ordering.family.likeliest(self.names[0], value)
+        with np.errstate(all="ignore"):
+            return search.highest(ordering, partial(self._place, value)) if best is None else best
 
     @property
     def _precision(self) -> float:  # type: ignore[override]
@@ -96,12 +104,11 @@ class Marginal(Curve):
         return found
 
     def _searched(self, value: float) -> float:
-        ordering, place = self._law.ordering, partial(self._place, value)
         if not self._is_profile:
             return self._best(value)[1]
-        if (best := search.highest(ordering, place)) is None:
+        if (best := self._highest(value)) is None:
             return 0.0
-        return float(Profile(ordering).at(best[None])[0])
+        return float(Profile(self._law.ordering).at(best[None])[0])
 
     def __repr__(self) -> str:
         return f"Marginal({self.names[0]}; {self.method}, {self.guarantee})"

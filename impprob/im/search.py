@@ -57,10 +57,15 @@ def greatest(
     law: Law, place: Place, starts: Any = (), enough: float = 1, known: FloatArray | None = None
 ) -> tuple[FloatArray | None, float]:
     """The best point that is found in a set, or the first with ``enough``; and its contour."""
+    with np.errstate(all="ignore"):
+        best = highest(law.ordering, place, starts, known)
+    return (None, 0.0) if best is None else around(law, place, best, enough)
+
+
+def around(law: Law, place: Place, best: FloatArray, enough: float) -> tuple[FloatArray, float]:
+    """`greatest`, from the highest point of the set."""
     ordering, rng = law.ordering, np.random.default_rng(0)
     with np.errstate(all="ignore"):
-        if (best := highest(ordering, place, starts, known)) is None:
-            return None, 0.0
         if _is_hopeless(law, best[None])[0]:
             return best, law.floor
         value = law.at(best[None])[0]

@@ -5,14 +5,16 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from impprob import threeway
+from impprob import im, threeway
 from impprob.continuous import Contour
 from impprob.continuous.guarantee import weakest
 from impprob.core.display import show_label
-from impprob.core.errors import naming
+from impprob.core.errors import LimitError, naming
 from impprob.core.tables import Table
 from impprob.io import FamilyProblem
 from impprob.report.report import Report
+
+MAX_SEARCHED = 64
 
 
 def _contours(problem: FamilyProblem, fit: Any) -> tuple[dict[Any, Any], Callable[..., Any]]:
@@ -22,6 +24,15 @@ def _contours(problem: FamilyProblem, fit: Any) -> tuple[dict[Any, Any], Callabl
         return (
             {name: fit.marginal(name, problem.pivot) for name in names},
             lambda used: fit.joint([name for name in names if name in used], problem.pivot),
+        )
+    # The work grows as the cube: each region tries points around each parameter of each draw.
+    is_closed = (
+        isinstance(problem.family, im.families.LinearRegression) and fit.guarantee == "exact"
+    )
+    if len(names) > MAX_SEARCHED and not is_closed:
+        raise LimitError(
+            f"a report searches for the regions of up to {MAX_SEARCHED} quantities, not"
+            f" {len(names):,}; merge some, or ask Python's fit.marginal(name) for those you need"
         )
     is_whole = len(names) == 1
     return {name: fit if is_whole else fit.marginal(name) for name in names}, lambda used: fit

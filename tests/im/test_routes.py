@@ -1,6 +1,8 @@
 """The formulas, the integrals and the simulations against the ranking kernel and each other."""
 
 import itertools
+import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -8,8 +10,11 @@ from scipy import optimize, special, stats
 
 import impprob as ip
 from impprob import im
+from impprob.core import integers
 from impprob.im import families
 from impprob.im.ranking import Tails
+from impprob.io import parse_problem
+from impprob.report import solve
 
 RNG = np.random.default_rng(0)
 
@@ -41,7 +46,7 @@ def test_the_exact_logistic_contour_is_a_sum_over_all_tables(dead):
         return table @ logits - 3 * np.logaddexp(0, logits).sum()
 
     best = [-optimize.minimize(lambda x, y=y: -logs(y, x), [0, 0], tol=1e-9).fun for y in tables]
-    fit = im.InferentialModel(families.LogisticRegression(dose, 3), exact=True).infer(dead)
+    fit = im.InferentialModel(families.LogisticRegression(dose, 3), simulate=False).infer(dead)
     for point in RNG.normal(size=(5, 2)):
         scores = logs(tables, point) - best
         masses = stats.binom.pmf(tables, 3, special.expit(point[0] + point[1] * dose)).prod(axis=1)
@@ -60,17 +65,19 @@ def test_the_exact_logistic_contour_is_a_sum_over_all_tables(dead):
     ],
 )
 def test_integrals_agree_with_simulation(family, data, points):
-    found = im.InferentialModel(family, exact=True).infer(data)(points)
+    found = im.InferentialModel(family, simulate=False).infer(data)(points)
     drawn = im.InferentialModel(family, draws=100_000, rng=0).infer(data)(points)
     assert found == pytest.approx(drawn, abs=4 * 0.5 / np.sqrt(100_000))
 
 
 def test_exact_refuses_what_it_cannot_do():
     with pytest.raises(ip.InputError, match="no exact route"):
-        im.InferentialModel(families.Autoregression(), exact=True).infer([1, 2, 1])
+        im.InferentialModel(families.Autoregression(), simulate=False).infer([1, 2, 1])
     prior = im.priors.sure_of(shape=(1, 2), confidence=0.9)
     with pytest.raises(ip.InputError, match="joint method only"):
-        im.InferentialModel(families.Gamma(), prior, "fixed-parameter", exact=True).infer([1, 2])
+        im.InferentialModel(families.Gamma(), prior, "fixed-parameter", simulate=False).infer(
+            [1, 2]
+        )
 
 
 def test_a_marginal_of_counts_reaches_the_top_of_a_dense_slice():
@@ -152,3 +159,46 @@ def test_a_grid_in_any_order_and_one_that_is_too_short():
 def test_a_gamma_shape_at_its_end_is_implausible():
     fit = im.InferentialModel(families.Gamma(), rng=0).infer(RNG.gamma(7, 3, 25))
     assert fit([1e-300, 3]) == 1 / 2001
+
+
+def test_long_fractions_are_ranked_exactly():
+    big = 7**900
+    tops = np.array([[0, big, big + 1, 1], [2 * big, 0, big - 1, 3], [big, 2 * big, 3 * big, 2]])
+    bottoms = np.array([2 * big, 4 * big, 2 * big, 4])
+    values = [[Fraction(a, b) for a, b in zip(row, bottoms, strict=True)] for row in tops]
+    rising = sorted({x for row in values for x in row})
+    found = integers.fraction_ranks(tops, bottoms)
+    assert found.tolist() == [[rising.index(x) for x in row] for row in values]
+
+
+def test_the_binomial_table_against_its_formula():
+    table = im.FiniteModel.binomial(40, grid := ip.Frame.grid(0, 1, 8))
+    for p in grid:
+        assert table[p].values == tuple(
+            math.comb(40, k) * p**k * (1 - p) ** (40 - k) for k in range(41)
+        )
+
+
+def test_simulated_multinomials_against_enumeration():
+    family, point = families.Multinomial(6).given([3, 0, 1, 2, 0, 1]), [0.2, 0, 0.3, 0.1, 0.25]
+    tables, counts = np.unique(family.sampler(9000, 0)(np.array(point)), axis=0, return_counts=True)
+    chances = stats.multinomial.pmf(tables, 7, [*point, 0.15])
+    assert chances.min() > 0
+    assert counts / 9000 == pytest.approx(chances, abs=0.005)
+
+
+def test_the_multinomial_profile_is_the_binomial_one():
+    fit = im.InferentialModel(families.Multinomial(12), rng=0).infer([9, 0, 0, 4] * 3)
+    for name, count in ("p1", 9), ("p2", 0), ("p12", 4):
+        logs = stats.binom.logpmf(count, 39, [count / 39, 0.15])
+        assert fit.marginal(name, "profile")(0.15) == pytest.approx(
+            stats.chi2.sf(2 * (logs[0] - logs[1]), 1)
+        )
+
+
+def test_a_report_refuses_too_many_searches():
+    problem = parse_problem(
+        f"data = {[7] * 65}\nmodel = {{family = 'multinomial', categories = 65}}"
+    )
+    with pytest.raises(ip.LimitError, match="up to 64 quantities"):
+        solve(problem)

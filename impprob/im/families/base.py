@@ -119,6 +119,10 @@ class Family(ABC):
         """
         return None
 
+    def likeliest(self, name: Any, value: float) -> FloatArray | None:
+        """The most likely point with this value of a parameter or feature, if it has a formula."""
+        return None
+
     def p_values(self, points: FloatArray) -> FloatArray | None:
         """The contour without a prior, if it needs no simulation."""
         return None

@@ -3,8 +3,9 @@
 import itertools
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from scipy import special
 from impprob.continuous.evaluation import read_names
 from impprob.core.errors import InputError
 from impprob.core.frame import Frame, as_frame
-from impprob.core.integers import BoolArray, FloatArray
+from impprob.core.integers import BoolArray, FloatArray, Indices
 from impprob.core.numbers import exact, read_count
 from impprob.im.families.base import TINY, Family, Feature
 from impprob.im.families.samples import read_counts
@@ -21,6 +22,7 @@ from impprob.im.finite_model import FiniteModel, check_size
 
 MAX_ENUMERATED = 50_000
 _ROUNDING = 1e-12
+_MANY_KINDS, _MOST_UNIFORMS, _MARKS = 5, 5_000_000, 512
 
 
 class Counts(Family):
@@ -75,6 +77,11 @@ class Counts(Family):
     def estimate(self, statistics: FloatArray) -> FloatArray:
         tables = statistics.reshape(len(statistics), -1, self._kinds)
         return (tables[..., :-1] / np.array(self._totals)[:, None]).reshape(len(statistics), -1)
+
+    def best(self, statistics: FloatArray, points: FloatArray) -> Any:
+        totals = np.repeat(self._totals, self._kinds)
+        logs = np.log(np.maximum(statistics, 1) / totals)
+        return np.einsum("...k,...k->...", statistics, logs)
 
     def simulate(self, point: FloatArray, count: int, rng: np.random.Generator) -> FloatArray:
         tables = rng.multinomial(self._totals, self._chances(point), (count, len(self._totals)))
@@ -134,6 +141,29 @@ class Multinomial(Counts):
             raise InputError("the chances of all categories must add up to 1")
         return points[..., :-1]
 
+    def sampler(self, count: int, seed: int) -> Callable[[FloatArray], FloatArray]:
+        (total,) = self._totals
+        if self._kinds < _MANY_KINDS or count * max(total, _MARKS) > _MOST_UNIFORMS:
+            return super().sampler(count, seed)
+        # A count is the number of a data set's uniform draws between two cuts of the unit interval.
+        uniforms, owners, marked = _uniforms(count, total, seed)
+        stride = -(-len(uniforms) // _MARKS)
+
+        def sample(point: FloatArray) -> FloatArray:
+            below = np.empty((self._kinds + 1, count))
+            below[0], below[-1] = 0, total
+            for row, cut in zip(below[1:-1], uniforms.searchsorted(point.cumsum()), strict=True):
+                rest = np.bincount(owners[cut - cut % stride : cut], minlength=count)
+                np.add(marked[cut // stride], rest, out=row)
+            return np.diff(below, axis=0).T
+
+        return sample
+
+    def likeliest(self, name: Any, value: float) -> FloatArray | None:
+        is_other = np.arange(self._kinds) != self.categories.index(name)
+        others = self.observed * is_other if self.observed[is_other].any() else is_other
+        return np.where(is_other, (1 - value) * others / others.sum(), value)[:-1]
+
     def features(self) -> Mapping[Any, Feature]:
         def place(value: float, points: FloatArray) -> Any:
             positive = np.maximum(points, _ROUNDING)
@@ -187,6 +217,17 @@ class TwoBinomials(Counts):
             "ratio": Feature(lambda points: points[:, 1] / points[:, 0], by_ratio, (0, np.inf)),
             "odds_ratio": Feature(odds_ratio, by_odds, (0, np.inf)),
         }
+
+
+@lru_cache(maxsize=1)
+def _uniforms(count: int, total: int, seed: int) -> tuple[FloatArray, Indices, Indices]:
+    """All data sets' draws in rising order, whose each is, and each set's count at even marks."""
+    uniforms = np.random.default_rng(seed).random(count * total)
+    order, stride = np.argsort(uniforms), -(-count * total // _MARKS)
+    owners = order // total
+    cells = (np.arange(len(order)) // stride + 1) * count + owners
+    marked = np.bincount(cells, minlength=(_MARKS + 1) * count).reshape(-1, count).cumsum(axis=0)
+    return uniforms[order], owners, marked
 
 
 def _in_order(data: Any, names: Sequence[Any]) -> Any:
