@@ -91,10 +91,21 @@ def _column_scales(table: IntArray) -> IntArray:
     """
     is_used, logs = table != 0, np.full(table.shape, np.inf)
     logs[is_used] = list(map(math.log2, np.abs(table[is_used]).tolist()))
-    shifts = np.zeros(table.shape[1])
+    shifts, is_weighted = np.zeros(table.shape[1]), is_used[-1]
+    if not is_weighted.all():
+        # Auxiliary variables start at the level of the weighted ones, which they may outnumber.
+        shifts[is_weighted] = _levelled(logs[:, is_weighted], shifts[is_weighted])
+        shared = logs[is_used[:, is_weighted].any(axis=1)]
+        levels = _finite_medians(shared[:, is_weighted] + shifts[is_weighted])
+        shifts[~is_weighted] = -_finite_medians((shared[:, ~is_weighted] - levels[:, None]).T)
+    shifts = _levelled(logs, shifts)
+    return integers.pack([1 << round(shift) for shift in (shifts - shifts.min()).tolist()])
+
+
+def _levelled(logs: FloatArray, shifts: FloatArray) -> FloatArray:
     for _ in range(4):
         shifts = -_finite_medians((logs - _finite_medians(logs + shifts)[:, None]).T)
-    return integers.pack([1 << round(shift) for shift in (shifts - shifts.min()).tolist()])
+    return shifts
 
 
 def _finite_medians(rows: FloatArray) -> FloatArray:

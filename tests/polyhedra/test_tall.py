@@ -43,3 +43,16 @@ def test_highs_sees_a_column_in_units_beyond_floats(digits):
         [*range(6)],
         [*range(5)],
     )
+
+
+def test_auxiliary_variables_in_far_larger_units_do_not_mislead_highs():
+    # The masses must be a mixture of six points, whose own numbers are near 2**60.
+    points = np.random.default_rng(0).integers(2**50, 2**60, (6, 20))
+    links = np.column_stack([np.eye(20, dtype=np.int64), -points.T])
+    ordered = np.pad(np.tri(20, dtype=np.int64) + 1, ((0, 0), (0, 6)))
+    rows, weights = np.vstack([links, -links, ordered]), 1 * (np.arange(26) < 20)
+    cost = 1 * (np.arange(26) == 0)
+    best = min(range(6), key=lambda at: points[at, 0] / sum(points[at].tolist()))
+    basis = highs.Proposer(np.vstack([rows, weights])).propose(cost)
+    assert basis.suspect is None
+    assert {*range(20), 20 + best} <= set(basis.support)
