@@ -58,17 +58,33 @@ class Stretches(NamedTuple):
 
             ends[sides, cut] = geometry.bisect(has_arrived, ends[1 - sides, cut], ends[sides, cut])
         ranges = np.maximum(met.lows, low), np.minimum(met.highs, high)
-        return Stretches(met.lines, ends.min(axis=0), ends.max(axis=0), *ranges)
+        parts = Stretches(met.lines, ends.min(axis=0), ends.max(axis=0), *ranges)
+        # A fine staircase passes for a slope, but may step over the range, by more than rounding.
+        margin = 1e-7 * (met.stops - met.starts)
+        places = np.array([parts.starts, parts.stops, parts.starts - margin, parts.stops + margin])
+        values = along(met.lines, places)
+        least = 1e-4 * (met.highs - met.lows) + 1e-6 * abs(values[0])
+        is_skipped = (values.min(axis=0) < low) & (values.max(axis=0) > high)
+        is_skipped &= np.all(values[:2] == values[2:], axis=0) & (
+            abs(values[1] - values[0]) > least
+        )
+        return parts.take(~is_skipped)
 
 
 def trace(
-    along: Along, blurs: FloatArray, grid: FloatArray, priority: Along, far: Any = ()
+    along: Along,
+    blurs: FloatArray,
+    grid: FloatArray,
+    priority: Along,
+    far: Any = (),
+    wanted: tuple[float, float] = (-np.inf, np.inf),
 ) -> Stretches:
     """Cut each line at a rising grid, and further until the function is nearly straight.
 
     Positions are good to the rounding of their size plus their line's entry in ``blurs``. If too
     many cells need cutting, those of low ``priority`` are taken to hold every value, which errs
     towards plausibility. The positions in ``far`` stand for infinity, and get a limit too.
+    A cell that looks monotone and misses the ``wanted`` values is not cut.
     """
     count = len(blurs)
     lines = np.repeat(np.arange(count), len(grid) - 1)
@@ -85,7 +101,8 @@ def trace(
         is_straight = is_monotone & (bend <= _BEND * abs(rise) + noise)
         cells = Stretches(lines, starts, stops, lows, highs)
         found.append(cells.take(is_straight))
-        is_open = ~is_straight & ~np.isnan(lows)
+        is_idle = is_monotone & ((highs < wanted[0]) | (lows > wanted[1]))
+        is_open = ~(is_straight | is_idle | np.isnan(lows))
         is_narrow = stops - starts <= 256 * _EPS * (abs(starts) + blurs[lines])
         is_narrow |= depth == _ROUNDS
         breaks.append(cells.take(is_open & is_narrow))

@@ -96,7 +96,7 @@ class CurveImage(Image):
         grids = [spread_grid(x, ordering.scales[0], *ends, 0.01) for x in ordering.centres]
         self._grid = np.unique(np.concatenate([*grids, np.clip([0], *ends)]))
         self._far = self._grid[[0, -1]][np.isinf(ends)]
-        self._stretches = self._line.traced(self._grid, self._far)
+        self._stretches = self._line.traced(self._grid, far=self._far)
         self._check_varies()
 
     def _greatest(self, low: float, high: float) -> Estimate:
@@ -116,7 +116,9 @@ class CurveImage(Image):
 
     def _pieces(self, alpha: float) -> FloatArray:
         region = np.array(self._fit.region(alpha)).reshape(-1, 2)
-        found = self._line.traced(np.union1d(self._grid, region[np.isfinite(region)]), self._far)
+        found = self._line.traced(
+            np.union1d(self._grid, region[np.isfinite(region)]), far=self._far
+        )
         is_inside = (region[:, :1] <= found.starts) & (found.stops <= region[:, 1:])
         # A piece of the region may be a single point.
         ends = self._line.values(np.zeros(1, dtype=np.intp), region[np.isfinite(region)]).tolist()
@@ -201,6 +203,7 @@ class SurfaceImage(Image):
         distances, sign = np.sort(abs(seen - inside)), np.sign(end - inside)
         step = (distances[len(distances) // 8] if len(distances) else 0) or self._sets.spread
         step = min(step, self._sets.spread + abs(inside - self._sets.centre))
+        step = min(step, 1e3 * abs(inside) or step)  # such as an exponential, far to the left
         least = max(step * tolerance, 1e-12 * abs(inside))
         if abs(end - inside) <= 1e-12 * abs(inside):
             return end

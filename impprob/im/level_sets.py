@@ -48,9 +48,9 @@ class Lines:
     def heights(self, lines: Indices, places: FloatArray) -> FloatArray:
         return np.asarray(np.fmax(self._over(self._ordering.guide, lines, places), -np.inf))
 
-    def traced(self, grid: FloatArray, far: Any = ()) -> Stretches:
+    def traced(self, grid: FloatArray, **options: Any) -> Stretches:
         sizes = abs(np.vstack([self._origin, self._directions]) / self._ordering.scales).max(axis=1)
-        return trace(self.values, sizes[0] / sizes[1:], grid, self.heights, far)
+        return trace(self.values, sizes[0] / sizes[1:], grid, self.heights, **options)
 
     def best_first(self, stretches: Stretches) -> tuple[FloatArray, FloatArray, Indices]:
         """The higher end of each stretch, its height, and the stretch's position."""
@@ -77,7 +77,7 @@ class LevelSets:
         units = units[np.isfinite(units).all(axis=1)]
         self.rays = Lines(ordering, function, ordering.peak, np.vstack([units, -units]) @ root.T)
         grid = spread_grid(0, 1, -np.inf, np.inf, 0.15)
-        traced = self.rays.traced(grid[grid >= 0], grid[-1:])
+        traced = self.rays.traced(grid[grid >= 0], far=grid[-1:])
         self.stretches = traced.take(~traced.is_wild)
         self.wild = self.rays.best_first(traced.take(traced.is_wild))[0]
         near = self.rays.values(np.arange(2 * len(units)), np.array([[0.3], [1], [2]]))
@@ -132,7 +132,7 @@ class LevelSets:
         if len(lost) > (moved != points).any(axis=1).sum() * 0.75:
             peak, lost = self._ordering.peak, lost[: 12 * points.shape[1]]
             rays = Lines(self._ordering, self._function, peak, points[lost] - peak)
-            traced = rays.traced(_NEAR_GRID)
+            traced = rays.traced(_NEAR_GRID, wanted=(low, high))
             met = traced.take(~traced.is_wild).within(rays.values, low, high)
             found, _, order = rays.best_first(met)
             lines, firsts = np.unique(met.lines[order], return_index=True)

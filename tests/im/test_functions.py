@@ -52,6 +52,17 @@ def test_functions_of_one_parameter(function, roots, region):
     assert_region(marginal, region, 1e-7)
 
 
+def test_a_fine_staircase_takes_only_its_steps():
+    found = ONE.marginal(lambda p: np.floor(4096 * p))([8192, 8192.5])
+    assert found == pytest.approx([p_value(2), 0])
+
+
+def test_an_exponential_keeps_the_digits_of_a_small_end():
+    fit = im.InferentialModel(families.Normal()).infer([20, -10, 40, 6, 16])
+    found = np.log(fit.marginal(lambda mean: np.exp(mean)).region(0.05))
+    assert found == pytest.approx(np.array(fit.marginal("mean").region(0.05)), abs=0.02)
+
+
 def test_a_narrow_gap_in_a_region_is_kept():
     marginal = im.InferentialModel(families.NormalMean()).infer([0.01]).marginal(lambda p: 1 / p)
     assert_region(marginal, [(-np.inf, 1 / (0.01 - Z)), (1 / (0.01 + Z), np.inf)], 1e-7)
