@@ -156,7 +156,7 @@ class SurfaceImage(Image):
         return best
 
     def _greatest(self, low: float, high: float) -> Estimate:
-        if self._floor >= 1:
+        if self._floor > 0.999:  # a search could add next to nothing
             return Estimate(1, self.guarantee)
         point, value, _ = self._search(low, high)
         error = self._law.error(point, value) if 0 < value < 1 else 0
