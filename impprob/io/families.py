@@ -65,7 +65,7 @@ def read_family_problem(content: dict[str, Any], folder: Path) -> FamilyProblem:
     if method in _OWN_KEYS and "prior" in content:
         raise InputError(f"the {method} method takes no prior; remove one of the two")
     check_keys(
-        content, (*_KEYS, *_OWN_KEYS.get(method or "", ("prior", "exact"))), required=["data"]
+        content, (*_KEYS, *_OWN_KEYS.get(method or "", ("prior", "simulate"))), required=["data"]
     )
     with naming("data"):
         data = _numbers(content["data"], folder)
@@ -92,9 +92,9 @@ def _engine(family: Any, method: str | None, content: dict[str, Any]) -> Any:
     if method == "weak-belief":
         sets = [weak.Intervals(omega=content["omega"])] if "omega" in content else []
         return weak.WeakBelief(family, *sets, **simulation)
-    exact = read_flag(content.get("exact", False), "exact")
+    simulate = read_flag(content.get("simulate", True), "simulate")
     return im.FamilyInference(
-        family, _prior(content, family), method, simulate=not exact, **simulation
+        family, _prior(content, family), method, simulate=simulate, **simulation
     )
 
 
