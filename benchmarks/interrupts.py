@@ -118,7 +118,7 @@ def main(words):
     print("| in the midst of | gone after |\n|---|---|")
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "problem.toml").write_text(problem(2000))
+        Path(folder, "problem.toml").write_text(problem(2000).replace("ask = ['P(x0)']", ""))
         for name in words or [job.__name__ for job in JOBS]:
             is_prompt, text = interrupt(name, folder)
             failures += not is_prompt

@@ -10,10 +10,12 @@ from impprob.algebra.variables import on_one_frame
 from impprob.core import integers
 from impprob.core.errors import InputError
 from impprob.core.frame import MAX_EVENTS
+from impprob.core.integers import IntArray
 from impprob.core.rationals import Rows
-from impprob.models import Model, Pmf, Statement
+from impprob.models import Model, Pmf, Statement, TotalVariation
 from impprob.models.constraints import check_entries
-from impprob.models.intervals import IntervalModel
+from impprob.models.intervals import IntervalModel, LinearVacuousModel
+from impprob.models.neighbourhoods import proper_positive
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import MAX_VERTICES, LinearProgram, Optimum
 
@@ -28,7 +30,8 @@ def distance(
 
     - ``"hausdorff"``: the farthest that a member of one is from the other model. It is also the
       greatest gap between lower values of a gamble with values from 0 to 1. It takes a program for
-      each vertex, up to ``limit``, except between pmfs or 2-monotone models on up to 20 outcomes.
+      each vertex, up to ``limit``, except between pmfs and contaminations, balls on one base, or
+      2-monotone models on up to 20 outcomes.
     - ``"events"``: the greatest gap between lower probabilities, over up to ``limit`` events.
     - ``"nearest"``: between the two closest members; 0 when the models meet.
 
@@ -42,14 +45,17 @@ def distance(
         raise InputError(f"{kind!r} is no distance; use hausdorff, events or nearest")
     if kind == "nearest" or (isinstance(model, Pmf) and isinstance(other, Pmf)):
         return _nearest(model, other)
+    if (events := _telling_events(model, other)) is not None:
+        gaps = map(Fraction.__sub__, model.lower_many(events), other.lower_many(events))
+        return max(map(abs, gaps))
     # A 2-monotone lower value is a mixture of those of events, so some event has the greatest gap.
     is_monotone = all(isinstance(one, TwoMonotoneModel | Pmf) for one in (model, other))
     is_small = 1 << len(model.frame) <= MAX_EVENTS
     if kind == "events" or (is_monotone and is_small):
         most = limit if limit and kind == "events" else MAX_EVENTS
         tables = [one.lower_table(most).vector for one in (model, other)]
-        gaps = tables[0] - tables[1]
-        return abs(gaps[int(np.abs(gaps.numerators).argmax())])
+        table = tables[0] - tables[1]
+        return abs(table[int(np.abs(table.numerators).argmax())])
     pairs = (model, other), (other, model)
     return max(
         _nearest(vertex, far)
@@ -58,7 +64,22 @@ def distance(
     )
 
 
+def _telling_events(model: Model, other: Model) -> IntArray | None:
+    """Events among which two neighbourhoods' lower probabilities are farthest apart, if known."""
+    pair = model, other
+    if all(isinstance(one, Pmf | LinearVacuousModel) for one in pair):
+        gaps = (model.outcome_lowers() - other.outcome_lowers()).numerators
+        return np.array([proper_positive(gaps), proper_positive(-gaps)])
+    first, second = (one.base if isinstance(one, TotalVariation) else one for one in pair)
+    if isinstance(first, Pmf) and isinstance(second, Pmf) and first == second:
+        return proper_positive(first.vector.numerators)[None]
+    return None
+
+
 def _nearest(model: Model, other: Model) -> Fraction:
+    for ball, rest in (model, other), (other, model):
+        if isinstance(ball, TotalVariation):
+            return max(_nearest(ball.base, rest) - ball.delta, Fraction(0))
     if isinstance(model, Pmf | IntervalModel) and isinstance(other, Pmf | IntervalModel):
         return _between_intervals(model, other)
     # The variables are those of each model, then the first one's excess on each outcome.

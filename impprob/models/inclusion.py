@@ -103,7 +103,7 @@ class CoveredVertices(Evidence):
 
 @dataclass(frozen=True, eq=False)
 class WithinDefinition(Evidence):
-    """The models have one description, or are closed forms whose defining bounds are compared."""
+    """The models have one description, or the inner one meets the bounds that define the outer."""
 
     supports = True
     inner: models.Model
@@ -111,10 +111,16 @@ class WithinDefinition(Evidence):
 
     def verify(self) -> bool:
         costs = _deciding_costs(self.inner, self.outer)
-        return costs is not None and _lower_member(self.inner, self.outer, costs) is None
+        if costs is None:
+            return False
+        gambles = [Gamble.from_vector(self.outer.frame, Vector(cost)) for cost in costs]
+        return all(
+            why.verify() and why.value >= self.outer.lower(why.gamble)
+            for why in map(self.inner.explain, gambles)
+        )
 
     def __str__(self) -> str:
-        return "By its own definition, the inner model meets all that defines the outer one."
+        return "The inner model meets the bounds that define the outer one."
 
 
 Inclusion: TypeAlias = ImpliedConstraints | CoveredVertices | WithinDefinition

@@ -1,6 +1,7 @@
 """Neighbourhoods of a pmf. A bound takes one sort."""
 
 import itertools
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -99,9 +100,7 @@ class TotalVariation(ClosedFormModel, TwoMonotoneModel):
         else:
             return super().deciding_costs(inner)
         # The farthest member moves all that it can to the outcome that has least to lose.
-        loses = at_risk.numerators > 0
-        loses[at_risk.numerators.argmin()] = False
-        return 1 * loses[None]
+        return proper_positive(at_risk.numerators)[None]
 
     def outcome_uppers(self) -> Vector:
         return Vector(np.minimum(self._masses + self._moved, self._whole), self._whole)
@@ -175,7 +174,19 @@ class ConstantOddsRatio(ClosedFormModel):
             return self._worst_odds(
                 inner.outcome_lowers().numerators, inner.outcome_uppers().numerators
             )
-        return super().deciding_costs(inner)
+        if isinstance(inner, Pmf) or inner.constraints().polytope.is_hull:
+            return super().deciding_costs(inner)
+        # Only the odds that the bounds on single outcomes leave in doubt need a program.
+        least, most = inner.outcome_lowers(), inner.outcome_uppers()
+        support = np.flatnonzero(self._high)
+        floors = integers.times(least.numerators[support], most.denominator)
+        caps = integers.times(most.numerators[support], least.denominator)
+        check_entries(len(support), support)
+        is_doubtful = integers.times(floors[:, None], self._high[support]) < integers.times(
+            self._low[support, None], caps
+        )
+        check_entries(int(is_doubtful.sum()), self.frame)
+        return self._odds_costs(support[np.argwhere(is_doubtful)].tolist())
 
     def _worst_odds(self, least: IntArray, most: IntArray) -> IntArray:
         """The gambles of the bounds that such weights on the outcomes come nearest to breaking."""
@@ -185,7 +196,10 @@ class ConstantOddsRatio(ClosedFormModel):
             for weights in (least, -most)
         )
         # The two ends may be one outcome, so the runners-up take part too.
-        pairs = list(itertools.product(lows[:2], highs[:2]))
+        return self._odds_costs(list(itertools.product(lows[:2], highs[:2])))
+
+    def _odds_costs(self, pairs: Sequence[Any]) -> IntArray:
+        """The gamble that rules out what the base does, and that of each pair's bound on odds."""
         costs = np.zeros((1 + len(pairs), len(self._high)), dtype=self._high.dtype)
         costs[0, self._high == 0] = -1
         for cost, (low, high) in zip(costs[1:], pairs, strict=True):
@@ -217,6 +231,13 @@ class ConstantOddsRatio(ClosedFormModel):
 
     def __repr__(self) -> str:
         return f"ConstantOddsRatio({self.base!r}, {show(self.delta)})"
+
+
+def proper_positive(values: IntArray) -> IntArray:
+    """The indicator of the event on which the values add up to most, short of the whole frame."""
+    inside = (values > 0).astype(np.int64)
+    inside[values.argmin()] = 0
+    return inside
 
 
 def _check_base(base: Any) -> Pmf:

@@ -38,9 +38,14 @@ class Polytope:
         self._spanning = None if mixing is None or len(rows) else _nonzero_points(mixing)
 
     @property
+    def is_hull(self) -> bool:
+        """Whether it is given by points alone."""
+        return self.mixing is not None and not len(self.rows)
+
+    @property
     def few_points(self) -> Points | None:
         """The points of which it is given as the hull, if they are fewer than its coordinates."""
-        is_few = self.mixing is not None and not len(self.rows) and len(self.mixing) < self.size
+        is_few = self.is_hull and self.rows.shape[1] < self.size
         return self._spanning if is_few else None
 
     def lift(self, vectors: IntArray) -> IntArray:

@@ -149,3 +149,16 @@ def test_intervals_are_as_near_as_their_program_says(one, other):
 def test_a_larger_limit_does_not_change_the_route_of_a_distance(limit):
     near, far = (ip.Contamination(ip.Pmf.uniform(range(36)), size) for size in (0.1, 0.3))
     assert ip.distance(near, far, limit=limit) == F(2, 10) * F(35, 36)
+
+
+@given(testing.pmfs(FRAMES), testing.pmfs(FRAMES), *[st.fractions(0, 1, max_denominator=5)] * 2)
+def test_neighbourhoods_are_as_far_apart_as_their_programs_say(base, other, size, more):
+    ball = ip.TotalVariation(base, size)
+    for pair in (
+        (ball, base),
+        (ball, ip.TotalVariation(base, more)),
+        (ball, ip.TotalVariation(other, more)),
+        (ip.Contamination(base, size), ip.Contamination(other, more)),
+    ):
+        for kind in "hausdorff", "events", "nearest":
+            assert ip.distance(*pair, kind) == ip.distance(*(x.credal_set() for x in pair), kind)

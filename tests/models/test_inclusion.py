@@ -74,3 +74,16 @@ def test_a_neighbourhood_equals_itself_in_any_form_without_its_vertices(kind):
         assert model.equals(same).verify()
     assert model <= kind(backwards, 0.2)
     assert not model >= kind(backwards, 0.2)
+
+
+@pytest.mark.parametrize("size", [20, 40])
+def test_judgements_lie_in_a_constant_odds_ratio_just_when_their_odds_do(size):
+    base, whole = ip.Pmf.uniform(range(size)), set(range(size))
+    said = [ip.P(k).between(F(9, 10 * size), F(11, 10 * size)) for k in range(size)]
+    chained = [ip.P(k) >= ip.P(k + 1) for k in range(size - 1)]
+    tied = [*chained, ip.P(size - 1) >= F(9, 11) * ip.P(0), ip.P(whole) >= 1]
+    for inner in (ip.CredalSet(range(size), one) for one in (said, tied)):
+        for less, expected in (0, True), (F(1, 10**9), False):
+            verdict = inner <= ip.ConstantOddsRatio(base, F(2, 11) - less)
+            assert verdict == expected
+            assert verdict.verify()
