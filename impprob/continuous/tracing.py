@@ -39,6 +39,10 @@ class Stretches(NamedTuple):
         """Where the function could not be followed, so that it may take any value."""
         return np.isneginf(self.lows) & np.isposinf(self.highs)
 
+    @property
+    def is_level(self) -> Any:
+        return self.lows == self.highs
+
     def image(self) -> FloatArray:
         """Rows of the ends of the intervals of values."""
         return geometry.merged(zip(self.lows.tolist(), self.highs.tolist(), strict=True))
@@ -99,6 +103,12 @@ def trace(
         is_monotone = np.all(np.diff(values, axis=0) * np.sign(rise) >= -noise, axis=0)
         bend = abs(values - values[0] - np.outer(_SHARES, rise)).max(axis=0)
         is_straight = is_monotone & (bend <= _BEND * abs(rise) + noise)
+        if depth == 0:
+            blur = _blur(highs - lows, priority(lines, starts))
+        # A level stretch with rounding noise turns again and again, however finely it is cut.
+        is_noise = _turns_twice(values) & (highs - lows <= 64 * noise + blur) & np.isfinite(bend)
+        margin = np.where(is_noise, highs - lows, 0)
+        lows, highs, is_straight = lows - margin, highs + margin, is_straight | is_noise
         cells = Stretches(lines, starts, stops, lows, highs)
         found.append(cells.take(is_straight))
         is_idle = is_monotone & ((highs < wanted[0]) | (lows > wanted[1]))
@@ -128,6 +138,20 @@ def trace(
     return _joined([*found, *_around(along, _joined(breaks))])
 
 
+def _turns_twice(values: FloatArray) -> Any:
+    """For each column, whether it has both a rise after a fall and a fall after a rise."""
+    slopes = np.diff(values, axis=0)
+    moves = np.array([slopes > 0, slopes < 0])
+    return (np.logical_or.accumulate(moves, axis=1) & moves[::-1]).any(axis=1).all(axis=0)
+
+
+def _blur(ranges: FloatArray, heights: FloatArray) -> float:
+    """The rounding noise of a difference of terms that vary as much as the highest cells do."""
+    ranges = ranges[np.argsort(-heights, kind="stable")[: len(ranges) // 16 + 1]]
+    ranges = ranges[ranges > 0]
+    return 1e-12 * float(np.median(ranges)) if len(ranges) else 0.0
+
+
 def _around(along: Along, breaks: Stretches) -> list[Stretches]:
     """The values at cells that cannot be cut any further, and the limits from either side."""
     if not len(breaks.lines):
@@ -154,6 +178,8 @@ def _limits(lines: Indices, places: FloatArray, values: FloatArray) -> Stretches
     """From the first of three values, each 16 times as far from a limit as the last, to past it."""
     near, (last, earlier) = values[0], -np.diff(values, axis=0)
     ratio = np.where(abs(last) > 1e-12 * abs(near), last / earlier, 0)
+    # Rounding noise does not shrink either, and is large beside a cusp, but it is no pole.
+    ratio = np.where((ratio > 0.9) & (abs(last) < 1e-8 * abs(near)), 0, ratio)
     # Aitken's remainder, doubled; changes that do not shrink add up without bound.
     beyond = near + 2 * last * ratio / (1 - ratio)
     beyond = np.where(beyond * np.sign(near) < 0, 0, beyond)

@@ -60,13 +60,22 @@ class Image(Contour):
     def _supremum(self, part: Part) -> Estimate:
         with np.errstate(all="ignore"):
             if not part.predicates:
-                return self._greatest(*part.interval())
+                ends = part.interval()
+                closure = part._replace(is_strict=np.zeros_like(part.is_strict)).interval()
+                return self._with_ends(*ends, set(ends) & set(closure))
             values = np.unique(np.clip(self._stretches[3:], -1e300, 1e300))
             grid = geometry.refined(values, 1 + 2**16 // len(values))
             centre = np.median(values)
+            # An extreme may lie between the rays, beyond all the values that were traced.
+            beyond = np.median(abs(values - centre)) * np.geomspace(1e-9, 1e3, 400)
+            grid = np.unique(np.concatenate([values[0] - beyond, grid, values[-1] + beyond]))
             pieces = np.array(part.pieces(grid, centre)).reshape(-1, 2)
-            found = (self._greatest(*piece) for piece in _joined(pieces, centre))
+            found = (self._with_ends(x, y, {x, y}) for x, y in _joined(pieces, centre).tolist())
             return max(found, default=Estimate(0, self.guarantee))
+
+    def _with_ends(self, low: float, high: float, closed: set[float]) -> Estimate:
+        """`_greatest`, where the ``closed`` ends belong to the hypothesis as it was stated."""
+        return self._greatest(low, high)
 
     def _region(self, alpha: float) -> IntervalUnion:
         with np.errstate(all="ignore"):
@@ -162,6 +171,11 @@ class SurfaceImage(Image):
         error = self._law.error(point, value) if 0 < value < 1 else 0
         return Estimate(max(value, self._floor), self.guarantee, error)
 
+    def _with_ends(self, low: float, high: float, closed: set[float]) -> Estimate:
+        # An end may be an extreme, which a search comes near to without entering the range.
+        ends = [x for x in closed if np.isfinite(x) and not self._sets.is_crossed(x, x)]
+        return max(self._greatest(*x) for x in {(low, high), *((x, x) for x in ends)})
+
     def _pieces(self, alpha: float) -> FloatArray:
         """The values on the rays' plausible parts, grown until a search clears each gap."""
         if self._floor > alpha:
@@ -202,7 +216,7 @@ class SurfaceImage(Image):
         # The function may be far steeper at one edge than at another, so steps go by its values.
         distances, sign = np.sort(abs(seen - inside)), np.sign(end - inside)
         step = (distances[len(distances) // 8] if len(distances) else 0) or self._sets.spread
-        step = min(step, self._sets.spread + abs(inside - self._sets.centre))
+        step = min(step, self._sets.size(inside))
         step = min(step, 1e3 * abs(inside) or step)  # such as an exponential, far to the left
         least = max(step * tolerance, 1e-12 * abs(inside))
         if abs(end - inside) <= 1e-12 * abs(inside):
@@ -210,7 +224,8 @@ class SurfaceImage(Image):
         low, high = sorted(
             [math.nextafter(inside, end), inside + sign * min(least, abs(end - inside) / 2)]
         )
-        if not self._sets.starts(low, high):  # a step of the function, or an extreme
+        is_level = (self._stretches.is_level & (self._stretches.lows == inside)).any()
+        if is_level and not self._sets.starts(low, high):  # a step of the function
             return float(inside)
         if abs(end - inside) <= 2 * least:
             return end
@@ -220,7 +235,7 @@ class SurfaceImage(Image):
 
         if not is_plausible(outside := inside + sign * least):
             return float(outside)
-        step = min(step, abs(end - inside) / 4)
+        step = min(max(step, least), abs(end - inside) / 4)
         for growth in range(2, 20):
             if sign * (end - (outside := inside + sign * step)) <= 0:
                 outside = end
@@ -230,7 +245,11 @@ class SurfaceImage(Image):
             inside, step = outside, step * growth
         else:
             return end
-        while abs(outside - inside) > max(least, tolerance * step / 4):
-            middle = inside / 2 + outside / 2
+        width = max(least, tolerance * step / 4)
+        # From beside a pole, a width that suits the first value would swallow the whole gap.
+        while abs(outside - inside) > max(
+            min(width, tolerance * self._sets.size(inside)), 1e-12 * abs(inside)
+        ):
+            middle = self._sets.between(inside, outside)
             inside, outside = (middle, outside) if is_plausible(middle) else (inside, middle)
         return float(outside)

@@ -1,7 +1,7 @@
 """Finding the parameters at which a user's function has certain values."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,13 @@ from impprob.continuous.curve import spread_grid
 from impprob.continuous.moments import standardised
 from impprob.continuous.tracing import Stretches, trace
 from impprob.core.integers import FloatArray, Indices
+from impprob.im.descent import descend
 from impprob.im.ordering import Ordering
 
 _RAYS, _BRANCHES = 192, 3
 _FAR = 1e9  # in spreads of the function; it stands for infinity in Newton's steps
+_PENALTIES = (8, 300, 1e7)  # the fall in height that is worth a miss by one spread
+_NEAR_RAY = 30  # in standard errors
 _NEAR_GRID = np.array([0, 0.5, 0.8, 1, 1.25, 2, 4])
 
 
@@ -108,6 +111,12 @@ class LevelSets:
         for end in {low, high} - {-np.inf, np.inf}:
             points = np.vstack([points, self._moved(low, high, end, seeds)])
             values = np.append(values, np.full(len(seeds), end))
+        # Slopes are no guide at a cusp. A range between plateaus is only a step of the function.
+        is_step = low < high and (closest.is_level & (closest.starts < closest.stops)).any()
+        is_reached = ordering.family.holds(points[len(order) :: len(seeds)]).any()
+        if not (is_reached or is_step or self.is_crossed(low, high)):
+            points = np.vstack([points, nearest := self._approach(low, high)])
+            values = np.append(values, np.clip(self._function(nearest), low, high))
         is_kept = ordering.family.holds(points)
         points, values = points[is_kept], np.nan_to_num(values[is_kept])
         falls = ordering.guide(ordering.peak[None]) - ordering.guide(points)
@@ -121,6 +130,53 @@ class LevelSets:
             reach = 0.9 * np.linalg.norm(standard[best]) + 0.5
             is_left &= np.linalg.norm(standard - standard[best], axis=1) > reach
         return chosen
+
+    def is_crossed(self, low: float, high: float) -> bool:
+        """Whether a ray passes through these values near the peak, and not just at a limit."""
+        found = self.stretches
+        is_near = (found.starts < found.stops) & (found.starts < _NEAR_RAY)
+        return bool((is_near & (found.lows <= high) & (found.highs >= low)).any())
+
+    def _approach(self, low: float, high: float) -> FloatArray:
+        """A high point in a range, found without slopes, or NaN if the function stops short."""
+        ordering, size = self._ordering, len(self._ordering.root)
+        top = ordering.guide(ordering.peak[None])[0]
+        lines = partial(Lines, ordering, self._function, ordering.peak)
+
+        def judged(offsets: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
+            ends, each = lines(offsets @ ordering.root.T), (np.arange(len(offsets)), np.ones(1))
+            values = ends.values(*each)
+            misses = np.where(np.isnan(values), np.inf, abs(values - np.clip(values, low, high)))
+            return ends.points(*each), misses, top - ends.heights(*each)
+
+        def cost(penalty: float, offsets: FloatArray) -> FloatArray:
+            _, misses, falls = judged(offsets)
+            return np.asarray(falls + penalty * misses / self.spread)
+
+        found = self.stretches
+        seeds = standardised(
+            self.rays.points(found.lines, found.starts), ordering.peak, ordering.root
+        )
+        falls = top - self.rays.heights(found.lines, found.starts)
+        gaps = np.maximum(found.lows - high, low - found.highs).clip(0) / self.spread
+        cloud = 1e-7 * np.random.default_rng(0).standard_normal((20 * size, size))
+        best, miss = np.zeros(size), np.inf
+        # A light penalty first, since a heavy one stalls on the way along a kink.
+        for penalty in _PENALTIES:
+            tried = np.array([best, seeds[(falls + penalty * gaps).argmin()]])
+            start = tried[cost(penalty, tried).argmin()]
+            best, is_settled = descend(partial(cost, penalty), start, 0.3)
+            earlier, (point, (miss,), _) = miss, judged(best[None])
+            if miss == 0:
+                return point
+            # At an extreme the miss is small beside those around it; a step has a level side.
+            around = judged(best + cloud)[1]
+            rounding = 1e-13 * (self.spread + abs(self._function(point)[0]))
+            if low == high and miss <= max(np.sort(around)[len(around) // 8] / 2, rounding):
+                return point
+        # A search that was still closing in cannot tell, and errs towards plausibility.
+        is_unsure = not is_settled and miss < 0.9 * earlier
+        return point if is_unsure else point * np.nan
 
     def place(self, low: float, high: float, near: float, points: FloatArray) -> FloatArray:
         """Points moved into a range of values, by the end that is closer to ``near``."""
@@ -143,6 +199,17 @@ class LevelSets:
         """Whether a point is at the end of a ray, where it stands for a limit."""
         ordering = self._ordering
         return bool(abs(standardised(point[None], ordering.peak, ordering.root)).max() > 1e12)
+
+    def size(self, value: float) -> float:
+        """The scale on which values near this one differ."""
+        return float(self.spread + abs(value - self.centre))
+
+    def between(self, first: float, last: float) -> float:
+        """The middle of two values; by orders of magnitude if one is far larger."""
+        near, far = sorted([first, last], key=self.size)
+        if self.size(far) < 1e3 * self.size(near):
+            return first / 2 + last / 2
+        return float(near + np.sign(far - near) * self.size(near) ** 0.5 * self.size(far) ** 0.5)
 
     def _angle(self, values: Any) -> Any:
         return np.arctan((values - self.centre) / self.spread)
@@ -172,6 +239,10 @@ class LevelSets:
             misses = abs(np.sin(self._angle(values) - self._angle(value)))
             is_close = (misses[0] < 1e-6) & (misses.max(axis=0) < 1e-3)
             is_done = (values[0] == value) | (is_close & (lengths < 1e-8))
+            if low == high:
+                # Within an offset of a kink the slopes are blurred, and no step comes closer.
+                bends = abs(values[1 : size + 1] + values[size + 1 :] - 2 * values[0]).max(axis=0)
+                is_done |= (abs(values[0] - value) <= bends) & (misses.max(axis=0) < 1e-4)
             if low < high and is_done.any():
                 # The end of a range may be attained although nothing within it is.
                 units = slopes[is_done] / np.linalg.norm(slopes[is_done], axis=1, keepdims=True)

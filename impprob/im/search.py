@@ -44,6 +44,8 @@ def highest(
         if gain > 0:
             best, height = points[heights.argmax()], heights.max()
         step *= 1.5 if gain > step * (1 + step) / 4 else 0.85 if gain > step**2 / 4 else 0.5
+        if known is not None and not len(points):  # the set may be that point alone
+            step /= 4
         if best is None or step < 1e-5:
             break
         # In a heavy tail the height falls ever more slowly, and steps must be longer to match.

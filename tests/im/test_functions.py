@@ -37,6 +37,7 @@ def assert_region(contour, expected, tolerance):
         ),
         (lambda p: (p - 0.3) ** -2, {1e30: [0.3], -1: []}, [((HIGH - 0.3) ** -2, np.inf)]),
         (lambda p: (p - 0.3) ** 2, {0: [0.3], 4: [-1.7, 2.3], -1: []}, [(0, (HIGH - 0.3) ** 2)]),
+        (lambda p: (p - 2) ** 2, {0: [2]}, [(0, (LOW - 2) ** 2)]),
         (lambda p: abs(p - 0.3) + 1, {1: [0.3], 2: [1.3], 0: []}, [(1, HIGH + 0.7)]),
         (np.floor, {0: [1], 0.5: [], 2: [2], -1: [0]}, [(k, k) for k in range(-1, 3)]),
         (lambda p: np.sign(p - 0.3), {0: [0.3], 0.5: []}, [(k, k) for k in (-1, 0, 1)]),
@@ -172,3 +173,85 @@ def test_a_function_that_cannot_be_followed_errs_towards_plausibility(fit):
 def test_a_predicate_far_from_the_estimate_is_not_impossible():
     fit = im.InferentialModel(families.Normal()).infer([0, 1])
     assert fit.upper(lambda mean: mean > 60) == pytest.approx(fit.marginal("mean")(60), rel=0.01)
+
+
+def assert_extreme(marginal, extreme, inwards, expected):
+    """The function goes no further than ``extreme``, where the contour is ``expected``."""
+    values = extreme + inwards * np.array([0, 1e-7, -0.1])
+    assert marginal(values) == pytest.approx([expected, expected, 0], abs=1e-4)
+    closed = tuple(sorted([extreme, extreme - inwards]))
+    assert marginal.upper(closed) == pytest.approx(expected, abs=1e-4)
+    assert threeway.from_contour(marginal)(extreme) is threeway.Decision.AGNOSTIC
+
+
+@pytest.mark.parametrize(
+    ("function", "extreme", "inwards"),
+    [
+        (lambda mean, sd: np.hypot(mean, sd - 1), 0, 1),
+        (lambda mean, sd: np.hypot(mean, sd - 1) ** 0.3, 0, 1),
+        (lambda mean, sd: 5 - abs(mean) - 100 * abs(sd - 1), 5, -1),
+    ],
+)
+def test_a_kink_or_a_cusp_at_an_extreme(function, extreme, inwards):
+    assert_extreme(TWO.marginal(function), extreme, inwards, TWO([0, 1]))
+
+
+def test_a_region_and_a_predicate_reach_a_kink():
+    marginal = TWO.marginal(lambda mean, sd: np.hypot(mean, sd - 1))
+    ((low, high),) = marginal.region(0.05)
+    assert -1e-4 < low <= 0
+    assert np.all(marginal(np.append(0, np.geomspace(1e-12, 0.999 * high, 8))) > 0.05)
+    assert marginal.upper(lambda x: x <= 1e-6) == pytest.approx(TWO([0, 1]), abs=1e-4)
+    assert marginal.upper(Parameter() < 0) == 0
+
+
+@pytest.mark.parametrize("power", [1, 0.5])
+def test_other_parameters_are_free_along_a_kink(power):
+    rng = np.random.default_rng(1)
+    x, y = rng.normal(size=(30, 3)), rng.normal(size=30)
+    fit = im.InferentialModel(families.LinearRegression(x)).infer(y)
+    marginal = fit.marginal(lambda point: (abs(point[..., 1:4]) ** power).sum(axis=-1), "profile")
+    _, (squares,), *_ = np.linalg.lstsq(np.c_[np.ones(30), x], y)
+    assert_extreme(marginal, 0, 1, stats.chi2.sf(30 * np.log(30 * y.var() / squares), 1))
+
+
+def chances(point):
+    return np.stack([point[..., 0], point[..., 1], 1 - point[..., 0] - point[..., 1]])
+
+
+def total_variation(point):
+    return abs(chances(point) - 1 / 3).sum(axis=0) / 2
+
+
+@pytest.mark.parametrize(
+    ("function", "extreme"),
+    [
+        (total_variation, 0),
+        (lambda point: np.ptp(chances(point), axis=0), 0),
+        (lambda point: chances(point).max(axis=0), 1 / 3),
+    ],
+)
+def test_distances_from_uniform_chances(function, extreme):
+    counts = np.array([(i, j, 19 - i - j) for i in range(20) for j in range(20 - i)])
+    entropies = stats.entropy(counts, axis=1)
+    is_rarer = entropies <= stats.entropy([5, 6, 8]) + 1e-12
+    expected = stats.multinomial.pmf(counts[is_rarer], 19, [1 / 3] * 3).sum()
+    fit = im.InferentialModel(families.Multinomial(3)).infer([5, 6, 8])
+    assert_extreme(fit.marginal(function), extreme, 1, expected)
+
+
+def test_rounding_noise_on_a_level_ray_does_not_widen_a_region():
+    fit = im.InferentialModel(families.Multinomial(3)).infer([5, 6, 8])
+    grid = np.array([(i, j) for i in range(1, 200) for j in range(1, 200 - i)]) / 200
+    greatest = total_variation(grid[fit(grid) > 0.05]).max()
+    assert_region(fit.marginal(total_variation), [(0, greatest)], 6e-3)
+
+
+@pytest.mark.parametrize(("size", "counts"), [(12, [0, 3]), (12, [12, 9]), (20, [0, 4])])
+def test_a_gap_is_kept_when_its_search_starts_at_a_pole(size, counts):
+    fit = im.InferentialModel(families.TwoBinomials(size, size)).infer(counts)
+    ((low, high),) = fit.marginal("difference").region(0.05)
+    inverse = fit.marginal(lambda point: 1 / (point[..., 1] - point[..., 0]))
+    (first, left), (right, last) = inverse.region(0.05)
+    assert (first, last) == (-np.inf, np.inf)
+    assert [1 / left, 1 / right] == pytest.approx([low, high], abs=3e-3)
