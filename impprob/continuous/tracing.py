@@ -107,13 +107,16 @@ def trace(
             blur = _blur(highs - lows, priority(lines, starts))
         # A level stretch with rounding noise turns again and again, however finely it is cut.
         is_noise = _turns_twice(values) & (highs - lows <= 64 * noise + blur) & np.isfinite(bend)
-        margin = np.where(is_noise, highs - lows, 0)
-        lows, highs, is_straight = lows - margin, highs + margin, is_straight | is_noise
+        rounding = _EPS * (abs(starts) + blurs[lines])
+        # Where rounding hides the slopes at a cell's ends, a kink may lie just inside one.
+        is_faint = is_straight & ((stops - starts <= 1e5 * rounding) | (abs(rise) <= 1e5 * noise))
+        lows, highs = _widened(lows, highs, np.where(is_noise | is_faint, highs - lows, 0))
+        is_straight |= is_noise
         cells = Stretches(lines, starts, stops, lows, highs)
         found.append(cells.take(is_straight))
         is_idle = is_monotone & ((highs < wanted[0]) | (lows > wanted[1]))
         is_open = ~(is_straight | is_idle | np.isnan(lows))
-        is_narrow = stops - starts <= 256 * _EPS * (abs(starts) + blurs[lines])
+        is_narrow = stops - starts <= 256 * rounding
         is_narrow |= depth == _ROUNDS
         breaks.append(cells.take(is_open & is_narrow))
         opened = np.flatnonzero(is_open & ~is_narrow)
@@ -143,6 +146,14 @@ def _turns_twice(values: FloatArray) -> Any:
     slopes = np.diff(values, axis=0)
     moves = np.array([slopes > 0, slopes < 0])
     return (np.logical_or.accumulate(moves, axis=1) & moves[::-1]).any(axis=1).all(axis=0)
+
+
+def _widened(lows: FloatArray, highs: FloatArray, margins: FloatArray) -> tuple[Any, Any]:
+    """Ranges with margins that stop at 0, which is the extreme of many functions."""
+    return (
+        np.maximum(lows - margins, np.where(lows >= 0, 0, -np.inf)),
+        np.minimum(highs + margins, np.where(highs <= 0, 0, np.inf)),
+    )
 
 
 def _blur(ranges: FloatArray, heights: FloatArray) -> float:

@@ -53,6 +53,13 @@ def test_functions_of_one_parameter(function, roots, region):
     assert_region(marginal, region, 1e-7)
 
 
+@pytest.mark.parametrize("extreme", [0, 7])
+def test_a_kink_in_one_parameter_is_found_wherever_it_lies(extreme):
+    for kink in np.random.default_rng(0).uniform(-1, 3, 17):
+        marginal = ONE.marginal(lambda p, kink=kink: extreme - 3 * abs(p - kink))
+        assert marginal([extreme, extreme + 1e-6]) == pytest.approx([p_value(kink), 0])
+
+
 def test_a_fine_staircase_takes_only_its_steps():
     found = ONE.marginal(lambda p: np.floor(4096 * p))([8192, 8192.5])
     assert found == pytest.approx([p_value(2), 0])
