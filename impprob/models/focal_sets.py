@@ -91,10 +91,10 @@ class FocalSets:
     def pairs(self) -> tuple[Indices, Indices]:
         """The number of a focal set and one of its outcomes, for every such pair in order."""
         masks = self.arrays[0]
-        if masks.dtype != object:
+        if masks.dtype != object or 64 * self.sizes().sum() > len(masks) * self.size:
             sets, outcomes = np.nonzero(self.members())
             return sets, outcomes
-        # Long masks are mostly empty, so only the words that hold an outcome are opened.
+        # These long masks are mostly empty, so only the words that hold an outcome are opened.
         words = -(-self.size // 64)
         packed = b"".join([mask.to_bytes(8 * words, "little") for mask in masks.tolist()])
         used = np.flatnonzero(table := np.frombuffer(packed, "<u8"))

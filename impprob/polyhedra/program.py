@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from impprob.polyhedra.simplex import Simplex
 
 # With so few rows or columns, and not many of the other, exact pivots beat starting HiGHS.
-_FEW, _MANY = 4, 64
+_FEW, _MANY = 4, 128
 
 
 class LinearProgram:
