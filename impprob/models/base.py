@@ -116,7 +116,8 @@ class Model(Frozen, Tabular, ABC):
     def is_inside(self, other: Model, limit: int = MAX_VERTICES) -> Verdict:
         """Whether every member is a member of ``other``; also written ``self <= other``.
 
-        Only when ``other`` is given by points does this enumerate vertices, up to ``limit``.
+        It may enumerate vertices, up to ``limit``, only when ``other`` is given by points or by
+        auxiliary variables, as a mass function is.
         """
         return inclusion.is_inside(self, _comparable(other), limit)
 
