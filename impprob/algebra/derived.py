@@ -6,27 +6,29 @@ from fractions import Fraction
 import numpy as np
 
 from impprob.algebra.systems import System
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.frame import Frame
 from impprob.core.integers import BoolArray, Indices, IntArray
-from impprob.core.rationals import Rows, Vector
+from impprob.core.matrix import Matrix
+from impprob.core.rationals import CompactRows, Rows, Vector
 from impprob.models import Model
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import Minima
 
 
-def mixing_of(model: Model) -> IntArray:
+def mixing_of(model: Model) -> Matrix:
     """The point that each of a model's variables stands for."""
     mixing = model.constraints().mixing
     if mixing is None:
         check_entries(len(model.frame), model.frame)
-    return np.eye(len(model.frame), dtype=np.int64) if mixing is None else mixing
+    return matrix.identity(len(model.frame)) if mixing is None else mixing
 
 
-def _gather(points: IntArray, positions: Indices, size: int) -> IntArray:
+def _gather(points: Matrix, positions: Indices, size: int) -> Matrix:
     """Add each column of masses to the outcome at its position."""
-    return integers.sum_by(positions, points.T, size).T
+    count = len(positions)
+    return matrix.product(points, matrix.from_entries((count, size), np.arange(count), positions))
 
 
 class Updated(Model):
@@ -45,7 +47,7 @@ class Updated(Model):
         return self._prior.minimise_updated(costs, integers.times(self._likelihood, likelihood))
 
     def _describe(self) -> Constraints:
-        mixing = integers.times(mixing_of(self._prior), self._likelihood)
+        mixing = matrix.scaled_columns(mixing_of(self._prior), self._likelihood)
         return self._prior.constraints().with_mixing(self.frame, mixing)
 
     def __repr__(self) -> str:
@@ -73,9 +75,9 @@ class Face(TwoMonotoneModel):
 
     def _describe(self) -> Constraints:
         polytope, gap = self._prior.constraints().polytope, Vector(self._inside) - self._chance
-        rows = np.vstack([polytope.rows, polytope.lift(-self._sign * gap.numerators)])
-        mixing = mixing_of(self._prior) * self._inside
-        return Constraints(self.frame, Rows(rows, [1] * len(rows)), mixing=mixing)
+        rows = matrix.stack([polytope.rows, polytope.lift(-self._sign * gap.numerators)[None]])
+        mixing = matrix.scaled_columns(mixing_of(self._prior), self._inside)
+        return Constraints(self.frame, CompactRows(rows, [1] * len(rows)), mixing=mixing)
 
     def __repr__(self) -> str:
         return f"{'Geometric' if self._sign > 0 else 'Dempster'}Conditioned({self._prior!r})"
@@ -90,7 +92,7 @@ class Image(Model):
     def minimise(self, costs: IntArray) -> Minima:
         minima = self._source.minimise(costs[:, self._positions])
         return minima._replace(
-            point=lambda row: _gather(minima.point(row), self._positions, len(self.frame))
+            point=lambda row: integers.sum_by(self._positions, minima.point(row), len(self.frame))
         )
 
     def _describe(self) -> Constraints:
@@ -137,15 +139,17 @@ class Compound(Model):
         described = [model.constraints().polytope.rows for model, _ in self._components]
         ends = np.cumsum([rows.shape[1] for rows in described]).tolist()
         check_entries(ends[-1], self.frame)
-        mixing = np.concatenate(
+        mixing = matrix.stack(
             [_gather(mixing_of(model), at, len(self.frame)) for model, at in self._components]
         )
         system = System(ends[-1])
         for rows, end in zip(described, ends, strict=True):
             system.add_from(end - rows.shape[1], rows)
         owners = np.searchsorted(ends, np.arange(ends[-1]), side="right")
-        is_own = owners == np.arange(len(ends))[:, None]
-        system.require(self._chooser, np.where(is_own, integers.total(mixing), 0))
+        shape, totals = (len(ends), ends[-1]), matrix.row_totals(mixing)
+        system.require(
+            self._chooser, matrix.from_entries(shape, owners, np.arange(ends[-1]), totals)
+        )
         return system.constraints(self.frame, mixing)
 
     def __repr__(self) -> str:

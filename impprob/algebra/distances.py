@@ -7,7 +7,7 @@ import numpy as np
 from impprob.algebra.derived import mixing_of
 from impprob.algebra.systems import System
 from impprob.algebra.variables import on_one_frame
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.errors import InputError
 from impprob.core.frame import MAX_EVENTS
 from impprob.core.integers import IntArray
@@ -89,8 +89,9 @@ def _nearest(model: Model, other: Model) -> Fraction:
     system = System(ends[-1])
     system.add_from(0, model.constraints().polytope.rows)
     system.add_from(ends[0], other.constraints().polytope.rows)
-    system.add(np.hstack([-mixings[0].T, mixings[1].T, np.eye(size, dtype=np.int64)]))
-    totals = np.concatenate([*map(integers.total, mixings), np.zeros(size, dtype=np.int64)])
+    first, second = map(matrix.transposed, mixings)
+    system.add(matrix.beside([-first, second, matrix.identity(size)]))
+    totals = np.concatenate([*map(matrix.row_totals, mixings), np.zeros(size, dtype=np.int64)])
     owners = np.searchsorted(ends, np.arange(ends[-1]), side="right")
     balance = np.where(owners == 0, totals, -totals)
     system.add(np.array([balance, -balance]))

@@ -6,9 +6,10 @@ import numpy as np
 
 from impprob.algebra.climbing import GAP, climb, entropy_of
 from impprob.algebra.tilting import tilt
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.event import Event, masks_of
 from impprob.core.integers import FloatArray, Indices, IntArray
+from impprob.core.matrix import Matrix
 from impprob.core.rationals import Vector
 from impprob.models import (
     ConstantOddsRatio,
@@ -124,7 +125,7 @@ def _tilted(model: Model) -> FloatArray | None:
     rows, size = model.constraints().polytope.rows, len(model.frame)
     if model.constraints().mixing is not None or not 0 < len(rows) <= _ROWS_PER_OUTCOME * size:
         return None
-    scaled = integers.unit_scaled(rows)
+    scaled = matrix.unit_scaled(rows)
     guess, multipliers = tilt(scaled, np.full(size, 1 / size))
     multipliers = np.maximum(multipliers, 0)
     most = np.logaddexp.reduce(multipliers @ scaled) + _NOISE * multipliers.sum()
@@ -137,16 +138,16 @@ def _tilted(model: Model) -> FloatArray | None:
     return masses if most - entropy_of(masses) <= GAP else None
 
 
-def _topped_up(rows: IntArray, point: IntArray) -> IntArray | None:
+def _topped_up(rows: Matrix, point: IntArray) -> IntArray | None:
     """A multiple of the point, with as little added as meets every row."""
-    slacks, sizes = integers.dot(rows, point), np.abs(rows).max(axis=1, initial=1)
+    slacks, sizes = matrix.dot(rows, point), matrix.row_sizes(rows)
     if slacks.min() >= 0:
         return point
     # The program's unit is the worst breach. Far larger slacks would only hide it from floats.
     unit = 1 + int((-slacks // sizes).max())
     last = np.minimum(slacks, integers.times(sizes, unit * _ROOM))
     is_last = np.append(np.zeros(len(point), dtype=np.int64), 1)
-    table = np.column_stack([integers.times(rows, unit), last])
+    table = matrix.beside([matrix.by_row(lambda x: integers.times(x, unit), rows), last[:, None]])
     found = LinearProgram(table, is_last).solve(1 - is_last)
     if not isinstance(found, Optimum):
         return None

@@ -10,13 +10,14 @@ from impprob.algebra.conditioning import compound, read_weights
 from impprob.algebra.derived import mixing_of
 from impprob.algebra.systems import System, accepted_gamble
 from impprob.algebra.variables import on_one_frame
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.errors import InputError, LimitError, check_choice
 from impprob.core.frame import Frame
 from impprob.core.integers import IntArray
 from impprob.core.judgement import E
 from impprob.models import CredalSet, Model, Pmf, Statement, Vacuous, as_model
 from impprob.models.constraints import Constraints, check_entries
+from impprob.models.recognition import checked_twin
 from impprob.polyhedra import MAX_VERTICES, Infeasibility
 from impprob.polyhedra.certificates import spread
 
@@ -62,8 +63,8 @@ def product(kind: str, /, *, limit: int | None = None, **models: Model | Stateme
         lines = np.moveaxis(cells, axis, -1).reshape(-1, len(factor.frame))
         # Independence constrains each line through the table, and unknown interaction their sum.
         for group in lines[:, None] if kind == "independence" else [lines]:
-            masses = np.zeros((len(factor.frame), len(frame)), dtype=np.int64)
-            masses[np.arange(len(factor.frame)), group] = 1
+            size = len(factor.frame)
+            masses = matrix.from_entries((size, len(frame)), np.arange(size), group)
             system.require(factor, masses)
     return CredalSet.from_constraints(system.constraints(frame))
 
@@ -108,7 +109,8 @@ def intersection(*models: Model | Statement) -> CredalSet:
     parts = on_one_frame(models)
     frame = parts[0].frame
     if all(part.constraints().mixing is None for part in parts):
-        return CredalSet(frame, [part.constraints().judgements for part in parts])
+        joined = Constraints.joined([part.constraints() for part in parts])
+        return CredalSet.from_constraints(joined, checked_twin(joined))
     # The model with the most variables lends them to the others, which spares an equation for
     # each outcome.
     host = max(range(len(parts)), key=lambda at: _auxiliary_count(parts[at]))
@@ -116,7 +118,7 @@ def intersection(*models: Model | Statement) -> CredalSet:
     mixing = mixing_of(parts[host])
     system = System(len(mixing))
     system.add(own.rows)
-    places = [system.require(guest, mixing.T) for guest in guests]
+    places = [system.require(guest, matrix.transposed(mixing)) for guest in guests]
     constraints = system.constraints(frame, mixing)
     found = constraints.polytope.program().find_point()
     if not isinstance(found, Infeasibility):

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from impprob.core import matrix
 from impprob.core.integers import FloatArray
+from impprob.core.matrix import Matrix
 
 
 def tilt(
-    rows: FloatArray, weights: FloatArray, *, is_reversed: bool = False
+    rows: Matrix, weights: FloatArray, *, is_reversed: bool = False
 ) -> tuple[FloatArray, FloatArray]:
     """The masses with ``rows @ masses >= 0`` nearest to the weights, and a multiplier for each row.
 
@@ -37,7 +39,10 @@ def tilt(
     ).x
     is_active = multipliers > 1e-9
     for _ in range(5):
-        (_, masses, slopes), active = dual(multipliers), rows[is_active]
+        (_, masses, slopes), active = (
+            dual(multipliers),
+            matrix.dense(rows.take(np.flatnonzero(is_active), 0)),
+        )
         multipliers[is_active] -= np.linalg.lstsq(active * slopes @ active.T, active @ masses)[0]
     masses = dual(multipliers)[1]
     return masses / masses.sum(), multipliers

@@ -15,6 +15,7 @@ from impprob.committee.clock import Clock
 from impprob.committee.polynomials import Condition, Point, Polynomial, affine_row, whole
 from impprob.core import integers
 from impprob.core.integers import IntArray
+from impprob.core.matrix import Matrix
 from impprob.polyhedra import Infeasibility, LinearProgram, Optimum, extreme_rays, strict_program
 
 
@@ -34,7 +35,7 @@ class System:
         self._strict = [self._widened([0] * len(places) + [1])]
         self._excused: list[Condition] = []
         # Each proof that a program has no point, with the program.
-        self.certificates: list[tuple[Infeasibility, IntArray, IntArray]] = []
+        self.certificates: list[tuple[Infeasibility, Matrix, IntArray]] = []
         for row, one in zip(rows, conditions, strict=True):
             self._add(self._widened(row), one)
 

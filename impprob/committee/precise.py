@@ -12,7 +12,7 @@ from impprob.committee import hulls
 from impprob.committee.clock import UndecidedError
 from impprob.committee.committee import Committee, or_unknown
 from impprob.committee.members import Member
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.display import listing, show_label
 from impprob.core.errors import InputError, InputTypeError
 from impprob.core.frame import Frame
@@ -94,7 +94,7 @@ def minimum_relative_entropy(
 
 def _rows(hull: CredalSet) -> Any:
     if hull.constraints().mixing is None:
-        return hull.constraints().polytope.rows
+        return matrix.dense(hull.constraints().polytope.rows)
     return integers.pack(hulls.sides(hull.vertices())[0])
 
 

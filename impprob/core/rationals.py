@@ -8,9 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.errors import InputError, LimitError, named
 from impprob.core.integers import Indices, IntArray
+from impprob.core.matrix import Matrix
 from impprob.core.numbers import DOUBLE, ratio
 
 MAX_BITS = 2**33
@@ -53,6 +54,11 @@ class Vector:
         denominator = self.denominator
         return tuple([Fraction(top, denominator) for top in self.numerators.tolist()])
 
+    def ratios(self) -> list[tuple[int, int]]:
+        """Each value's numerator and denominator, in lowest terms."""
+        pairs = ((top, math.gcd(top, self.denominator)) for top in self.numerators.tolist())
+        return [(top // common, self.denominator // common) for top, common in pairs]
+
     def take(self, positions: Indices | None) -> "Vector":
         """The entries at these positions; None keeps them as they are."""
         return self if positions is None else Vector(self.numerators[positions], self.denominator)
@@ -92,15 +98,55 @@ class Vector:
         return not np.any((self - other).numerators != 0)
 
 
-class Rows:
-    """A matrix of rationals with one positive denominator for each row."""
+class CompactRows:
+    """A matrix of rationals with one positive denominator for each row, in either form."""
 
     __slots__ = ("denominators", "numerators")
 
-    def __init__(self, numerators: IntArray, denominators: Sequence[int]) -> None:
-        numerators.setflags(write=False)
+    def __init__(self, numerators: Matrix, denominators: Sequence[int]) -> None:
+        if isinstance(numerators, np.ndarray):
+            numerators.setflags(write=False)
         self.numerators = numerators
         self.denominators = denominators
+
+    @classmethod
+    def joined(cls, parts: Sequence["CompactRows"]) -> "CompactRows":
+        """The rows of one part after another."""
+        bottoms = [bottom for part in parts for bottom in part.denominators]
+        return CompactRows(matrix.stack([part.numerators for part in parts]), bottoms)
+
+    def __len__(self) -> int:
+        return len(self.denominators)
+
+    def __getitem__(self, row: int) -> Vector:
+        return Vector(self.numerators[row], self.denominators[row])
+
+    def __iter__(self) -> Iterator[Vector]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.numerators, self.denominators)
+
+    def take(self, rows: Indices) -> Self:
+        bottoms = [self.denominators[row] for row in rows.tolist()]
+        return type(self)(self.numerators.take(rows, 0), bottoms)
+
+    def combine(self, factors: Sequence[Fraction | int]) -> Vector:
+        """The sum of the rows, each times its factor."""
+        used = [row for row, factor in enumerate(factors) if factor]
+        scales = Vector.from_ratios(
+            (factors[row].numerator, factors[row].denominator * self.denominators[row])
+            for row in used
+        )
+        total = matrix.dot(scales.numerators, self.numerators.take(used, 0))
+        return Vector(total, scales.denominator)
+
+
+class Rows(CompactRows):
+    """Those that are a full table."""
+
+    __slots__ = ()
+    numerators: IntArray
 
     @classmethod
     def stack(cls, vectors: Sequence[Vector], width: int) -> Self:
@@ -108,14 +154,6 @@ class Rows:
             return cls(np.zeros((0, width), dtype=np.int64), [])
         numerators = np.array([vector.numerators for vector in vectors])
         return cls(numerators, [vector.denominator for vector in vectors])
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        """The rows of one part after another."""
-        if len(parts) == 1:
-            return parts[0]
-        bottoms = [bottom for part in parts for bottom in part.denominators]
-        return cls(np.concatenate([part.numerators for part in parts]), bottoms)
 
     @classmethod
     def from_ratios(cls, ratios: list[tuple[int, int]], width: int) -> Self:
@@ -126,21 +164,6 @@ class Rows:
         common = list(itertools.starmap(math.lcm, bottoms.T.tolist()))
         numerators = integers.times(tops, integers.pack(common) // bottoms).T
         return cls(np.ascontiguousarray(numerators), common)
-
-    def __len__(self) -> int:
-        return len(self.denominators)
-
-    def __getitem__(self, row: int) -> Vector:
-        return Vector(self.numerators[row], self.denominators[row])
-
-    def __iter__(self) -> Iterator[Vector]:
-        return map(Vector, self.numerators, self.denominators)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Rows, (self.numerators, self.denominators)
-
-    def take(self, rows: Indices) -> "Rows":
-        return Rows(self.numerators[rows], [self.denominators[row] for row in rows.tolist()])
 
     def aligned(self) -> tuple[IntArray, int]:
         """The numerators over one denominator for all rows, and that denominator."""
@@ -159,15 +182,6 @@ class Rows:
         ]
         scaled = integers.times(self.numerators, integers.pack(factors)[:, None])
         return Rows(integers.plus(scaled, integers.pack(shifts)[:, None]), common)
-
-    def combine(self, factors: Sequence[Fraction | int]) -> Vector:
-        """The sum of the rows, each times its factor."""
-        used = [row for row, factor in enumerate(factors) if factor]
-        scales = Vector.from_ratios(
-            (factors[row].numerator, factors[row].denominator * self.denominators[row])
-            for row in used
-        )
-        return Vector(integers.dot(scales.numerators, self.numerators[used]), scales.denominator)
 
 
 def read_ratios(values: Any, names: Sequence[Any] | None) -> list[tuple[int, int]]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.display import show
 from impprob.core.errors import check_choice
 from impprob.core.gamble import Gamble
@@ -282,9 +282,7 @@ def _maximality(
 def _find_best(problem: Problem, option: int, others: Iterable[int]) -> Optimum | Infeasibility:
     """A member under which the option is at least as good as the others, whose rows come first."""
     polytope = problem.model.constraints().polytope
-    rows = np.concatenate(
-        [polytope.lift(problem.differences([option], list(others))), polytope.rows]
-    )
+    rows = matrix.stack([polytope.lift(problem.differences([option], list(others))), polytope.rows])
     return LinearProgram(rows, polytope.program().weights).find_point()
 
 

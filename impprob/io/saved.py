@@ -13,7 +13,7 @@ import numpy as np
 
 import impprob
 from impprob import models
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.errors import InputError, LimitError, NotRepresentableError, naming
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
@@ -194,12 +194,13 @@ def _write_set(constraints: Constraints) -> dict[str, Any]:
             plain = Constraints(frame, constraints.gambles, equations=constraints.equations)
             judgements = plain.judgements
         return {"judgements": write_judgements(frame, judgements)}
+    points = matrix.dense(points)
     if not len(constraints):
         pmfs = Pmf.unchecked_rows(frame, points[(points != 0).any(axis=1)])
         return {"pmfs": list(map(write_numbers, pmfs))}
     return {
         "generators": list(map(write_numbers, points.tolist())),
-        "inequalities": list(map(write_numbers, constraints.polytope.rows.tolist())),
+        "inequalities": list(map(write_numbers, matrix.dense(constraints.polytope.rows).tolist())),
     }
 
 
@@ -209,8 +210,8 @@ def _is_worded_by(constraints: Constraints) -> bool:
         again = Constraints.from_judgements(constraints.frame, constraints.judgements)
     except InputError:
         return False
-    new, old = (integers.primitive(one.polytope.rows) for one in (again, constraints))
-    return bool(np.array_equal(new, old))
+    new, old = (matrix.dense(one.polytope.rows) for one in (again, constraints))
+    return bool(np.array_equal(integers.primitive(new), integers.primitive(old)))
 
 
 def _read(content: Any, *, is_inner: bool = False) -> Any:

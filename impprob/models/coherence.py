@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from impprob import models
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.display import counted
 from impprob.core.integers import BoolArray, IntArray
 from impprob.core.judgement import Judgement
@@ -190,7 +190,7 @@ def _all_at_once(constraints: Constraints, is_open: BoolArray) -> Iterator[list[
     """Members that aim at all open bounds together, for as long as each attains several."""
     program, gambles = constraints.polytope.program(), constraints.gambles.numerators
     while count := int(is_open.sum()):
-        optimum = program.solve(integers.total(gambles[is_open].T))
+        optimum = program.solve(matrix.dot(is_open.astype(np.int64), gambles))
         assert isinstance(optimum, Optimum), "there is no sure loss"
         point = optimum.point(len(constraints.frame))
         _settle(constraints, [point], is_open)
@@ -207,13 +207,13 @@ def _sweep(constraints: Constraints, is_open: BoolArray) -> Iterator[list[IntArr
     open bounds most like it. Floats only choose the aim.
     """
     program, size = constraints.polytope.program(), len(constraints.frame)
-    gambles = integers.unit_scaled(constraints.gambles.numerators)
-    centred = gambles - gambles.mean(axis=1, keepdims=True)
+    gambles = matrix.unit_scaled(constraints.gambles.numerators)
+    centred = matrix.by_row(np.subtract, gambles, gambles @ np.full(size, 1 / size))
     distance, misses = np.ones(len(gambles)), 0
     while len(rows := np.flatnonzero(is_open)):
-        aim = rows[distance[rows].argmax()]
-        alike = rows[np.argsort(centred[rows] @ -centred[aim])[: size + 2]]
-        cost = 2**12 * gambles[aim] + gambles[alike].sum(axis=0)
+        aim = int(rows[distance[rows].argmax()])
+        alike = rows[np.argsort(centred.take(rows, 0) @ -centred[aim])[: size + 2]]
+        cost = 2**12 * gambles[aim] + np.ones(len(alike)) @ gambles.take(alike, 0)
         optimum = program.solve(np.rint(cost * 2**16).astype(np.int64))
         assert isinstance(optimum, Optimum), "there is no sure loss"
         point = optimum.point(size)

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence, Sized
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.display import counted
 from impprob.core.errors import InputError, InputTypeError, LimitError, named
 from impprob.core.event import Event, indicators
@@ -15,13 +16,13 @@ from impprob.core.frame import Frame
 from impprob.core.frozen import Frozen
 from impprob.core.integers import BoolArray, Indices, IntArray
 from impprob.core.judgement import E, Judgement, P
-from impprob.core.rationals import Rows, Vector
+from impprob.core.matrix import Matrix
+from impprob.core.rationals import CompactRows, Rows, Vector
 from impprob.core.reading import OnFrame
 from impprob.core.subsets import SetFunction
 from impprob.polyhedra import Polytope
 
 MAX_ENTRIES = 50_000_000
-_PART = 2**21  # entries
 _NO_STAKE = Fraction(0)  # one object, so that long lists of stakes are quick to sift
 
 
@@ -29,18 +30,18 @@ class Constraints(Frozen):
     """Gambles whose expectation is at least 0, or exactly 0 where ``equations`` says so.
 
     With ``mixing``, the gambles are on auxiliary variables ``y >= 0``, and the members are the
-    multiples of ``y @ mixing`` that add up to 1. ``conditions`` holds one row per gamble, or is
-    None when no gamble is conditional.
+    multiples of ``y @ mixing`` that add up to 1. ``conditions`` holds the mask of each gamble's
+    condition, or is None when no gamble is conditional.
     """
 
     def __init__(
         self,
         frame: Frame,
-        gambles: Rows,
+        gambles: CompactRows,
         *,
         equations: Sequence[int] = (),
-        conditions: BoolArray | None = None,
-        mixing: IntArray | None = None,
+        conditions: IntArray | None = None,
+        mixing: Matrix | None = None,
         wording: Sequence[Judgement] | Callable[[], Sequence[Judgement]] | None = None,
     ) -> None:
         self.__dict__.update(
@@ -53,10 +54,10 @@ class Constraints(Frozen):
         )
 
     frame: Frame
-    gambles: Rows
+    gambles: CompactRows
     equations: list[int]
-    conditions: BoolArray | None
-    mixing: IntArray | None
+    conditions: IntArray | None
+    mixing: Matrix | None
     _wording: Sequence[Judgement] | Callable[[], Sequence[Judgement]] | None
 
     @classmethod
@@ -64,30 +65,40 @@ class Constraints(Frozen):
         """One gamble for each judgement; a pair from ``between`` counts as two."""
         listed = flatten(judgements)
         check_entries(len(listed), frame)
-        # Reading takes several copies of the table, so a large one is read in parts.
-        step, parts, conditions = 1 + _PART // len(frame), [], []
-        for start in range(0, len(listed) or 1, step):
-            gains, masks = _read(frame, listed[start : start + step], start)
-            parts.append(gains)
-            conditions += masks
-        is_conditional = set(conditions) - {frame.whole.mask}
+        parts = [_read(frame, listed, rows) for rows in matrix.slices(len(listed), len(frame))]
         return cls(
             frame,
-            Rows.joined(parts),
+            CompactRows.joined([gains for gains, _ in parts]),
             equations=[row for row, judgement in enumerate(listed) if judgement.relation == "=="],
-            conditions=indicators(conditions, len(frame)) if is_conditional else None,
+            conditions=_conditions(frame, [mask for _, masks in parts for mask in masks]),
             wording=listed,
         )
 
     @classmethod
     def from_event_bounds(
-        cls, frame: Frame, events: BoolArray, relation: str, bounds: Sequence[tuple[int, int]]
+        cls, frame: Frame, events: Matrix, relation: str, bounds: Sequence[tuple[int, int]]
     ) -> "Constraints":
-        """``P(event) >= bound`` or ``P(event) <= bound`` for each row of ``events``."""
-        gambles = Rows(events.astype(np.int64), [1] * len(events)).minus(bounds)
-        if relation == "<=":
-            gambles = Rows(-gambles.numerators, gambles.denominators)
+        """``P(event) >= bound`` or ``P(event) <= bound`` for each indicator among ``events``."""
+        tops, bottoms = integers.pack(list(chain.from_iterable(bounds))).reshape(-1, 2).T
+        gains = matrix.by_row(np.where, events, integers.plus(bottoms, -tops), -tops)
+        gambles = CompactRows(gains if relation == ">=" else -gains, bottoms.tolist())
         return cls(frame, gambles, wording=partial(_word_bounds, frame, events, relation, bounds))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Constraints"]) -> "Constraints":
+        """The constraints of one part after another. They have one frame, and no mixing."""
+        frame, equations, masks = parts[0].frame, list[int](), list[int]()
+        for part in parts:
+            equations += [len(masks) + row for row in part.equations]
+            own = part.conditions
+            masks += [frame.whole.mask] * len(part) if own is None else own.tolist()
+        return cls(
+            frame,
+            CompactRows.joined([part.gambles for part in parts]),
+            equations=equations,
+            conditions=_conditions(frame, masks),
+            wording=partial(_word_parts, parts),
+        )
 
     @classmethod
     def from_table(cls, table: SetFunction) -> "Constraints":
@@ -122,20 +133,22 @@ class Constraints(Frozen):
         """The set itself. Its rows are the gambles, followed by the negatives of the equations."""
         rows = self.gambles.numerators
         if self.equations:
-            rows = np.concatenate([rows, -rows[self.equations]])
+            rows = matrix.stack([rows, -rows.take(self.equations, 0)])
         return Polytope(rows, self.mixing)
 
     def condition(self, row: int) -> Event:
         """The event outside which a judgement's bet is called off."""
         if self.conditions is None:
             return self.frame.whole
-        return Event.from_indicator(self.frame, self.conditions[row])
+        return Event.from_mask(self.frame, int(self.conditions[row]))
 
     def reach(self, rows: Sequence[int] | Indices) -> BoolArray:
         """The outcomes on which at least one of these bets goes ahead."""
         if self.conditions is None:
             return np.full(len(self.frame), len(rows) > 0)
-        return np.asarray(self.conditions[rows].any(axis=0))
+        return Event.from_mask(
+            self.frame, int(np.bitwise_or.reduce(self.conditions[rows]))
+        ).indicator
 
     def subset(self, rows: Indices) -> "Constraints":
         """Some of the constraints, given in rising order."""
@@ -150,7 +163,7 @@ class Constraints(Frozen):
             wording=partial(_word_subset, self, rows),
         )
 
-    def with_mixing(self, frame: Frame, mixing: IntArray) -> "Constraints":
+    def with_mixing(self, frame: Frame, mixing: Matrix) -> "Constraints":
         """The same variables and gambles, standing for other points."""
         return Constraints(
             frame, self.gambles, equations=self.equations, mixing=mixing, wording=self._wording
@@ -228,10 +241,16 @@ def flatten(judgements: Any) -> list[Judgement]:
     return [judgement for item in judgements for judgement in flatten(item)]
 
 
-def _read(frame: Frame, judgements: list[Judgement], before: int) -> tuple[Rows, list[int]]:
-    """The gamble of each judgement, and the mask of its condition."""
+def _conditions(frame: Frame, masks: list[int]) -> IntArray | None:
+    if not set(masks) - {frame.whole.mask}:
+        return None
+    return integers.widen(integers.pack(masks), frame.whole.mask)
+
+
+def _read(frame: Frame, judgements: list[Judgement], rows: slice) -> tuple[CompactRows, list[int]]:
+    """The gamble of each of these judgements, and the mask of its condition."""
     subjects, conditions, amounts, signs = [], [], [], []
-    for number, judgement in enumerate(judgements, start=before + 1):
+    for number, judgement in enumerate(judgements[rows], start=rows.start + 1):
         try:
             if judgement.is_strict:
                 raise InputError(
@@ -250,16 +269,20 @@ def _read(frame: Frame, judgements: list[Judgement], before: int) -> tuple[Rows,
     numerators = gains.numerators * np.array(signs, dtype=np.int64)[:, None]
     if set(conditions) - {frame.whole.mask}:
         numerators = np.where(indicators(conditions, len(frame)), numerators, 0)
-    return Rows(numerators, gains.denominators), conditions
+    return CompactRows(matrix.compact(numerators), gains.denominators), conditions
 
 
 def _word_bounds(
-    frame: Frame, events: BoolArray, relation: str, bounds: Sequence[tuple[int, int]]
+    frame: Frame, events: Matrix, relation: str, bounds: Sequence[tuple[int, int]]
 ) -> list[Judgement]:
     return [
-        Judgement(P(Event.from_indicator(frame, event)), relation, Fraction(*bound))
-        for event, bound in zip(events, bounds, strict=True)
+        Judgement(P(Event.from_indicator(frame, events[row] != 0)), relation, Fraction(*bound))
+        for row, bound in enumerate(bounds)
     ]
+
+
+def _word_parts(parts: Sequence[Constraints]) -> list[Judgement]:
+    return [judgement for part in parts for judgement in part.judgements]
 
 
 def _word_subset(whole: Constraints, rows: Indices) -> list[Judgement]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.display import counted, show, show_label
 from impprob.core.errors import NotRepresentableError, PartialLossError
 from impprob.core.frame import Frame, as_frame
@@ -83,7 +83,7 @@ class DesirableGambles(ByContent, Tabular):
         """
         model = as_model(model)
         facets = Constraints.from_judgements(model.frame, model.credal_set().facets(limit))
-        rows = integers.primitive(facets.polytope.rows)
+        rows = integers.primitive(matrix.dense(facets.polytope.rows))
         made = cls(model.frame, [Gamble.from_vector(model.frame, Vector(row)) for row in rows])
         if not (verdict := made.avoids_partial_loss()):
             message = (
@@ -118,7 +118,8 @@ class DesirableGambles(ByContent, Tabular):
 
     def rays(self) -> list[Gamble]:
         """The extreme rays of the natural extension, each in its smallest whole numbers."""
-        rows, size = self.natural_extension().constraints().polytope.rows, len(self.frame)
+        rows = matrix.dense(self.natural_extension().constraints().polytope.rows)
+        size = len(self.frame)
         rows, units = integers.primitive(rows[irredundant_rows(rows)]), np.eye(size, dtype=np.int64)
         needed = [unit for x, unit in enumerate(units) if _is_extreme(rows, x)]
         return [Gamble.from_vector(self.frame, Vector(row)) for row in [*rows, *needed]]

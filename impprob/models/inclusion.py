@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from impprob import models
+from impprob.core import matrix
 from impprob.core.display import counted
 from impprob.core.errors import FrameMismatchError
 from impprob.core.frame import Frame
@@ -66,10 +67,10 @@ class ImpliedConstraints(Evidence):
             and all(
                 bound.is_about(self.inner)
                 and (bound.side, bound.given) == ("lower", None)
-                and bound.gamble == Gamble.from_vector(self.outer.frame, Vector(row))
+                and bound.gamble == Gamble.from_vector(self.outer.frame, Vector(rows[row]))
                 and bound.value >= 0
                 and bound.verify()
-                for row, bound in zip(rows, self.bounds, strict=True)
+                for row, bound in enumerate(self.bounds)
             )
         )
 
@@ -175,14 +176,16 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
     constraints = outer.constraints()
     if constraints.mixing is None:
         rows = constraints.polytope.rows
-        rows = rows if positions is None else rows[:, positions]
-        minima = inner.minimise(rows)
-        for row, least in enumerate(minima.numerators):
-            if least < 0:
-                return outsider(minima.point(row))
+        rows = rows if positions is None else matrix.columns(rows, positions)
+        for minima in map(inner.minimise, matrix.parts(rows)):
+            for row, least in enumerate(minima.numerators):
+                if least < 0:
+                    return outsider(minima.point(row))
         return Verdict(
             True,
-            lambda: ImpliedConstraints(inner, outer, tuple(map(inner.explain, rows))),
+            lambda: ImpliedConstraints(
+                inner, outer, tuple(inner.explain(rows[row]) for row in range(len(rows)))
+            ),
         )
     vertices, members = tuple(inner.vertices(limit)), []
     for vertex in vertices:

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.display import listing, show
 from impprob.core.errors import naming
 from impprob.core.frame import Frame, as_frame
-from impprob.core.integers import IntArray
-from impprob.core.judgement import P
+from impprob.core.integers import Indices, IntArray
 from impprob.core.numbers import positive
 from impprob.core.rationals import Vector
 from impprob.core.reading import read_counts
@@ -71,10 +70,14 @@ class IntervalModel(BoundedEventsModel, TwoMonotoneModel):
         # Bounds that say nothing, or that the lower bounds imply, are left out.
         floors, caps = np.flatnonzero(self._low), np.flatnonzero(self._room < self._spare)
         check_entries(len(floors) + len(caps), self.frame)
-        labels, whole = self.frame.labels, self._whole
-        judgements = [P(labels[x]) >= Fraction(int(self._low[x]), whole) for x in floors]
-        judgements += [P(labels[x]) <= Fraction(int(self._high[x]), whole) for x in caps]
-        return Constraints.from_judgements(self.frame, judgements)
+        sides = (">=", floors, self._low), ("<=", caps, self._high)
+        return Constraints.joined([self._bounds_on(*side) for side in sides])
+
+    def _bounds_on(self, relation: str, places: Indices, bounds: IntArray) -> Constraints:
+        shape = len(places), len(self.frame)
+        events = matrix.from_entries(shape, np.arange(len(places)), places)
+        ratios = Vector(bounds[places], self._whole).ratios()
+        return Constraints.from_event_bounds(self.frame, events, relation, ratios)
 
 
 class LinearVacuousModel(IntervalModel):

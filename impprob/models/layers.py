@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import matrix
+from impprob.core.event import Event
 from impprob.core.integers import BoolArray, Indices, IntArray
 from impprob.models.constraints import Constraints
 from impprob.polyhedra import Infeasibility, LinearProgram
@@ -41,7 +42,8 @@ def peel(constraints: Constraints, avoid: BoolArray | None = None) -> Layers:
         polytope = constraints.subset(remaining).polytope
         ones = np.ones(int(columns.sum()), dtype=np.int64)
         is_whole = len(ones) == len(columns)
-        program = polytope.program() if is_whole else LinearProgram(polytope.rows[:, columns], ones)
+        rows = polytope.rows if is_whole else polytope.rows.take(np.flatnonzero(columns), 1)
+        program = polytope.program() if is_whole else LinearProgram(rows, ones)
         found = program.find_point()
         if isinstance(found, Infeasibility):
             return Layers(points, remaining, found)
@@ -57,7 +59,8 @@ def reached(constraints: Constraints, point: IntArray) -> BoolArray:
     """For each judgement, whether the point gives its condition positive probability."""
     if constraints.conditions is None:
         return np.ones(len(constraints), dtype=bool)
-    return np.asarray(constraints.conditions[:, point > 0].any(axis=1))
+    support = Event.from_indicator(constraints.frame, point > 0)
+    return np.asarray(constraints.conditions & support.mask != 0)
 
 
 def first_signs(constraints: Constraints, points: list[IntArray]) -> tuple[BoolArray, IntArray]:
@@ -67,7 +70,7 @@ def first_signs(constraints: Constraints, points: list[IntArray]) -> tuple[BoolA
     for point in points:
         is_new = reached(constraints, point) & ~is_reached
         support = np.flatnonzero(point)
-        values = integers.dot(constraints.gambles.numerators[:, support], point[support])
+        values = matrix.dot(constraints.gambles.numerators.take(support, 1), point[support])
         signs[is_new] = np.sign(values[is_new])
         is_reached |= is_new
     return is_reached, signs

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from impprob import models
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.display import show, show_label
 from impprob.core.errors import PartialLossError, SureLossError
 from impprob.core.event import Event
@@ -234,7 +234,8 @@ def _best_stakes(constraints: Constraints, inside: BoolArray) -> tuple[Fraction,
     """The whole-number stakes that lose most per unit staked: the solution of a matrix game."""
     bottoms = list(constraints.gambles.denominators)
     bottoms += [bottoms[row] for row in constraints.equations]
-    rows = np.column_stack([constraints.polytope.rows[:, inside], integers.pack(bottoms)])
+    gains = constraints.polytope.rows.take(np.flatnonzero(inside), 1)
+    rows = matrix.beside([gains, integers.pack(bottoms)[:, None]])
     cost = (np.arange(rows.shape[1]) == rows.shape[1] - 1).astype(np.int64)
     optimum = LinearProgram(rows, 1 - cost).solve(cost)
     assert isinstance(optimum, Optimum), "a large enough subsidy covers every bet"

@@ -8,13 +8,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from impprob.core import integers, subsets
+from impprob.core import integers, matrix, subsets
 from impprob.core.display import listing, show
 from impprob.core.errors import InputError
 from impprob.core.event import Event
 from impprob.core.frame import MAX_EVENTS, Frame, as_frame
 from impprob.core.integers import Indices, IntArray
-from impprob.core.rationals import Rows, Vector, over_one_denominator
+from impprob.core.rationals import CompactRows, Vector, over_one_denominator
 from impprob.core.reading import to_unit_total
 from impprob.core.subsets import EventNames, SetFunction, read_by_event
 from impprob.models.base import Model
@@ -189,12 +189,12 @@ class MassFunction(ClosedFormModel, TwoMonotoneModel):
             return Constraints.from_table(self.lower_table())
         check_entries(len(starts) + len(self.frame), range(len(outcomes)))
         whole, masses = self._focal.denominator, self._focal.arrays[1]
-        owners = np.searchsorted(starts, np.arange(len(outcomes)), side="right") - 1
-        is_own = (owners == np.arange(len(starts))[:, None]).astype(np.int64)
-        gambles = Rows(
-            integers.plus(integers.times(is_own, whole), -masses[:, None]), [whole] * len(starts)
-        )
-        mixing = (outcomes[:, None] == np.arange(len(self.frame))).astype(np.int64)
+        count, variables = len(starts), np.arange(len(outcomes))
+        ends = np.append(starts[1:], len(outcomes))
+        is_own = matrix.from_spans((count, len(outcomes)), np.arange(count), starts, ends, 1)
+        gains = matrix.by_row(np.where, is_own, integers.plus(-masses, whole), -masses)
+        gambles = CompactRows(gains, [whole] * count)
+        mixing = matrix.from_entries((len(outcomes), len(self.frame)), variables, outcomes)
         return Constraints(self.frame, gambles, mixing=mixing)
 
     def normalized(self) -> "MassFunction":

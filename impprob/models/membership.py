@@ -11,7 +11,6 @@ from impprob.core.gamble import Gamble
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models.constraints import Constraints
 from impprob.models.explanation import Explanation
-from impprob.polyhedra import Optimum
 from impprob.polyhedra.redundancy import locate
 
 
@@ -70,11 +69,10 @@ def contains(model: models.Model, candidate: Any) -> Verdict:
         is_broken = polytope.slacks(pmf.vector.numerators) < 0
         if not is_broken.any():
             return Verdict.of(Membership(constraints, pmf, None))
-        direction = polytope.rows[is_broken.argmax()]
+        direction = polytope.rows[int(is_broken.argmax())]
     else:
-        found = locate(pmf.vector.numerators, polytope.mixing, polytope.rows)
-        if isinstance(found, Optimum):
-            mixture = tuple(found.point(len(polytope.mixing)).tolist())
-            return Verdict.of(Membership(constraints, pmf, mixture))
+        is_inside, found = locate(pmf.vector.numerators, polytope.mixing, polytope.rows)
+        if is_inside:
+            return Verdict.of(Membership(constraints, pmf, tuple(found.tolist())))
         direction = found
     return Verdict(False, lambda: Separation(pmf, model.explain(direction)))

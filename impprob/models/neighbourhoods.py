@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.display import show
 from impprob.core.errors import InputError, InputTypeError, naming
 from impprob.core.integers import IntArray
 from impprob.core.numbers import exact, level, proportion
-from impprob.core.rationals import Rows, Vector
+from impprob.core.rationals import CompactRows, Vector
 from impprob.models.base import Model
 from impprob.models.closed_form import ClosedFormModel
 from impprob.models.constraints import Constraints, check_entries
@@ -113,13 +113,11 @@ class TotalVariation(ClosedFormModel, TwoMonotoneModel):
         # The variables are the mass that stays on each outcome, then the mass that arrives.
         size = len(self.frame)
         check_entries(2 * size, self.frame)
-        caps = np.append(self._masses, self._moved)[:, None]
-        counted = np.zeros((size + 1, 2 * size), dtype=caps.dtype)
-        counted[np.minimum(np.arange(2 * size), size), np.arange(2 * size)] = self._whole
-        gambles = Rows(caps - counted, [self._whole] * (size + 1))
-        return Constraints(
-            self.frame, gambles, mixing=np.tile(np.eye(size, dtype=np.int64), (2, 1))
-        )
+        caps, variables = np.append(self._masses, self._moved), np.arange(2 * size)
+        counted = matrix.from_entries((size + 1, 2 * size), np.minimum(variables, size), variables)
+        gains = matrix.by_row(np.where, counted, caps - self._whole, caps)
+        mixing = matrix.from_entries((2 * size, size), variables, variables % size)
+        return Constraints(self.frame, CompactRows(gains, [self._whole] * len(caps)), mixing=mixing)
 
     def __repr__(self) -> str:
         return f"TotalVariation({self.base!r}, {show(self.delta)})"
@@ -225,9 +223,10 @@ class ConstantOddsRatio(ClosedFormModel):
         # The variables are the extra weight on each outcome, then a unit of the low weights.
         size = len(self.frame)
         check_entries(size, self.frame)
-        identity = np.eye(size, dtype=np.int64)
-        gambles = Rows(np.column_stack([-identity, self._high - self._low]), [1] * size)
-        return Constraints(self.frame, gambles, mixing=np.vstack([identity, self._low]))
+        identity = matrix.identity(size)
+        gains = matrix.beside([-identity, (self._high - self._low)[:, None]])
+        mixing = matrix.stack([identity, self._low[None]])
+        return Constraints(self.frame, CompactRows(gains, [1] * size), mixing=mixing)
 
     def __repr__(self) -> str:
         return f"ConstantOddsRatio({self.base!r}, {show(self.delta)})"

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.display import listing, show, show_label
 from impprob.core.errors import InputError, NotRepresentableError
 from impprob.core.frame import Frame, as_frame
@@ -144,10 +144,12 @@ class PBox(BoundedEventsModel, TwoMonotoneModel):
     def _describe(self) -> Constraints:
         size = len(self.frame)
         check_entries(2 * size, self.frame)
-        up_to = np.tri(size - 1, size, dtype=bool)
-        lows = [*self.lower_cdf[:-1], *(1 - high for high in self.upper_cdf[:-1])]
-        bounds = [low.as_integer_ratio() for low in lows]
-        return Constraints.from_event_bounds(self.frame, np.vstack([up_to, ~up_to]), ">=", bounds)
+        # The outcomes before each cut, and then those after it.
+        cuts = np.arange(1, size)
+        starts, ends = np.append(0 * cuts, cuts), np.append(cuts, 0 * cuts + size)
+        events = matrix.from_spans((len(starts), size), np.arange(len(starts)), starts, ends, 1)
+        lows = Vector(np.append(self._low[:-1], self._whole - self._high[:-1]), self._whole)
+        return Constraints.from_event_bounds(self.frame, events, ">=", lows.ratios())
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, PBox) and self.frame == other.frame:

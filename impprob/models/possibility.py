@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.display import show, show_label
 from impprob.core.errors import InputError
 from impprob.core.event import Event
@@ -118,7 +118,10 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
         below = numerators[self._cuts.order[self._cuts.starts[1:]]]
         check_entries(len(below), self.frame)
         bounds = [(whole - height, whole) for height in below.tolist()]
-        return Constraints.from_event_bounds(self.frame, numerators > below[:, None], ">=", bounds)
+        ranks = integers.ranks(np.append(numerators, below))
+        heights, cuts = ranks[: len(numerators)], ranks[len(numerators) :, None]
+        events = matrix.from_parts(len(cuts), len(heights), lambda rows: heights > cuts[rows])
+        return Constraints.from_event_bounds(self.frame, events, ">=", bounds)
 
     def broken_bound(self, model: Model) -> IntArray | None:
         heights = self.vector.numerators

@@ -1,10 +1,9 @@
 """A model on the same outcomes in another order."""
 
-import numpy as np
-
-from impprob.core.event import masks_of
+from impprob.core import matrix
+from impprob.core.event import indicators, masks_of
 from impprob.core.frame import Frame
-from impprob.core.rationals import Rows
+from impprob.core.rationals import CompactRows
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints
 from impprob.models.credal_set import CredalSet
@@ -39,11 +38,12 @@ def on_frame(model: Model, frame: Frame) -> Model:
         )
     old = model.constraints()
     if old.mixing is not None:
-        return CredalSet.from_constraints(old.with_mixing(frame, old.mixing[:, positions]))
-    gambles = Rows(
-        np.ascontiguousarray(old.gambles.numerators[:, positions]), old.gambles.denominators
-    )
-    conditions = None if old.conditions is None else old.conditions[:, positions]
+        mixing = matrix.columns(old.mixing, positions)
+        return CredalSet.from_constraints(old.with_mixing(frame, mixing))
+    gains, conditions = matrix.columns(old.gambles.numerators, positions), old.conditions
+    gambles = CompactRows(gains, old.gambles.denominators)
+    if conditions is not None:
+        conditions = masks_of(indicators(conditions.tolist(), len(frame))[:, positions])
     return CredalSet.from_constraints(
         Constraints(frame, gambles, equations=old.equations, conditions=conditions)
     )

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
+from impprob.core import matrix
 from impprob.core.display import listing, show
 from impprob.core.errors import InputError
 from impprob.core.event import Event, indicators
@@ -55,10 +56,8 @@ class StatedProbability(EventStatement):
 
     @cached_property
     def _constraints(self) -> Constraints:
-        events, bounds = (
-            indicators(list(self._stated), len(self.frame)),
-            list(self._stated.values()),
-        )
+        masks, bounds, size = list(self._stated), list(self._stated.values()), len(self.frame)
+        events = matrix.from_parts(len(masks), size, lambda rows: indicators(masks[rows], size))
         return Constraints.from_event_bounds(self.frame, events, self._relation, bounds)
 
     def _stated_lowers(self) -> dict[int, tuple[int, int]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import matrix
 from impprob.core.errors import InputError
 from impprob.core.frame import Frame
 from impprob.core.frozen import Frozen
@@ -42,7 +42,7 @@ class StrictSystem(Frozen):
             # The masses need not add up to 1, so each strict gap may be asked to be at least 1.
             gaps = -np.isin(np.arange(len(rows)), self.strict).astype(np.int64)
             weights = (np.arange(size + 1) == size).astype(np.int64)
-            found = LinearProgram(np.column_stack([rows, gaps]), weights).find_point()
+            found = LinearProgram(matrix.beside([rows, gaps[:, None]]), weights).find_point()
         else:
             found = closure.polytope.program().find_point()
         if isinstance(found, Optimum):
@@ -61,9 +61,7 @@ class Representation(Evidence):
 
     def verify(self) -> bool:
         closure = self.system.closure
-        gaps = integers.dot(
-            closure.gambles.numerators[self.system.strict], self.pmf.vector.numerators
-        )
+        gaps = closure.polytope.slacks(self.pmf.vector.numerators)[self.system.strict]
         return closure.admits(self.pmf, None) and bool(np.all(gaps > 0))
 
     def __str__(self) -> str:

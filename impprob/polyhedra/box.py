@@ -4,8 +4,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.integers import Indices, IntArray
+from impprob.core.matrix import Matrix
 from impprob.core.rationals import Vector
 from impprob.polyhedra.certificates import Infeasibility, Optimum
 
@@ -54,9 +55,9 @@ class Box:
         self.is_empty = bool(len(self._clash))
 
     @classmethod
-    def of(cls, rows: IntArray) -> "Box | None":
+    def of(cls, rows: Matrix) -> "Box | None":
         """The box, if there are many rows and each is constant but for one entry."""
-        if min(rows.shape) <= _FEW or _spikes(rows[:1]) is None:
+        if min(rows.shape) <= _FEW or _spikes(rows[0][None]) is None:
             return None
         return None if (spikes := _spikes(rows)) is None else cls(rows.shape[1], spikes)
 
@@ -81,12 +82,14 @@ class Box:
         )
 
 
-def _spikes(rows: IntArray) -> list[tuple[int, int, int]] | None:
+def _spikes(rows: Matrix) -> list[tuple[int, int, int]] | None:
     """If each row is constant but for one entry: its place, its value, and the constant."""
-    rest = np.sort(rows[:, :3])[:, 1]
-    differs = rows != rest[:, None]
-    if np.any(differs.sum(axis=1) != 1):
+    rest = np.sort(matrix.dense(rows.take([0, 1, 2], 1)))[:, 1]
+    differs = matrix.by_row(np.not_equal, rows, rest)
+    if matrix.count_nonzero(differs) != len(rows):
         return None
-    return list(
-        zip(differs.argmax(axis=1).tolist(), rows[differs].tolist(), rest.tolist(), strict=True)
-    )
+    numbers, places, excess = matrix.entries(matrix.by_row(integers.plus, rows, -rest))
+    if np.any(numbers != np.arange(len(rows))):
+        return None
+    spikes = integers.plus(excess, rest)
+    return list(zip(places.tolist(), spikes.tolist(), rest.tolist(), strict=True))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.integers import IntArray
+from impprob.core.matrix import Matrix
 
 
 class Basis(NamedTuple):
@@ -40,7 +41,7 @@ class Optimum:
         """A positive multiple of the optimal point."""
         return spread(self.support, size)
 
-    def verify(self, rows: IntArray, weights: IntArray, cost: IntArray) -> bool:
+    def verify(self, rows: Matrix, weights: IntArray, cost: IntArray) -> bool:
         """Recheck both certificates by plain arithmetic."""
         point, multipliers = self.point(len(cost)), spread(self.multipliers, len(rows))
         margin = integers.plus(
@@ -49,11 +50,11 @@ class Optimum:
         return bool(
             self.denominator > 0
             and np.all(point >= 0)
-            and np.all(integers.dot(rows, point) >= 0)
+            and np.all(matrix.dot(rows, point) >= 0)
             and integers.dot(weights, point) > 0
             and integers.dot(margin, point) == 0
             and np.all(multipliers >= 0)
-            and np.all(margin >= integers.dot(multipliers, rows))
+            and np.all(margin >= matrix.dot(multipliers, rows))
         )
 
 
@@ -63,10 +64,10 @@ class Infeasibility:
 
     multipliers: dict[int, int]
 
-    def verify(self, rows: IntArray, weights: IntArray) -> bool:
+    def verify(self, rows: Matrix, weights: IntArray) -> bool:
         """Recheck the certificate by plain arithmetic."""
         multipliers = spread(self.multipliers, len(rows))
-        combined = integers.dot(multipliers, rows)
+        combined = matrix.dot(multipliers, rows)
         return bool(
             np.all(multipliers >= 0) and np.all(combined <= 0) and np.all(combined[weights > 0] < 0)
         )

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.errors import LimitError
 from impprob.core.integers import Indices, IntArray
+from impprob.core.matrix import Matrix
 
 MAX_VERTICES = 100_000
 _ENTRIES_PER_VERTEX = 200  # on wider frames the limit counts numbers, to bound the memory
@@ -17,7 +18,7 @@ _WORD = 64
 Bits = NDArray[np.uint64]
 
 
-def extreme_rays(rows: IntArray, limit: int = MAX_VERTICES) -> IntArray:
+def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
     """The extreme rays of ``{y >= 0 : rows @ y >= 0}``, as primitive integer rows.
 
     The cone may have any dimension, down to the origin, which has no rays. The method holds the
@@ -34,7 +35,7 @@ def extreme_rays(rows: IntArray, limit: int = MAX_VERTICES) -> IntArray:
     # Bit i of a ray says that it meets constraint i with equality.
     tight = _to_bits(rays == 0)
     used = width
-    for row in _cuts(rows):
+    for row in _cuts(matrix.dense(rows)):
         values = integers.dot(rays, row)
         inside, outside = np.flatnonzero(values > 0), np.flatnonzero(values < 0)
         if not len(outside):

@@ -8,6 +8,7 @@ import numpy as np
 
 from impprob.core import integers
 from impprob.core.integers import FloatArray, IntArray
+from impprob.core.matrix import Matrix
 from impprob.polyhedra.certificates import Basis
 from impprob.polyhedra.layout import lay_out
 
@@ -26,11 +27,10 @@ _MOST_ROOM, _MOST_PRICE = 40, 20  # in bits; HiGHS takes far larger bounds as in
 class Proposer:
     """One HiGHS model. It must stay with one thread at a time."""
 
-    def __init__(self, table: IntArray) -> None:
+    def __init__(self, table: Matrix) -> None:
         """``table`` has the rows, followed by the weights."""
         self._layout = layout = lay_out(table)
-        self._table = table
-        (self._height, width), links = table.shape, layout.links
+        self._height, width, links = len(table), len(layout.weights), layout.links
         self._positive = layout.weights > 1e-9
         self._columns = np.arange(width, dtype=np.int32)
         self._highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
@@ -74,7 +74,7 @@ class Proposer:
         worst fault is 1.
         """
         width, layout = len(self._columns), self._layout
-        units = np.array([math.log2(unit) for unit in layout.units(self._table)])
+        units = np.array([math.log2(unit) for unit in layout.units()])
         if prices is not None:
             shown = _magnified(prices, units, _MOST_PRICE)
             factors = np.append(shown[width:], np.zeros(1 + layout.links))

@@ -1,16 +1,17 @@
 """A program in floats, scaled and made sparse, which is how HiGHS is quickest and most accurate."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from impprob.core import integers
-from impprob.core.integers import FloatArray, Indices, IntArray
-from impprob.polyhedra import stepped
+from impprob.core import integers, matrix
+from impprob.core.integers import BoolArray, FloatArray, Indices, IntArray
+from impprob.core.matrix import Matrix
+from impprob.core.runs import Runs
 
-_SMALL, _SAMPLE = 1e-5, 128
-_LEAST_LINKED, _SAVING = 20_000, 12  # entries, and by what factor links must cut them
+_SMALL = 1e-5
+_SAVING = 12  # by what factor links must cut the entries
 
 
 class Layout(NamedTuple):
@@ -18,7 +19,8 @@ class Layout(NamedTuple):
 
     The program's own rows and columns come first, with the normalisation last of those rows. Then
     come ``links`` free columns, which are the tail sums of the others, and an equation for each.
-    ``scales`` has the factor on each of the program's columns, if they are not all 1.
+    Each of the program's columns was multiplied by its entry in ``scales``, if there are any, and
+    then each of its rows divided by its entry in ``sizes``.
     """
 
     rows: Indices
@@ -26,6 +28,7 @@ class Layout(NamedTuple):
     values: FloatArray
     lower: FloatArray
     weights: FloatArray
+    sizes: IntArray
     scales: IntArray | None = None
     links: int = 0
 
@@ -34,82 +37,100 @@ class Layout(NamedTuple):
         count = len(self.weights) + self.links
         return np.bincount(self.columns, factors[self.rows] * self.values, count).astype(float)
 
-    def units(self, table: IntArray) -> list[int]:
-        """What each of the program's columns, and then each of its rows, was divided by."""
-        scales = np.ones(table.shape[1], dtype=np.int64) if self.scales is None else self.scales
-        rows = table[:-1] if self.scales is None else integers.times(table[:-1], scales)
-        return [*scales.tolist(), *np.abs(rows).max(axis=1, initial=1).tolist()]
+    def units(self) -> list[int]:
+        """What the value of each of the program's columns, and then of each row, was divided by."""
+        scales = [1] * len(self.weights) if self.scales is None else self.scales.tolist()
+        return [*scales, *self.sizes[:-1].tolist()]
 
 
-def lay_out(table: IntArray) -> Layout:
+def lay_out(table: Matrix) -> Layout:
     """The layout for a program's rows, followed by its weights."""
-    matrix, width = integers.unit_scaled(table), table.shape[1]
-    lower, scales = np.zeros(len(table)), None
-    lower[-1], weights = 1, matrix[-1]
-    is_uniform = np.all(table[-1] == table[-1, 0])
-    if is_uniform:
+    table = matrix.compact(table)
+    sizes, totals, (height, width) = matrix.row_sizes(table), table[-1], table.shape
+    scaled = matrix.by_row(integers.quotients, table, sizes)
+    lower, weights = np.zeros(height), scaled[-1].copy()
+    if is_uniform := np.all(totals == totals[0]):
         # A bound on an event is mostly one repeated value; moving that to the right-hand side
         # leaves a sparse row.
-        sample = matrix[:-1, :: 1 + width // _SAMPLE]
-        middle = np.partition(sample, sample.shape[1] // 2, axis=1)[:, sample.shape[1] // 2]
-        is_repeated = 2 * np.count_nonzero(matrix[:-1] == middle[:, None], axis=1) >= width
-        lower[:-1] = np.where(is_repeated, -middle, 0)
-        matrix[:-1] += lower[:-1, None]
-    if matrix.size >= _LEAST_LINKED and weights[table[-1] != 0].min() >= _SMALL:
-        steps = stepped.steps(matrix[:-1], np.count_nonzero(matrix) // _SAVING - 3 * width)
-        if steps is not None:
-            return _linked(steps, weights.copy(), lower)
-    if not is_uniform and np.abs(matrix[table != 0]).min() < _SMALL:
-        scales = _column_scales(table)
-        matrix = integers.unit_scaled(integers.times(table, scales))
-    rows, columns = np.nonzero(matrix)
-    return Layout(rows, columns, matrix[rows, columns], lower, matrix[-1].copy(), scales)
+        lower[:-1] = -matrix.usual(scaled)[:-1]
+        scaled = matrix.by_row(np.add, scaled, lower)
+    lower[-1] = 1
+    if isinstance(scaled, Runs) and weights[totals != 0].min() >= _SMALL:
+        steps = scaled.take(np.arange(height - 1), 0).steps()
+        if len(steps[0]) + 3 * width <= matrix.count_nonzero(scaled) // _SAVING:
+            return _linked(steps, lower, weights, sizes)
+    if is_uniform:
+        return Layout(*matrix.entries(scaled), lower, weights, sizes)
+    rows, columns, entries = matrix.entries(table)
+    values, scales = integers.quotients(entries, sizes[rows]), None
+    if np.abs(values).min() < _SMALL:
+        scales = _column_scales(rows, columns, entries, totals != 0)
+        entries = integers.times(entries, scales[columns])
+        sizes = np.ones(height, dtype=entries.dtype)
+        np.maximum.at(sizes, rows, np.abs(entries))
+        values = integers.quotients(entries, sizes[rows])
+        weights = integers.unit_scaled(integers.times(totals, scales))
+    return Layout(rows, columns, values, lower, weights, sizes, scales)
 
 
-def _linked(steps: stepped.Steps, weights: FloatArray, lower: FloatArray) -> Layout:
+def _linked(
+    steps: tuple[Indices, Indices, FloatArray],
+    lower: FloatArray,
+    weights: FloatArray,
+    sizes: IntArray,
+) -> Layout:
     """On the tail sums, a row needs an entry only where it changes value."""
-    height, width = steps.shape
+    last, width = len(lower) - 1, len(weights)
     weighted, own = np.flatnonzero(weights), np.arange(width)
     # Link j reads: y[j] - z[j] + z[j + 1] == 0, and the last has no next z.
     linked = np.column_stack([own, width + own, width + own + 1]).ravel()[:-1]
-    rows = steps.rows, np.full(len(weighted), height), height + 1 + own.repeat(3)[:-1]
-    values = steps.values, weights[weighted], np.tile([1, -1, 1], width)[:-1]
     return Layout(
-        np.concatenate(rows),
-        np.concatenate([width + steps.columns, weighted, linked]),
-        np.concatenate(values),
+        np.concatenate([steps[0], np.full(len(weighted), last), last + 1 + own.repeat(3)[:-1]]),
+        np.concatenate([width + steps[1], weighted, linked]),
+        np.concatenate([steps[2], weights[weighted], np.tile([1, -1, 1], width)[:-1]]),
         np.append(lower, np.zeros(width)),
         weights,
+        sizes,
         links=width,
     )
 
 
-def _column_scales(table: IntArray) -> IntArray:
+def _column_scales(
+    rows: Indices, columns: Indices, entries: IntArray, is_weighted: BoolArray
+) -> IntArray:
     """Factors that level each row, for variables in very different units, even beyond floats.
 
     Medians are not thrown off by a few entries that are tiny for a reason.
     """
-    is_used, logs = table != 0, np.full(table.shape, np.inf)
-    logs[is_used] = list(map(math.log2, np.abs(table[is_used]).tolist()))
-    shifts, is_weighted = np.zeros(table.shape[1]), is_used[-1]
+    logs = np.array(list(map(math.log2, np.abs(entries).tolist())))
+    height, width = rows[-1] + 1, len(is_weighted)
+
+    def levels(shifts: FloatArray, used: Any) -> FloatArray:
+        return _medians(rows[used], (logs + shifts[columns])[used], height)
+
+    def levelling(row_levels: FloatArray, used: Any) -> FloatArray:
+        return -_medians(columns[used], (logs - row_levels[rows])[used], width)
+
+    def levelled(shifts: FloatArray, used: Any) -> FloatArray:
+        for _ in range(4):
+            shifts = levelling(levels(shifts, used), used)
+        return shifts
+
+    shifts = np.zeros(width)
     if not is_weighted.all():
         # Auxiliary variables start at the level of the weighted ones, which they may outnumber.
-        shifts[is_weighted] = _levelled(logs[:, is_weighted], shifts[is_weighted])
-        shared = logs[is_used[:, is_weighted].any(axis=1)]
-        levels = _finite_medians(shared[:, is_weighted] + shifts[is_weighted])
-        shifts[~is_weighted] = -_finite_medians((shared[:, ~is_weighted] - levels[:, None]).T)
-    shifts = _levelled(logs, shifts)
+        is_main = is_weighted[columns]
+        shifts = levelled(shifts, is_main)
+        shifts += levelling(levels(shifts, is_main), ~is_main & np.isin(rows, rows[is_main]))
+    shifts = levelled(shifts, slice(None))
     return integers.pack([1 << round(shift) for shift in (shifts - shifts.min()).tolist()])
 
 
-def _levelled(logs: FloatArray, shifts: FloatArray) -> FloatArray:
-    for _ in range(4):
-        shifts = -_finite_medians((logs - _finite_medians(logs + shifts)[:, None]).T)
-    return shifts
-
-
-def _finite_medians(rows: FloatArray) -> FloatArray:
-    """The median of each row's finite entries, or 0. NumPy's masked median is far slower."""
-    ordered, counts = np.sort(rows, axis=1), np.isfinite(rows).sum(axis=1)
-    middle = np.take_along_axis(ordered, np.column_stack([counts - 1, counts]) // 2, axis=1)
-    return np.where(counts > 0, middle.mean(axis=1), 0)
+def _medians(groups: Indices, values: FloatArray, count: int) -> FloatArray:
+    """The median of each group's values, or 0. Offsets keep the groups apart in a single sort."""
+    gap, counts = 2 * np.abs(values).max(initial=0) + 1, np.bincount(groups, minlength=count)
+    ordered, used = np.sort(groups * gap + values), np.flatnonzero(counts)
+    middles = (np.cumsum(counts) - counts)[used] + np.array([counts[used] - 1, counts[used]]) // 2
+    found = np.zeros(count)
+    found[used] = ordered[middles].mean(axis=0) - used * gap
+    return found

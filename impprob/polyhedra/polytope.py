@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.integers import Indices, IntArray
+from impprob.core.matrix import Matrix
 from impprob.polyhedra.certificates import Infeasibility, Optimum
 from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays
 from impprob.polyhedra.points import Minima, Points
@@ -19,7 +20,7 @@ from impprob.polyhedra.tall import for_costs
 _COST_PER_ROW, _COST_PER_VERTEX = 1.5, 0.05
 _MOST_CACHED_VERTICES = 50_000
 _FEW_COLUMNS = 8
-_LARGE = 100_000  # entries
+_SCRAMBLE = 6364136223846793005  # its powers modulo 2**64 look random
 
 
 class Polytope:
@@ -29,13 +30,15 @@ class Polytope:
     ``mixing`` has no negative entry.
     """
 
-    def __init__(self, rows: IntArray, mixing: IntArray | None = None) -> None:
+    def __init__(self, rows: Matrix, mixing: Matrix | None = None) -> None:
         self.rows, self.mixing = rows, mixing
         self.size: int = (rows if mixing is None else mixing).shape[1]
         self._asked = 0
         self._vertices: IntArray | None = None
         # Points whose hull is the polytope, where they are known.
-        self._spanning = None if mixing is None or len(rows) else _nonzero_points(mixing)
+        self._spanning: Points | None = None
+        if isinstance(mixing, np.ndarray) and not len(rows):
+            self._spanning = _nonzero_points(mixing)
 
     @property
     def is_hull(self) -> bool:
@@ -50,25 +53,16 @@ class Polytope:
 
     def lift(self, vectors: IntArray) -> IntArray:
         """Linear functions of the point, as functions of ``y``."""
-        return vectors if self.mixing is None else integers.dot(vectors, self.mixing.T)
+        return vectors if self.mixing is None else matrix.dot(self.mixing, vectors.T).T
 
     def image(self, mixtures: IntArray) -> IntArray:
         """The point for each ``y``."""
-        return mixtures if self.mixing is None else integers.dot(mixtures, self.mixing)
+        return mixtures if self.mixing is None else matrix.dot(mixtures, self.mixing)
 
     def slacks(self, mixture: IntArray) -> IntArray:
         """``rows @ y``."""
-        steps = self._steps if self.rows.size >= _LARGE else None
-        found: IntArray = (
-            integers.dot(self.rows, mixture) if steps is None else steps.times(mixture)
-        )
+        found: IntArray = matrix.dot(self.rows, mixture)
         return found
-
-    @cached_property
-    def _steps(self) -> Any:
-        from impprob.polyhedra import stepped
-
-        return stepped.if_few(self.rows)
 
     def program(self, weights: IntArray | None = None) -> LinearProgram:
         """The program in ``y`` that normalises by ``weights @ point``; by default by the sum."""
@@ -85,11 +79,14 @@ class Polytope:
         if self.mixing is not None or self.size <= _FEW_COLUMNS:
             return None
         # Equal columns have equal weighted sums, even where the sums wrap around.
-        if len(set((np.arange(1, len(self.rows) + 1) ** 2 @ self.rows).tolist())) > half:
+        sums = (np.cumprod(np.full(len(self.rows), _SCRAMBLE)) @ self.rows).tolist()
+        if len(set(sums)) > half:
             return None
-        numbers: dict[tuple[int, ...], int] = {}
-        classes = [numbers.setdefault(tuple(one), len(numbers)) for one in self.rows.T.tolist()]
-        return _Merged(self.rows, np.array(classes)) if len(numbers) <= half else None
+        numbers: dict[int, int] = {}
+        classes = np.array([numbers.setdefault(one, len(numbers)) for one in sums])
+        merged = _Merged(self.rows, classes)
+        is_same = matrix.equal(matrix.columns(merged.polytope.rows, classes), self.rows)
+        return merged if is_same else None
 
     def minimise(self, costs: IntArray, weights: IntArray | None = None) -> Minima | None:
         """The least value of each cost, or None if there is no point.
@@ -169,17 +166,20 @@ class Polytope:
 
 
 class _Merged:
-    """Among columns that the rows do not tell apart, only the cheapest matters."""
+    """Among columns that the rows do not tell apart, only the cheapest matters.
 
-    def __init__(self, rows: IntArray, classes: Indices) -> None:
+    The classes are numbered in the order of their first columns.
+    """
+
+    def __init__(self, rows: Matrix, classes: Indices) -> None:
         self._order = np.argsort(classes, kind="stable")
         _, self._starts = np.unique(classes[self._order], return_index=True)
         self._classes = classes
-        self._polytope = Polytope(rows[:, self._order[self._starts]])
+        self.polytope = Polytope(matrix.compact(rows.take(self._order[self._starts], 1)))
 
     def minimise(self, costs: IntArray) -> Minima | None:
         cheapest = np.minimum.reduceat(costs[:, self._order], self._starts, axis=1)
-        minima = self._polytope.minimise(cheapest)
+        minima = self.polytope.minimise(cheapest)
         if minima is None:
             return None
 

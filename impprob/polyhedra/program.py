@@ -9,6 +9,7 @@ import numpy as np
 from impprob.core import integers
 from impprob.core.errors import InputError
 from impprob.core.integers import IntArray
+from impprob.core.matrix import Matrix
 from impprob.polyhedra.box import Box
 from impprob.polyhedra.certificates import Infeasibility, Optimum
 
@@ -31,7 +32,7 @@ class LinearProgram:
     Fraction(2, 1)
     """
 
-    def __init__(self, rows: IntArray, weights: IntArray) -> None:
+    def __init__(self, rows: Matrix, weights: IntArray) -> None:
         listed = weights.tolist()
         if min(listed) < 0 or max(listed) == 0:
             raise InputError("the weights of a program must be at least 0, and not all 0")

@@ -4,28 +4,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.integers import IntArray
+from impprob.core.matrix import Matrix
 from impprob.polyhedra.certificates import Infeasibility, Optimum, spread
 from impprob.polyhedra.points import Points
 from impprob.polyhedra.program import LinearProgram
 
 
-def locate(point: IntArray, mixing: IntArray, rows: IntArray | None = None) -> Optimum | IntArray:
-    """Weights ``y >= 0`` with ``rows @ y >= 0`` and ``y @ mixing`` a multiple of the point.
+def locate(point: IntArray, mixing: Matrix, rows: Matrix | None = None) -> tuple[bool, IntArray]:
+    """Whether the point is a multiple of ``y @ mixing`` for some ``y >= 0`` with ``rows @ y >= 0``.
 
-    If there are none, a direction in which the point is lower than every such image.
+    With that comes such a ``y``, or else a direction in which the point is lower than every image.
     """
-    totals = integers.total(mixing)
-    gaps = integers.plus(
-        integers.times(mixing.T, integers.total(point)), integers.times(point[:, None], -totals)
-    )
-    system = np.concatenate([gaps, -gaps] if rows is None else [gaps, -gaps, rows])
-    found = LinearProgram(system, totals).find_point()
+    # The last variable is the multiple.
+    gaps = matrix.beside([matrix.transposed(mixing), -point[:, None]])
+    own = [] if rows is None else [matrix.beside([rows, matrix.zeros(len(rows), 1)])]
+    system, size = matrix.stack([gaps, -gaps, *own]), len(point)
+    found = LinearProgram(system, np.append(matrix.row_totals(mixing), 0)).find_point()
     if isinstance(found, Optimum):
-        return found
-    multipliers, size = spread(found.multipliers, len(system)), len(point)
-    return integers.primitive(integers.plus(multipliers[size : 2 * size], -multipliers[:size]))
+        return True, found.point(len(mixing) + 1)[:-1]
+    shares = spread(found.multipliers, len(system))
+    return False, integers.primitive(integers.plus(shares[size : 2 * size], -shares[:size]))
 
 
 def extreme_points(points: IntArray) -> list[int]:
@@ -47,14 +47,14 @@ def extreme_points(points: IntArray) -> list[int]:
     found = set(cloud.first_least(directions).tolist())
     for candidate in range(len(order)):
         while candidate not in found:
-            direction = locate(cloud.rows[candidate], cloud.rows[sorted(found)])
-            if isinstance(direction, Optimum):
+            is_inside, direction = locate(cloud.rows[candidate], cloud.rows[sorted(found)])
+            if is_inside:
                 break
             found.add(int(cloud.first_least(direction[None])[0]))
     return sorted(order[position] for position in found)
 
 
-def irredundant_rows(rows: IntArray, groups: Sequence[int] | None = None) -> list[int]:
+def irredundant_rows(rows: Matrix, groups: Sequence[int] | None = None) -> list[int]:
     """The positions of rows that cut out the same cone ``{y >= 0 : rows @ y >= 0}``, none spare.
 
     Of rows that imply each other, the earliest stays. Rows with the same number in ``groups``
@@ -67,11 +67,11 @@ def irredundant_rows(rows: IntArray, groups: Sequence[int] | None = None) -> lis
     group_of = np.arange(len(rows)) if groups is None else np.array(groups, dtype=np.intp)
 
     def implies(program: LinearProgram, group: int) -> bool:
-        found = map(program.solve, rows[group_of == group])
+        found = (program.solve(rows[row]) for row in np.flatnonzero(group_of == group).tolist())
         return all(isinstance(one, Infeasibility) or one.numerator >= 0 for one in found)
 
     def program_of(chosen: list[int]) -> LinearProgram:
-        return LinearProgram(rows[np.isin(group_of, chosen)], ones)
+        return LinearProgram(rows.take(np.flatnonzero(np.isin(group_of, chosen)), 0), ones)
 
     # A first pass keeps what the earlier ones do not imply, so that the programs stay small.
     kept: list[int] = []

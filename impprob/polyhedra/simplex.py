@@ -9,9 +9,9 @@ from bisect import insort
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-import numpy as np
-
+from impprob.core import matrix
 from impprob.core.integers import IntArray
+from impprob.core.matrix import Matrix
 from impprob.polyhedra import matrices, stepped
 from impprob.polyhedra.certificates import Basis, Infeasibility, Optimum
 
@@ -22,11 +22,11 @@ _SIZE_PER_ROUND, _MOST_IDLE = 12, 2
 class Simplex:
     """The rows and the normalisation of a program, ready for any cost. It keeps no state."""
 
-    def __init__(self, rows: IntArray, weights: IntArray) -> None:
+    def __init__(self, rows: Matrix, weights: IntArray) -> None:
         # The normalisation comes last, so that rows keep their numbers.
-        self.table = np.concatenate([rows, weights[None]])
+        self.table = matrix.stack([rows, weights[None]])
         self.matrix = stepped.table(self.table)
-        self.height, self.width = rows.shape
+        self.height, self.width = len(rows), len(weights)
         self._weights: list[int] = weights.tolist()
 
     def solve(
@@ -97,7 +97,7 @@ class Simplex:
         except ZeroDivisionError:
             # Rounding hid a dependence. The rest of the basis is still a good place to start.
             rows = [self.height, *basis.tight]
-            block = self.table[np.ix_(rows, basis.support)]
+            block = matrix.dense(self.table.take(rows, 0).take(basis.support, 1))
             tight = [rows[at] for at in matrices.independent(block.T)]
             if tight[:1] != [self.height]:
                 return None
@@ -153,7 +153,8 @@ class _Corner:
         """How fast each constraint falls along the edge that leaves one active constraint."""
         program = self._program
         if released < program.width:
-            return self._values(program.table[self._rows, released].tolist(), freed=released)
+            column = matrix.dense(program.table.take([released], 1))[self._rows, 0]
+            return self._values(column.tolist(), freed=released)
         return self._values([-int(row == released - program.width) for row in self._rows])
 
     def express(self, vector: list[Any]) -> tuple[list[Any], Any, Any]:

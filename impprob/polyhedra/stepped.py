@@ -1,87 +1,48 @@
-"""Exact products and solutions for matrices whose rows change value in few places.
-
-Bounds on outcomes, on stretches of them and on hazards are such rows. With ``z[j] = sum(y[j:])``,
-``row @ y`` is ``steps @ z``, where ``steps`` is each entry less the one before it, and is sparse.
-"""
+"""Exact products and solutions for `Runs`, whose steps are a sparse matrix on the tail sums."""
 
 import heapq
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-import numpy as np
 from flint import fmpq, fmpq_mat
 
-from impprob.core import integers
-from impprob.core.integers import Indices, IntArray
+from impprob.core import integers, matrix
+from impprob.core.matrix import Matrix
+from impprob.core.runs import Runs
 from impprob.polyhedra.matrices import Square, Table
 
-_LEAST_TABLE, _LEAST_SQUARE, _ENTRIES_PER_STEP = 20_000, 64**2, 10
+_LEAST_SQUARE = 64**2
 _DENSE_SPEEDUP = 200  # of one update in FLINT's dense solver over one here
 
 
-class Steps(NamedTuple):
-    """The steps that are not zero, row by row."""
-
-    shape: tuple[int, ...]
-    rows: Indices
-    columns: Indices
-    values: IntArray
-
-    def times(self, vector: IntArray) -> IntArray:
-        """``matrix @ vector``."""
-        tails = integers.running_total(vector[::-1])[::-1]
-        terms = integers.times(self.values, tails[self.columns])
-        return integers.sum_by(self.rows, terms, self.shape[0])
-
-
-def table(entries: IntArray) -> "Table | SteppedTable":
+def table(entries: Matrix) -> "Table | SteppedTable":
     """The quicker form in which to multiply by a matrix."""
-    found = if_few(entries)
-    return Table(entries) if found is None else SteppedTable(found)
+    found = matrix.compact(entries)
+    return SteppedTable(found) if isinstance(found, Runs) else Table(found)
 
 
-def square(entries: IntArray) -> "Square | SteppedSquare":
+def square(entries: Matrix) -> "Square | SteppedSquare":
     """The quicker form in which to solve a square system."""
-    found = if_few(entries, _LEAST_SQUARE)
-    return Square(entries) if found is None else SteppedSquare(found)
-
-
-def if_few(entries: IntArray, least_size: int = _LEAST_TABLE) -> Steps | None:
-    """The steps of a large matrix, if they are few."""
-    return steps(entries, entries.size // _ENTRIES_PER_STEP) if entries.size >= least_size else None
-
-
-def steps(entries: IntArray, most: int) -> Steps | None:
-    """The steps of each row, unless there are more than ``most`` in all."""
-    changes = np.column_stack([entries[:, 0] != 0, entries[:, 1:] != entries[:, :-1]])
-    if np.count_nonzero(changes) > most:
-        return None
-    rows, columns = np.divmod(np.flatnonzero(changes), entries.shape[1])
-    before = np.where(columns > 0, entries[rows, columns - 1], 0)
-    subtract = np.subtract if entries.dtype.kind == "f" else lambda a, b: integers.plus(a, -b)
-    return Steps(entries.shape, rows, columns, subtract(entries[rows, columns], before))
+    found = matrix.compact(entries, _LEAST_SQUARE)
+    return SteppedSquare(found) if isinstance(found, Runs) else Square(found)
 
 
 class SteppedTable:
-    """A `Table` whose products cost one multiplication for each step."""
+    """A `Table` whose products cost one multiplication for each run."""
 
-    def __init__(self, steps: Steps) -> None:
-        self._steps = steps
+    def __init__(self, runs: Runs) -> None:
+        self._runs = runs
 
     def times(self, vector: list[Any]) -> list[Any]:
         """``matrix @ vector``."""
-        products: list[Any] = self._steps.times(integers.pack(list(map(int, vector)))).tolist()
+        products: list[Any] = matrix.dot(self._runs, integers.pack(list(map(int, vector)))).tolist()
         return products
 
     def rest(self, vector: list[Any], scale: Any, rows: list[int], factors: list[Any]) -> list[Any]:
         """``scale * vector - factors @ matrix[rows]``."""
-        steps, scale = self._steps, int(scale)
-        weighting = np.zeros(steps.shape[0], dtype=object)
-        weighting[rows] = list(map(int, factors))
-        used = np.flatnonzero((weighting != 0)[steps.rows])
-        terms = steps.values[used] * weighting[steps.rows[used]]
-        combined = accumulate(integers.sum_by(steps.columns[used], terms, len(vector)).tolist())
-        return [scale * entry - part for entry, part in zip(vector, combined, strict=True)]
+        combined = matrix.dot(integers.pack(list(map(int, factors))), self._runs.take(rows, 0))
+        scale = int(scale)
+        return [scale * entry - part for entry, part in zip(vector, combined.tolist(), strict=True)]
 
 
 class _Pivot(NamedTuple):
@@ -97,11 +58,11 @@ class _Pivot(NamedTuple):
 class SteppedSquare:
     """A `Square` that eliminates with its shortest rows, and leaves a dense rest to FLINT."""
 
-    def __init__(self, steps: Steps) -> None:
-        self._size = size = steps.shape[0]
+    def __init__(self, runs: Runs) -> None:
+        self._size = size = len(runs)
         rows: dict[int, dict[int, Any]] = {row: {} for row in range(size)}
         users: dict[int, set[int]] = {column: set() for column in range(size)}
-        for row, column, value in zip(*(part.tolist() for part in steps[1:]), strict=True):
+        for row, column, value in zip(*(part.tolist() for part in runs.steps()), strict=True):
             rows[row][column] = fmpq(value)
             users[column].add(row)
         self._pivots = _eliminate(rows, users)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, matrix
 from impprob.core.integers import IntArray
 from impprob.polyhedra.certificates import Infeasibility, Optimum
 from impprob.polyhedra.program import LinearProgram
@@ -17,9 +17,9 @@ class TallProgram:
     """It keeps only the rows that some point has broken. It serves one caller."""
 
     def __init__(self, whole: LinearProgram) -> None:
-        self._whole, self._floats = whole, integers.unit_scaled(whole.rows)
+        self._whole, self._floats = whole, matrix.unit_scaled(whole.rows)
         self._kept: list[int] = []
-        self._part = LinearProgram(whole.rows[:0], whole.weights)
+        self._part = LinearProgram(whole.rows.take(self._kept, 0), whole.weights)
 
     def solve(self, cost: IntArray) -> Optimum | Infeasibility:
         """As `LinearProgram.solve`, with certificates for all the rows."""
@@ -29,12 +29,12 @@ class TallProgram:
             slacks = self._floats @ integers.quotients(point, integers.total(point))
             slacks[self._kept] = np.inf
             near = np.flatnonzero(slacks < _CLEAR)
-            if not len(broken := near[integers.dot(rows[near], point) < 0]):
+            if not len(broken := near[matrix.dot(rows.take(near, 0), point) < 0]):
                 break
             # Growing by a share keeps the number of new programs small.
             count = min(max(len(cost), len(self._kept) // 4), len(rows) - len(self._kept))
             self._kept += sorted({int(broken[0]), *np.argsort(slacks)[:count].tolist()})
-            self._part = LinearProgram(rows[self._kept], self._whole.weights)
+            self._part = LinearProgram(rows.take(self._kept, 0), self._whole.weights)
         return replace(
             found, multipliers={self._kept[at]: x for at, x in found.multipliers.items()}
         )

@@ -1,0 +1,247 @@
+"""Exact work on a matrix in either form: `Runs` if it is large and has few, else a full table."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from impprob.core import integers
+from impprob.core.integers import Indices, IntArray
+from impprob.core.runs import Runs, spans
+
+Matrix: TypeAlias = NDArray[Any] | Runs
+
+_LARGE, _ENTRIES_PER_RUN = 20_000, 10
+_PART = 2**18  # entries; where only a full table will do, it is made in parts of this size
+_SAMPLE = 128
+
+
+def dense(table: Matrix) -> NDArray[Any]:
+    """The full table."""
+    return table.dense() if isinstance(table, Runs) else table
+
+
+def compact(table: Matrix, least_size: int | None = None) -> Matrix:
+    """The same matrix in the form that suits it."""
+    if table.size < (least_size or _LARGE) or not _are_few(_count_runs(table), table.size):
+        return dense(table)
+    return as_runs(table)
+
+
+def as_runs(table: Matrix) -> Runs:
+    """The same matrix as runs, however many."""
+    return table if isinstance(table, Runs) else Runs.of(table)
+
+
+def _count_runs(table: Matrix) -> int:
+    if isinstance(table, Runs):
+        return len(table.levels)
+    return len(table) + int(np.count_nonzero(table[:, 1:] != table[:, :-1]))
+
+
+def _are_few(count: int, size: int) -> bool:
+    return count * _ENTRIES_PER_RUN <= size
+
+
+def from_spans(shape: tuple[int, int], rows: Any, starts: Any, ends: Any, values: Any) -> Matrix:
+    """Each value is added to its row, from its start up to its end. The four are broadcast."""
+    values = integers.pack(values)
+    return compact(
+        Runs.summed(shape, *map(np.ravel, np.broadcast_arrays(rows, starts, ends, values)))
+    )
+
+
+def from_entries(shape: tuple[int, int], rows: Any, columns: Any, values: Any = 1) -> Matrix:
+    """These entries, each at a place of its own, and 0 elsewhere."""
+    if shape[0] * shape[1] >= _LARGE:
+        return from_spans(shape, rows, columns, columns + 1, values)
+    values = integers.pack(values)
+    table = np.zeros(shape, dtype=values.dtype)
+    table[rows, columns] = values
+    return table
+
+
+def zeros(height: int, width: int) -> Matrix:
+    """A matrix of zeros."""
+    nowhere = np.zeros(0, dtype=np.intp)
+    return from_entries((height, width), nowhere, nowhere)
+
+
+def identity(size: int) -> Matrix:
+    """The identity matrix."""
+    return from_entries((size, size), np.arange(size), np.arange(size))
+
+
+def from_parts(height: int, width: int, make: Callable[[slice], NDArray[Any]]) -> Matrix:
+    """The matrix of which ``make`` gives any slice of rows, without ever holding it in full."""
+    return stack([compact(make(rows)) for rows in slices(height, width)])
+
+
+def parts(table: Matrix) -> Iterator[NDArray[Any]]:
+    """Full tables that hold its rows, one after another."""
+    if not isinstance(table, Runs):
+        return iter([table])
+    return (_part(table, rows) for rows in slices(*table.shape))
+
+
+def slices(height: int, width: int) -> list[slice]:
+    """The rows of a matrix, in one or more parts that are small enough to hold in full."""
+    step = 1 + _PART // (width or 1)
+    return [slice(top, min(top + step, height)) for top in range(0, height or 1, step)]
+
+
+def _part(table: Matrix, rows: slice) -> NDArray[Any]:
+    return dense(table.take(np.arange(rows.start, rows.stop), 0))
+
+
+def stack(tables: Sequence[Matrix]) -> Matrix:
+    """One matrix below another."""
+    return _joined(tables, 0)
+
+
+def beside(tables: Sequence[Matrix]) -> Matrix:
+    """One matrix to the right of another."""
+    return _joined(tables, 1)
+
+
+def _joined(tables: Sequence[Matrix], axis: int) -> Matrix:
+    if len(tables) == 1:
+        return tables[0]
+    size = sum(table.size for table in tables)
+    if size < _LARGE or not _are_few(sum(map(_count_runs, tables)), size):
+        return np.concatenate(list(map(dense, tables)), axis)
+    shape, pieces = list(tables[0].shape), []
+    shape[axis] = 0
+    for runs in (as_runs(table) for table in tables if table.size):
+        down, right = (0, shape[1]) if axis else (shape[0], 0)
+        pieces.append((runs.rows + down, runs.starts + right, runs.levels))
+        shape[axis] += runs.shape[axis]
+    rows, starts, levels = map(np.concatenate, zip(*pieces, strict=True))
+    order = np.argsort(rows, kind="stable")
+    return Runs.tidied(tuple(shape), rows[order], starts[order], levels[order])
+
+
+def by_row(function: Callable[..., Any], table: Matrix, *values: NDArray[Any]) -> Matrix:
+    """An elementwise function of each entry and of its row's values."""
+    if isinstance(table, Runs):
+        return table.with_levels(function(table.levels, *(one[table.rows] for one in values)))
+    found: NDArray[Any] = function(table, *(one[:, None] for one in values))
+    return found
+
+
+def row_sizes(table: Matrix) -> IntArray:
+    """The largest absolute value in each row, or 1 if that is more."""
+    if isinstance(table, Runs):
+        return np.maximum(np.maximum.reduceat(np.abs(table.levels), table.firsts[:-1]), 1)
+    return np.asarray(np.abs(table).max(axis=1, initial=1))
+
+
+def row_totals(table: Matrix) -> IntArray:
+    """The sum of each row."""
+    ones = np.ones(table.shape[1], dtype=np.int64)
+    found: IntArray = dot(table, ones) if isinstance(table, Runs) else integers.total(table)
+    return found
+
+
+def unit_scaled(table: Matrix) -> Matrix:
+    """Each row as floats, scaled so that its largest absolute value is 1."""
+    return by_row(integers.quotients, table, row_sizes(table))
+
+
+def usual(table: Matrix) -> NDArray[Any]:
+    """For each row, a value that at least half of its entries have, or else 0."""
+    height, width = table.shape
+    if isinstance(table, Runs):
+        order = np.argsort(table.levels, kind="stable")
+        order = order[np.argsort(table.rows[order], kind="stable")]
+        lengths, halves = table.ends - table.starts, np.arange(height) * width + width // 2
+        middle = table.levels[order[np.searchsorted(np.cumsum(lengths[order]), halves, "right")]]
+        counts = np.bincount(table.rows, lengths * (table.levels == middle[table.rows]), height)
+    else:
+        sample = table[:, :: 1 + width // _SAMPLE]
+        middle = np.partition(sample, sample.shape[1] // 2, axis=1)[:, sample.shape[1] // 2]
+        counts = np.count_nonzero(table == middle[:, None], axis=1)
+    return np.where(2 * counts >= width, middle, 0)
+
+
+def count_nonzero(table: Matrix) -> int:
+    """How many entries are not 0."""
+    if isinstance(table, Runs):
+        return int((table.ends - table.starts)[table.levels != 0].sum())
+    return int(np.count_nonzero(table))
+
+
+def entries(table: Matrix) -> tuple[Indices, Indices, NDArray[Any]]:
+    """The row, column and value of each entry that is not 0, in reading order."""
+    if not isinstance(table, Runs):
+        rows, columns = np.nonzero(table)
+        return rows, columns, table[rows, columns]
+    used = np.flatnonzero(table.levels)
+    owners, columns = spans(table.starts[used], table.ends[used])
+    return table.rows[used[owners]], columns, table.levels[used[owners]]
+
+
+def transposed(table: Matrix) -> Matrix:
+    """The transpose."""
+    if not (isinstance(table, Runs) and _are_few(count_nonzero(table), table.size)):
+        return dense(table).T
+    rows, columns, values = entries(table)
+    return from_entries((table.shape[1], len(table)), columns, rows, values)
+
+
+def columns(table: Matrix, positions: Indices) -> Matrix:
+    """Some columns, in any order."""
+    if not isinstance(table, Runs):
+        return table.take(positions, 1)
+    count = len(positions)
+    return product(table, from_entries((table.shape[1], count), positions, np.arange(count)))
+
+
+def scaled_columns(table: Matrix, factors: IntArray) -> Matrix:
+    """Each column times its factor."""
+    if not isinstance(table, Runs):
+        return integers.times(table, factors)
+    places = np.arange(len(factors))
+    return product(table, from_entries((len(places), len(places)), places, places, factors))
+
+
+def equal(one: Matrix, other: Matrix) -> bool:
+    """Whether they have the same entries."""
+    if not (isinstance(one, Runs) and isinstance(other, Runs)):
+        return bool(np.array_equal(dense(one), dense(other)))
+    return one.shape == other.shape and all(map(np.array_equal, one.steps(), other.steps()))
+
+
+def dot(left: Matrix, right: Matrix) -> Any:
+    """`integers.dot`, where one side may be runs and the other is thin."""
+    runs = left if isinstance(left, Runs) else right
+    if not isinstance(runs, Runs):
+        return integers.dot(dense(left), dense(right))
+    is_left = runs is left
+    other = dense(right if is_left else left)
+    sizes = (integers.magnitude(runs.levels) or 1) * (integers.magnitude(other) or 1)
+    # Sums on the way may wrap around, which is harmless if the result fits.
+    other = integers.widen(other, sizes * left.shape[-1])
+    if other.ndim == 1:
+        return runs @ other if is_left else other @ runs
+    pieces = slices(other.shape[is_left], max(len(runs.levels), *runs.shape))
+    found = [runs @ other[:, one] if is_left else other[one] @ runs for one in pieces]
+    return np.concatenate(found, axis=int(is_left))
+
+
+def product(left: Matrix, right: Matrix) -> Matrix:
+    """The matrix product, in the form that suits it."""
+    if not (isinstance(left, Runs) and isinstance(right, Runs)):
+        return compact(dot(left, right))
+    # A row on the left is one value throughout, and other values in what may be few places.
+    level, (height, inner), width = usual(left), left.shape, right.shape[1]
+    rest = beside([by_row(integers.plus, left, -level), level[:, None]])
+    if _are_few(count_nonzero(rest), left.size):
+        sources = as_runs(stack([right, dot(np.ones(inner, dtype=np.int64), right)[None]]))
+        rows, chosen, factors = entries(rest)
+        if _are_few(int(np.diff(sources.firsts)[chosen].sum()), height * width):
+            terms = sources.take(chosen, 0)
+            values = integers.times(terms.levels, factors[terms.rows])
+            return from_spans((height, width), rows[terms.rows], terms.starts, terms.ends, values)
+    return from_parts(height, max(inner, width), lambda rows: dot(_part(left, rows), right))
