@@ -44,18 +44,8 @@ class Optimum:
     def verify(self, rows: Matrix, weights: IntArray, cost: IntArray) -> bool:
         """Recheck both certificates by plain arithmetic."""
         point, multipliers = self.point(len(cost)), spread(self.multipliers, len(rows))
-        margin = integers.plus(
-            integers.times(cost, self.denominator), integers.times(weights, -self.numerator)
-        )
-        return bool(
-            self.denominator > 0
-            and np.all(point >= 0)
-            and np.all(matrix.dot(rows, point) >= 0)
-            and integers.dot(weights, point) > 0
-            and integers.dot(margin, point) == 0
-            and np.all(multipliers >= 0)
-            and np.all(margin >= matrix.dot(multipliers, rows))
-        )
+        value = self.numerator, self.denominator
+        return certifies(rows, weights, cost, value, point, multipliers)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +61,34 @@ class Infeasibility:
         return bool(
             np.all(multipliers >= 0) and np.all(combined <= 0) and np.all(combined[weights > 0] < 0)
         )
+
+
+def certifies(
+    rows: Matrix,
+    weights: IntArray,
+    cost: IntArray,
+    value: tuple[int, int],
+    point: IntArray,
+    multipliers: IntArray,
+) -> bool:
+    """Whether these are the certificates of an `Optimum`."""
+    numerator, denominator = value
+    margin = integers.plus(integers.times(cost, denominator), integers.times(weights, -numerator))
+    return bool(
+        denominator > 0
+        and np.all(point >= 0)
+        and np.all(matrix.dot(rows, point) >= 0)
+        and integers.dot(weights, point) > 0
+        and integers.dot(margin, point) == 0
+        and np.all(multipliers >= 0)
+        and np.all(margin >= matrix.dot(multipliers, rows))
+    )
+
+
+def nonzero(vector: IntArray) -> dict[int, int]:
+    """The entries that are not zero, by position."""
+    used = np.flatnonzero(vector)
+    return dict(zip(used.tolist(), vector[used].tolist(), strict=True))
 
 
 def spread(entries: dict[int, int], size: int) -> IntArray:

@@ -16,19 +16,23 @@ _OPTIONS: dict[str, float | str] = {
     "output_flag": False,
     "presolve": "off",
     "simplex_scale_strategy": 0,  # the rows arrive scaled
-    "simplex_strategy": 1,  # dual
     "dual_feasibility_tolerance": 1e-10,  # the least allowed; exact pivots cost far more
 }
 _LEAST_STEPS, _MOST_STEPS, _WORK_PER_RUN = 50, 100_000, 4 * 10**8
 _ROW_WISE, _MINIMISE = 2, 1
+_DUAL, _PRIMAL = 1, 4
+_OPTIMAL = highspy.HighsModelStatus.kOptimal
 _MOST_ROOM, _MOST_PRICE = 40, 20  # in bits; HiGHS takes far larger bounds as infinite
 
 
 class Proposer:
     """One HiGHS model. It must stay with one thread at a time."""
 
-    def __init__(self, table: Matrix) -> None:
-        """``table`` has the rows, followed by the weights."""
+    def __init__(self, table: Matrix, *, has_home: bool = False) -> None:
+        """``table`` has the rows, followed by the weights.
+
+        With ``has_home``, each cost starts from the same feasible basis, which is found once.
+        """
         self._layout = layout = lay_out(table)
         self._height, width, links = len(table), len(layout.weights), layout.links
         self._positive = layout.weights > 1e-9
@@ -45,6 +49,8 @@ class Proposer:
         self._load(np.zeros(width), layout.lower)
         self._is_shifted = False
         self._start: Any = None
+        self._home: Any = None
+        self._seeks_home = has_home
         if links:
             # The tail sums start in the basis and, being free, never leave it.
             bound, basic = highspy.HighsBasisStatus.kLower, highspy.HighsBasisStatus.kBasic
@@ -54,17 +60,34 @@ class Proposer:
             self._start.alien = False
 
     def propose(self, cost: IntArray) -> Basis | None:
-        """The basis at which HiGHS stops, or None if it has no usable one."""
+        """The basis at which HiGHS stops, or None if it has no usable one.
+
+        No start depends on the last cost, so neither does the answer.
+        """
+        if self._seeks_home:
+            self._seeks_home = False
+            self.propose(0 * cost)
+            if self._highs.getModelStatus() == _OPTIMAL:
+                self._home = self._highs.getBasis()
         scales, weights = self._layout.scales, self._layout.weights
         scaled = integers.unit_scaled(cost if scales is None else integers.times(cost, scales))
-        # With no negative cost the first basis is dual feasible. Starting there afresh beats
-        # starting from the last optimum, and makes the answer independent of earlier calls.
+        # With no negative cost the first basis is dual feasible.
         scaled -= (scaled[self._positive] / weights[self._positive]).min() * weights
         if self._is_shifted:
             self._load(np.zeros(len(scaled)), self._layout.lower)
         self._cost, self._is_shifted = scaled, False
         self._highs.clearSolver()
-        return self._run(self._start)
+        return self._run(self._start) if self._home is None else self._run(self._home, _PRIMAL)
+
+    def solution(self, cost: IntArray) -> tuple[FloatArray, FloatArray] | None:
+        """The point and the multipliers of the proposal for a cost, if the numbers are short."""
+        layout = self._layout
+        is_long = layout.scales is not None or object in (layout.sizes.dtype, cost.dtype)
+        if is_long or self._highs.getModelStatus() != _OPTIMAL:
+            return None
+        found, count = self._highs.getSolution(), self._height - 1
+        prices = np.array(found.row_dual[:count]) * integers.magnitude(cost) / layout.sizes[:-1]
+        return np.array(found.col_value[: len(cost)]) / layout.sizes[-1], prices
 
     def refine(self, slacks: list[Any], prices: list[Any] | None) -> Basis | None:
         """Go on from the last basis, which is wrong by less than floats show.
@@ -108,8 +131,9 @@ class Proposer:
             np.zeros(count, dtype=np.int32),
         )
 
-    def _run(self, start: Any) -> Basis | None:
+    def _run(self, start: Any, method: int = _DUAL) -> Basis | None:
         highs, width, count = self._highs, len(self._columns), len(self._cost)
+        highs.setOptionValue("simplex_strategy", method)
         highs.changeColsCost(count, np.arange(count, dtype=np.int32), self._cost)
         if start is not None:
             highs.setBasis(start)

@@ -70,7 +70,8 @@ class Polytope:
 
     @cached_property
     def _plain(self) -> LinearProgram:
-        return self.program(np.ones(self.size, dtype=np.int64))
+        totals = self.lift(np.ones(self.size, dtype=np.int64))
+        return LinearProgram(self.rows, totals, is_reused=True)
 
     @cached_property
     def merged(self) -> "_Merged | None":

@@ -1,7 +1,7 @@
 """One shape of linear program, solved exactly."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,8 +10,10 @@ from impprob.core import integers
 from impprob.core.errors import InputError
 from impprob.core.integers import IntArray
 from impprob.core.matrix import Matrix
+from impprob.core.runs import Runs
 from impprob.polyhedra.box import Box
 from impprob.polyhedra.certificates import Infeasibility, Optimum
+from impprob.polyhedra.guessing import guess
 
 if TYPE_CHECKING:
     from impprob.polyhedra.highs import Proposer
@@ -32,11 +34,12 @@ class LinearProgram:
     Fraction(2, 1)
     """
 
-    def __init__(self, rows: Matrix, weights: IntArray) -> None:
+    def __init__(self, rows: Matrix, weights: IntArray, *, is_reused: bool = False) -> None:
+        """``is_reused`` says that many costs will follow, so that preparing for them pays."""
         listed = weights.tolist()
         if min(listed) < 0 or max(listed) == 0:
             raise InputError("the weights of a program must be at least 0, and not all 0")
-        self.rows, self.weights = rows, weights
+        self.rows, self.weights, self._is_reused = rows, weights, is_reused
         self._unweighted = [column for column, weight in enumerate(listed) if not weight]
         self.box = Box.of(rows) if min(listed) == max(listed) == 1 else None
         self._idle: list[Proposer] = []
@@ -57,9 +60,16 @@ class LinearProgram:
         if not len(self.rows) or (min(self.rows.shape) <= _FEW and max(self.rows.shape) <= _MANY):
             return self._simplex.solve(listed)
         proposer = self._borrow()
-        found = self._simplex.solve(listed, proposer.propose(cost), proposer.refine)
+        basis = proposer.propose(cost)
+        floats = proposer.solution(cost) if self._is_stepped else None
+        guessed = floats and guess(self.rows, self.weights, cost, *floats)
+        found = guessed or self._simplex.solve(listed, basis, proposer.refine)
         self._idle.append(proposer)
         return found
+
+    @property
+    def _is_stepped(self) -> bool:
+        return isinstance(self._simplex.table, Runs)
 
     def find_point(self) -> Optimum | Infeasibility:
         """Any feasible point, or the proof that there is none."""
@@ -72,10 +82,10 @@ class LinearProgram:
         except IndexError:
             from impprob.polyhedra.highs import Proposer
 
-            return Proposer(self._simplex.table)
+            return Proposer(self._simplex.table, has_home=self._is_reused and self._is_stepped)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return LinearProgram, (self.rows, self.weights)
+        return partial(LinearProgram, is_reused=self._is_reused), (self.rows, self.weights)
 
 
 def strict_program(weak: Sequence[Sequence[int]], strict: Sequence[Sequence[int]]) -> LinearProgram:

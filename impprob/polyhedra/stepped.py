@@ -131,7 +131,7 @@ def _eliminate(rows: dict[int, dict[int, Any]], users: dict[int, set[int]]) -> l
             raise ZeroDivisionError("the matrix is singular")
         column = min(rows[row], key=lambda one: len(users[one]))
         if (length - 1) * (len(users[column]) - 1) > len(rows) + len(rows) ** 2 / _DENSE_SPEEDUP:
-            break
+            continue
         others = rows.pop(row)
         for other in others:
             users[other].remove(row)

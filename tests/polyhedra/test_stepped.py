@@ -7,6 +7,7 @@ from flint import fmpz_mat
 from impprob.core import integers
 from impprob.polyhedra import Infeasibility, LinearProgram, highs, layout, simplex, stepped
 from impprob.polyhedra.certificates import Basis
+from impprob.polyhedra.guessing import guess
 
 SIZE = 70
 
@@ -108,3 +109,51 @@ def test_a_singular_basis_is_repaired_and_not_thrown_away(monkeypatch):
     found = simplex.Simplex(rows, np.ones(30, dtype=int)).solve([1] * 29 + [0], start)
     assert found.value == 1 - Fraction(4, 5) ** 29
     assert sizes[:2] == [30, 29]
+
+
+def pair_bounds(size, unit):
+    """Each two neighbours together have between 1 and 3, 4 or 5 parts in ``size``, or nearly."""
+    pairs = (
+        size
+        * unit
+        * (np.eye(size - 1, size) + np.eye(size - 1, size, 1)).astype(int).astype(object)
+    )
+    caps = unit * (3 + np.arange(size - 1)[:, None] % 3).astype(object) + (unit > 1)
+    return integers.pack(np.vstack([pairs - unit, caps - pairs]))
+
+
+@pytest.mark.parametrize("unit", [1, 10**13, 10**30])
+def test_a_reused_program_answers_alike_in_any_order(unit):
+    rows, ones = pair_bounds(120, unit), np.ones(120, dtype=np.int64)
+    costs = [-1 * (np.arange(120) == x) for x in range(0, 120, 7)]
+    costs += list(np.random.default_rng(0).integers(-9, 10, (3, 120)))
+    forth, back = (LinearProgram(rows, ones, is_reused=True) for _ in range(2))
+    found = list(map(forth.solve, costs))
+    assert found == list(map(back.solve, costs[::-1]))[::-1]
+    assert all(one.verify(rows, ones, cost) for one, cost in zip(found, costs, strict=True))
+    # Outcome 7 is in a pair with a cap of 3 parts.
+    assert found[1].value == -Fraction(3 * unit + (unit > 1), 120 * unit)
+
+
+def test_short_fractions_need_no_elimination(monkeypatch):
+    monkeypatch.delattr(stepped, "square")
+    rows, ones = pair_bounds(120, 1), np.ones(120, dtype=np.int64)
+    assert LinearProgram(rows, ones).solve(-1 * (np.arange(120) == 7)).value == Fraction(-3, 120)
+
+
+@pytest.mark.parametrize(
+    ("point", "multiplier", "value"),
+    [
+        ([2 / 3, 1 / 3], 1.0, 2),
+        ([0.75, 0.25], 1.0, None),  # feasible, but not least
+        ([0.5, 0.5], 1.5, None),  # not feasible
+        ([2 / 3, 1 / 3], 0.5, None),  # least, but not proved so
+        ([2**-0.5, 1 - 2**-0.5], 1.0, None),
+        ([np.nan, 1.0], 1.0, None),
+        ([2 / 3, 1 / 3], np.inf, None),
+    ],
+)
+def test_a_guess_counts_only_if_it_is_proved(point, multiplier, value):
+    program = np.array([[1, -2]]), np.array([1, 1]), np.array([3, 0])
+    found = guess(*program, np.array(point), np.array([multiplier]))
+    assert (found and found.value) == value
