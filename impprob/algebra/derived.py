@@ -12,7 +12,7 @@ from impprob.core.integers import BoolArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.rationals import CompactRows, Rows, Vector
 from impprob.models import Model
-from impprob.models.constraints import Constraints, check_entries
+from impprob.models.constraints import Constraints, check_program
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import Minima
 
@@ -21,7 +21,7 @@ def mixing_of(model: Model) -> Matrix:
     """The point that each of a model's variables stands for."""
     mixing = model.constraints().mixing
     if mixing is None:
-        check_entries(len(model.frame), model.frame)
+        check_program(len(model.frame), len(model.frame))
     return matrix.identity(len(model.frame)) if mixing is None else mixing
 
 
@@ -138,7 +138,7 @@ class Compound(Model):
         # The variables are those of one component after another.
         described = [model.constraints().polytope.rows for model, _ in self._components]
         ends = np.cumsum([rows.shape[1] for rows in described]).tolist()
-        check_entries(ends[-1], self.frame)
+        check_program(len(self.frame), ends[-1])
         mixing = matrix.stack(
             [_gather(mixing_of(model), at, len(self.frame)) for model, at in self._components]
         )

@@ -13,7 +13,7 @@ from impprob.core.frame import MAX_EVENTS
 from impprob.core.integers import IntArray
 from impprob.core.rationals import Rows
 from impprob.models import Model, Pmf, Statement, TotalVariation
-from impprob.models.constraints import check_entries
+from impprob.models.constraints import check_program
 from impprob.models.intervals import IntervalModel, LinearVacuousModel
 from impprob.models.neighbourhoods import proper_positive
 from impprob.models.two_monotone import TwoMonotoneModel
@@ -85,7 +85,7 @@ def _nearest(model: Model, other: Model) -> Fraction:
     # The variables are those of each model, then the first one's excess on each outcome.
     size, mixings = len(model.frame), [mixing_of(model), mixing_of(other)]
     ends = np.cumsum([*map(len, mixings), size]).tolist()
-    check_entries(size, range(ends[-1]))
+    check_program(size, ends[-1])
     system = System(ends[-1])
     system.add_from(0, model.constraints().polytope.rows)
     system.add_from(ends[0], other.constraints().polytope.rows)

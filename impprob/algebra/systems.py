@@ -8,7 +8,7 @@ from impprob.core.integers import IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.rationals import CompactRows
 from impprob.models import Model
-from impprob.models.constraints import Constraints, check_entries
+from impprob.models.constraints import Constraints, check_program
 
 
 class System:
@@ -25,12 +25,11 @@ class System:
         own = np.zeros((len(rows), 0), dtype=np.int64) if own is None else own
         self._blocks.append((rows, self.width, own))
         self.width, self.height = self.width + own.shape[1], self.height + len(rows)
-        check_entries(self.height, range(self.width))
+        check_program(self.height, self.width)
         return slice(self.height - len(rows), self.height)
 
     def add_from(self, start: int, rows: Matrix) -> None:
         """`add` rows that are on some of the shared variables, from ``start`` on."""
-        check_entries(self.height + len(rows), range(self.width))
         self.add(_padded(rows, start, self.variables))
 
     def require(self, model: Model, masses: Matrix) -> slice:
@@ -57,7 +56,7 @@ class System:
     def constraints(self, frame: Frame, mixing: Matrix | None = None) -> Constraints:
         """The pmfs that the shared variables stand for; by default they are its masses."""
         if self.width > self.variables:
-            check_entries(self.width, frame)
+            check_program(len(frame), self.width)
             shared = matrix.identity(self.variables) if mixing is None else mixing
             mixing = matrix.stack([shared, matrix.zeros(self.width - self.variables, len(frame))])
         return Constraints(frame, CompactRows(self.rows(), [1] * self.height), mixing=mixing)

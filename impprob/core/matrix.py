@@ -1,6 +1,7 @@
 """Exact work on a matrix in either form: `Runs` if it is large and has few, else a full table."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from impprob.core import integers
 from impprob.core.integers import Indices, IntArray
-from impprob.core.runs import Runs, spans
+from impprob.core.runs import Runs, check_held, spans
 
 Matrix: TypeAlias = NDArray[Any] | Runs
 
@@ -75,7 +76,13 @@ def identity(size: int) -> Matrix:
 
 def from_parts(height: int, width: int, make: Callable[[slice], NDArray[Any]]) -> Matrix:
     """The matrix of which ``make`` gives any slice of rows, without ever holding it in full."""
-    return stack([compact(make(rows)) for rows in slices(height, width)])
+    made, held = [], 0
+    for rows in slices(height, width):
+        made.append(part := compact(make(rows)))
+        held += len(part.levels) if isinstance(part, Runs) else part.size
+        if not _are_few(held, height * width):
+            check_held(height * width)
+    return stack(made)
 
 
 def parts(table: Matrix) -> Iterator[NDArray[Any]]:
@@ -109,17 +116,42 @@ def _joined(tables: Sequence[Matrix], axis: int) -> Matrix:
     if len(tables) == 1:
         return tables[0]
     size = sum(table.size for table in tables)
-    if size < _LARGE or not _are_few(sum(map(_count_runs, tables)), size):
+    if size < _LARGE:
         return np.concatenate(list(map(dense, tables)), axis)
-    shape, pieces = list(tables[0].shape), []
-    shape[axis] = 0
-    for runs in (as_runs(table) for table in tables if table.size):
-        down, right = (0, shape[1]) if axis else (shape[0], 0)
-        pieces.append((runs.rows + down, runs.starts + right, runs.levels))
-        shape[axis] += runs.shape[axis]
-    rows, starts, levels = map(np.concatenate, zip(*pieces, strict=True))
-    order = np.argsort(rows, kind="stable")
-    return Runs.tidied(tuple(shape), rows[order], starts[order], levels[order])
+    tables, order = [table for table in tables if table.size], None
+    held = [table for table in tables if isinstance(table, Runs)]
+    if not axis and any(runs.order is not None for runs in held):
+        # All rows need one order of columns. The part with most to lose by another has its way.
+        order = max(
+            held, key=lambda one: count_nonzero(by_row(np.not_equal, one, usual(one)))
+        ).order
+        tables = [_in_order(table, order) for table in tables]
+    if not _are_few(sum(map(_count_runs, tables)), size):
+        check_held(size)
+        full = np.concatenate(list(map(dense, tables)), axis)
+        return full if order is None else full.take(np.argsort(order), 1)
+    parts = list(map(as_runs, tables))
+    offsets = np.cumsum([0, *(part.shape[axis] for part in parts)]).tolist()
+    placed = list(zip(parts, offsets, strict=False))
+    rows = np.concatenate([part.rows + (0 if axis else offset) for part, offset in placed])
+    starts = np.concatenate([part.starts + (offset if axis else 0) for part, offset in placed])
+    levels, reading = (
+        np.concatenate([part.levels for part in parts]),
+        np.argsort(rows, kind="stable"),
+    )
+    if axis:
+        order = np.argsort(np.concatenate([part.places + offset for part, offset in placed]))
+    shape = (len(parts[0]), offsets[-1]) if axis else (offsets[-1], parts[0].shape[1])
+    return Runs.tidied(shape, rows[reading], starts[reading], levels[reading]).with_order(order)
+
+
+def _in_order(table: Matrix, order: Indices | None) -> Matrix:
+    """The columns in this order, as a matrix that has no order of its own."""
+    moved = table if order is None else table.take(order, 1)
+    if not isinstance(moved, Runs) or moved.order is None:
+        return moved
+    found = _sparse_product(moved, as_runs(identity(moved.shape[1])))
+    return from_parts(len(moved), moved.shape[1], partial(_part, moved)) if found is None else found
 
 
 def by_row(function: Callable[..., Any], table: Matrix, *values: NDArray[Any]) -> Matrix:
@@ -173,12 +205,13 @@ def count_nonzero(table: Matrix) -> int:
 
 
 def entries(table: Matrix) -> tuple[Indices, Indices, NDArray[Any]]:
-    """The row, column and value of each entry that is not 0, in reading order."""
+    """The row, column and value of each entry that is not 0, row by row."""
     if not isinstance(table, Runs):
         rows, columns = np.nonzero(table)
         return rows, columns, table[rows, columns]
     used = np.flatnonzero(table.levels)
-    owners, columns = spans(table.starts[used], table.ends[used])
+    owners, places = spans(table.starts[used], table.ends[used])
+    columns = places if table.order is None else table.order[places]
     return table.rows[used[owners]], columns, table.levels[used[owners]]
 
 
@@ -190,14 +223,6 @@ def transposed(table: Matrix) -> Matrix:
     return from_entries((table.shape[1], len(table)), columns, rows, values)
 
 
-def columns(table: Matrix, positions: Indices) -> Matrix:
-    """Some columns, in any order."""
-    if not isinstance(table, Runs):
-        return table.take(positions, 1)
-    count = len(positions)
-    return product(table, from_entries((table.shape[1], count), positions, np.arange(count)))
-
-
 def scaled_columns(table: Matrix, factors: IntArray) -> Matrix:
     """Each column times its factor."""
     if not isinstance(table, Runs):
@@ -206,11 +231,14 @@ def scaled_columns(table: Matrix, factors: IntArray) -> Matrix:
     return product(table, from_entries((len(places), len(places)), places, places, factors))
 
 
-def equal(one: Matrix, other: Matrix) -> bool:
-    """Whether they have the same entries."""
-    if not (isinstance(one, Runs) and isinstance(other, Runs)):
-        return bool(np.array_equal(dense(one), dense(other)))
-    return one.shape == other.shape and all(map(np.array_equal, one.steps(), other.steps()))
+def has_equal_columns(table: Matrix, twins: Indices) -> bool:
+    """Whether each column equals the one that ``twins`` names for it."""
+    if not isinstance(table, Runs):
+        return bool(np.array_equal(table, table.take(twins, 1)))
+    own, size = table.places, len(twins)
+    places, signs = np.array([own, own[twins]]), np.array([[1], [-1]])
+    gaps = from_spans((size, size), places, own, own + 1, signs)
+    return not count_nonzero(product(table.with_order(None), gaps))
 
 
 def dot(left: Matrix, right: Matrix) -> Any:
@@ -233,15 +261,32 @@ def dot(left: Matrix, right: Matrix) -> Any:
 def product(left: Matrix, right: Matrix) -> Matrix:
     """The matrix product, in the form that suits it."""
     if not (isinstance(left, Runs) and isinstance(right, Runs)):
+        check_held(len(left) * right.shape[1])
         return compact(dot(left, right))
-    # A row on the left is one value throughout, and other values in what may be few places.
-    level, (height, inner), width = usual(left), left.shape, right.shape[1]
-    rest = beside([by_row(integers.plus, left, -level), level[:, None]])
-    if _are_few(count_nonzero(rest), left.size):
-        sources = as_runs(stack([right, dot(np.ones(inner, dtype=np.int64), right)[None]]))
-        rows, chosen, factors = entries(rest)
-        if _are_few(int(np.diff(sources.firsts)[chosen].sum()), height * width):
-            terms = sources.take(chosen, 0)
-            values = integers.times(terms.levels, factors[terms.rows])
-            return from_spans((height, width), rows[terms.rows], terms.starts, terms.ends, values)
+    if (found := _sparse_product(left, right)) is not None:
+        return compact(found)
+    (height, inner), width = left.shape, right.shape[1]
+    if count_nonzero(right) == width:
+        rows, columns, values = entries(right)
+        if np.all(values == 1) and len(set(columns.tolist())) == width:  # it only picks columns
+            return compact(left.take(rows[np.argsort(columns)], 1))
     return from_parts(height, max(inner, width), lambda rows: dot(_part(left, rows), right))
+
+
+def _sparse_product(left: Runs, right: Runs) -> Runs | None:
+    """The product, if each row on the left has one value in all but a few places."""
+    level, (height, inner), width = usual(left), left.shape, right.shape[1]
+    rest, by_place = by_row(integers.plus, left, -level), right.with_order(None)
+    if not _are_few(count_nonzero(rest), left.size):
+        return None
+    # That value goes with the sum of the rows on the right, which becomes one more of them.
+    sources = as_runs(stack([by_place, dot(np.ones(inner, dtype=np.int64), by_place)[None]]))
+    used = np.flatnonzero(level)
+    listed = zip(entries(rest), (used, np.full(len(used), inner), level[used]), strict=True)
+    rows, chosen, factors = map(np.concatenate, listed)
+    if not _are_few(int(np.diff(sources.firsts)[chosen].sum()), height * width):
+        return None
+    terms = sources.take(chosen, 0)
+    values = integers.times(terms.levels, factors[terms.rows])
+    found = Runs.summed((height, width), rows[terms.rows], terms.starts, terms.ends, values)
+    return found.with_order(right.order)

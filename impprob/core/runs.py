@@ -1,7 +1,7 @@
 """A matrix held as the runs of equal entries in each row.
 
 Bounds on outcomes, on stretches of them and on hazards have two or three runs, however many
-outcomes there are.
+outcomes there are. So have bounds on nested events, if the columns are taken in a suitable order.
 """
 
 from functools import cached_property
@@ -11,23 +11,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from impprob.core import integers
+from impprob.core.errors import LimitError
 from impprob.core.integers import Indices, IntArray
+
+MAX_ENTRIES = 50_000_000
 
 
 class Runs:
-    """From column ``starts[k]`` to the next start, row ``rows[k]`` has the entry ``levels[k]``.
+    """From place ``starts[k]`` to the next start, row ``rows[k]`` has the entry ``levels[k]``.
 
-    The runs are in reading order, and each row's first starts at 0. Whatever it shares with an
-    array means the same here, so `@` is as safe from overflow as the kind of its operands.
+    The runs are in reading order, and each row's first starts at 0. ``order`` has the column at
+    each place, unless that is the place itself. Whatever this shares with an array means the same
+    here, so ``@`` is as safe from overflow as the kind of its operands.
     """
 
     __array_ufunc__ = None  # so that an array on the left of @ defers
     ndim = 2
 
     def __init__(
-        self, shape: tuple[int, ...], rows: Indices, starts: Indices, levels: NDArray[Any]
+        self,
+        shape: tuple[int, ...],
+        rows: Indices,
+        starts: Indices,
+        levels: NDArray[Any],
+        order: Indices | None = None,
     ) -> None:
         self.shape, self.rows, self.starts, self.levels = shape, rows, starts, levels
+        self.order = order
         self.size = shape[0] * shape[1]
         levels.setflags(write=False)
 
@@ -69,7 +79,7 @@ class Runs:
 
     @cached_property
     def ends(self) -> Indices:
-        """The column after each run."""
+        """The place after each run."""
         return _ends(self.shape[1], self.rows, self.starts)
 
     @cached_property
@@ -77,9 +87,20 @@ class Runs:
         """The number of each row's first run, and then the number of runs."""
         return np.append(np.flatnonzero(self.starts == 0), len(self.starts))
 
+    @cached_property
+    def places(self) -> Indices:
+        """The place of each column."""
+        return np.arange(self.shape[1]) if self.order is None else np.argsort(self.order)
+
+    def with_order(self, order: Indices | None) -> "Runs":
+        """The same runs, with other columns at their places."""
+        if order is not None and np.all(order[1:] > order[:-1]):
+            order = None
+        return Runs(self.shape, self.rows, self.starts, self.levels, order)
+
     def with_levels(self, levels: NDArray[Any]) -> "Runs":
         """The same runs, with other entries."""
-        return Runs(self.shape, self.rows, self.starts, levels)
+        return Runs(self.shape, self.rows, self.starts, levels, self.order)
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -90,29 +111,34 @@ class Runs:
     def __getitem__(self, row: int) -> NDArray[Any]:
         row = range(len(self))[row]
         own = slice(*self.firsts[row : row + 2])
-        return self.levels[own].repeat(self.ends[own] - self.starts[own])
+        return self._by_column(self.levels[own].repeat(self.ends[own] - self.starts[own]))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Runs, (self.shape, self.rows, self.starts, self.levels)
+        return Runs, (self.shape, self.rows, self.starts, self.levels, self.order)
+
+    def _by_column(self, by_place: NDArray[Any]) -> NDArray[Any]:
+        return by_place if self.order is None else by_place.take(self.places, -1)
 
     def dense(self) -> NDArray[Any]:
         """The full table."""
-        return self.levels.repeat(self.ends - self.starts).reshape(self.shape)
+        check_held(self.size)
+        return self._by_column(self.levels.repeat(self.ends - self.starts).reshape(self.shape))
 
     def take(self, positions: Any, axis: int) -> "Runs":
-        """Some rows in any order, or some columns in rising order."""
+        """Some rows or columns."""
         positions = np.asarray(positions, dtype=np.intp)
         if axis:
-            assert np.all(positions[1:] >= positions[:-1]), "`matrix.columns` takes any order"
-            starts = np.searchsorted(positions, self.starts)
-            return Runs.tidied((len(self), len(positions)), self.rows, starts, self.levels)
+            order = np.argsort(places := self.places[positions], kind="stable")
+            starts, shape = np.searchsorted(places[order], self.starts), (len(self), len(order))
+            return Runs.tidied(shape, self.rows, starts, self.levels).with_order(order)
         rows, chosen = spans(self.firsts[positions], self.firsts[positions + 1])
-        return Runs((len(positions), self.shape[1]), rows, self.starts[chosen], self.levels[chosen])
+        shape = len(positions), self.shape[1]
+        return Runs(shape, rows, self.starts[chosen], self.levels[chosen], self.order)
 
     def steps(self) -> tuple[Indices, Indices, NDArray[Any]]:
-        """The row, column and value of each entry less the one before it, where that is not 0.
+        """The row, place and value of each entry less the one before it, where that is not 0.
 
-        With ``z[j] = sum(y[j:])``, the product with ``y`` is that of these with ``z``.
+        With ``z[j] = sum(y[order][j:])``, the product with ``y`` is that of these with ``z``.
         """
         levels = self.levels
         if levels.dtype.kind != "f":
@@ -123,7 +149,7 @@ class Runs:
 
     def __matmul__(self, right: NDArray[Any]) -> NDArray[Any]:
         sums = np.zeros((len(right) + 1, *right.shape[1:]), dtype=right.dtype)
-        np.cumsum(right, axis=0, out=sums[1:])
+        np.cumsum(right if self.order is None else right[self.order], axis=0, out=sums[1:])
         terms = ((sums[self.ends] - sums[self.starts]).T * self.levels).T
         return np.add.reduceat(terms, self.firsts[:-1])
 
@@ -133,12 +159,22 @@ class Runs:
         steps = np.zeros((self.shape[1] + 1, *left.shape[:-1]), dtype=terms.dtype)
         np.add.at(steps, self.starts[used], terms)
         np.subtract.at(steps, self.ends[used], terms)
-        return np.cumsum(steps[:-1], axis=0).T
+        return self._by_column(np.cumsum(steps[:-1], axis=0).T)
+
+
+def check_held(count: int) -> None:
+    """Refuse to hold more numbers at once than the limit."""
+    if count > MAX_ENTRIES:
+        raise LimitError(
+            f"this needs a table of {count:,} entries, past the limit of {MAX_ENTRIES:,}; merge"
+            " outcomes that the models do not tell apart"
+        )
 
 
 def spans(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
     """All numbers from each start up to its end, after the position of the span of each."""
     lengths = ends - starts
+    check_held(int(lengths.sum()))
     owners = np.arange(len(starts)).repeat(lengths)
     return owners, np.arange(len(owners)) + (ends - np.cumsum(lengths))[owners]
 

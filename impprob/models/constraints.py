@@ -19,10 +19,11 @@ from impprob.core.judgement import E, Judgement, P
 from impprob.core.matrix import Matrix
 from impprob.core.rationals import CompactRows, Rows, Vector
 from impprob.core.reading import OnFrame
+from impprob.core.runs import MAX_ENTRIES
 from impprob.core.subsets import SetFunction
 from impprob.polyhedra import Polytope
 
-MAX_ENTRIES = 50_000_000
+MAX_PROGRAM = 2_000_000_000
 _NO_STAKE = Fraction(0)  # one object, so that long lists of stakes are quick to sift
 
 
@@ -226,6 +227,15 @@ def check_entries(rows: int, frame: Sized) -> None:
         raise LimitError(
             f"{counted(rows, 'constraint')} on {counted(len(frame), 'outcome')} exceed the limit of"
             f" {MAX_ENTRIES:,} entries; merge outcomes that the judgements do not tell apart"
+        )
+
+
+def check_program(rows: int, variables: int) -> None:
+    """Refuse a description with auxiliary variables that takes too long, even if it is sparse."""
+    if rows * variables > MAX_PROGRAM:
+        raise LimitError(
+            f"{counted(rows, 'constraint')} on {counted(variables, 'variable')} exceed the limit of"
+            f" {MAX_PROGRAM:,} entries; merge outcomes that the models do not tell apart"
         )
 
 

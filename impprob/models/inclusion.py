@@ -176,7 +176,7 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
     constraints = outer.constraints()
     if constraints.mixing is None:
         rows = constraints.polytope.rows
-        rows = rows if positions is None else matrix.columns(rows, positions)
+        rows = rows if positions is None else rows.take(positions, 1)
         for minima in map(inner.minimise, matrix.parts(rows)):
             for row, least in enumerate(minima.numerators):
                 if least < 0:

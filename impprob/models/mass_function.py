@@ -19,7 +19,7 @@ from impprob.core.reading import to_unit_total
 from impprob.core.subsets import EventNames, SetFunction, read_by_event
 from impprob.models.base import Model
 from impprob.models.closed_form import ClosedFormModel
-from impprob.models.constraints import Constraints, check_entries
+from impprob.models.constraints import Constraints, check_program
 from impprob.models.focal_explanation import FocalExplanation, explain_by_focal_sets
 from impprob.models.focal_sets import MAX_DENSE_OUTCOMES, FocalSets
 from impprob.models.inclusion import same_outcomes
@@ -187,7 +187,7 @@ class MassFunction(ClosedFormModel, TwoMonotoneModel):
         outcomes, starts = self._members
         if 1 << min(len(self.frame), 60) <= len(outcomes):
             return Constraints.from_table(self.lower_table())
-        check_entries(len(starts) + len(self.frame), range(len(outcomes)))
+        check_program(len(starts) + len(self.frame), len(outcomes))
         whole, masses = self._focal.denominator, self._focal.arrays[1]
         count, variables = len(starts), np.arange(len(outcomes))
         ends = np.append(starts[1:], len(outcomes))

@@ -15,7 +15,7 @@ from impprob.core.numbers import exact, level, proportion
 from impprob.core.rationals import CompactRows, Vector
 from impprob.models.base import Model
 from impprob.models.closed_form import ClosedFormModel
-from impprob.models.constraints import Constraints, check_entries
+from impprob.models.constraints import Constraints, check_entries, check_program
 from impprob.models.intervals import IntervalModel, LinearVacuousModel
 from impprob.models.pmf import Pmf
 from impprob.models.two_monotone import TwoMonotoneModel, sorted_minima
@@ -112,7 +112,7 @@ class TotalVariation(ClosedFormModel, TwoMonotoneModel):
     def _describe(self) -> Constraints:
         # The variables are the mass that stays on each outcome, then the mass that arrives.
         size = len(self.frame)
-        check_entries(2 * size, self.frame)
+        check_program(size + 1, 2 * size)
         caps, variables = np.append(self._masses, self._moved), np.arange(2 * size)
         counted = matrix.from_entries((size + 1, 2 * size), np.minimum(variables, size), variables)
         gains = matrix.by_row(np.where, counted, caps - self._whole, caps)
@@ -222,7 +222,7 @@ class ConstantOddsRatio(ClosedFormModel):
     def _describe(self) -> Constraints:
         # The variables are the extra weight on each outcome, then a unit of the low weights.
         size = len(self.frame)
-        check_entries(size, self.frame)
+        check_program(size, size + 1)
         identity = matrix.identity(size)
         gains = matrix.beside([-identity, (self._high - self._low)[:, None]])
         mixing = matrix.stack([identity, self._low[None]])

@@ -118,9 +118,10 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
         below = numerators[self._cuts.order[self._cuts.starts[1:]]]
         check_entries(len(below), self.frame)
         bounds = [(whole - height, whole) for height in below.tolist()]
-        ranks = integers.ranks(np.append(numerators, below))
-        heights, cuts = ranks[: len(numerators)], ranks[len(numerators) :, None]
-        events = matrix.from_parts(len(cuts), len(heights), lambda rows: heights > cuts[rows])
+        # In falling order of height, each cut is a run of outcomes from the first.
+        count, ends = len(below), self._cuts.starts[1:]
+        cuts = matrix.from_spans((count, len(numerators)), np.arange(count), 0, ends, 1)
+        events = cuts.take(np.argsort(self._cuts.order), 1)
         return Constraints.from_event_bounds(self.frame, events, ">=", bounds)
 
     def broken_bound(self, model: Model) -> IntArray | None:

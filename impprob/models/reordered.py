@@ -1,6 +1,5 @@
 """A model on the same outcomes in another order."""
 
-from impprob.core import matrix
 from impprob.core.event import indicators, masks_of
 from impprob.core.frame import Frame
 from impprob.core.rationals import CompactRows
@@ -38,9 +37,8 @@ def on_frame(model: Model, frame: Frame) -> Model:
         )
     old = model.constraints()
     if old.mixing is not None:
-        mixing = matrix.columns(old.mixing, positions)
-        return CredalSet.from_constraints(old.with_mixing(frame, mixing))
-    gains, conditions = matrix.columns(old.gambles.numerators, positions), old.conditions
+        return CredalSet.from_constraints(old.with_mixing(frame, old.mixing.take(positions, 1)))
+    gains, conditions = old.gambles.numerators.take(positions, 1), old.conditions
     gambles = CompactRows(gains, old.gambles.denominators)
     if conditions is not None:
         conditions = masks_of(indicators(conditions.tolist(), len(frame))[:, positions])

@@ -4,13 +4,14 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from impprob.core import integers, matrix
 from impprob.core.integers import BoolArray, FloatArray, Indices, IntArray
 from impprob.core.matrix import Matrix
-from impprob.core.runs import Runs
+from impprob.core.runs import Runs, spans
 
-_SMALL = 1e-5
+_SMALL, _NEAR, _SAMPLES = 1e-5, 16, 32
 _SAVING = 12  # by what factor links must cut the entries
 
 
@@ -43,8 +44,8 @@ class Layout(NamedTuple):
         return [*scales, *self.sizes[:-1].tolist()]
 
 
-def lay_out(table: Matrix) -> Layout:
-    """The layout for a program's rows, followed by its weights."""
+def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
+    """The layout for a program's rows, followed by its weights. ``scales`` are already in them."""
     table = matrix.compact(table)
     sizes, totals, (height, width) = matrix.row_sizes(table), table[-1], table.shape
     scaled = matrix.by_row(integers.quotients, table, sizes)
@@ -54,43 +55,50 @@ def lay_out(table: Matrix) -> Layout:
         # leaves a sparse row.
         lower[:-1] = -matrix.usual(scaled)[:-1]
         scaled = matrix.by_row(np.add, scaled, lower)
-    lower[-1] = 1
-    if isinstance(scaled, Runs) and weights[totals != 0].min() >= _SMALL:
+    lower[-1], is_settled = 1, is_uniform or scales is not None
+    if isinstance(scaled, Runs) and (is_settled or weights[totals != 0].min() >= _SMALL):
         steps = scaled.take(np.arange(height - 1), 0).steps()
         if len(steps[0]) + 3 * width <= matrix.count_nonzero(scaled) // _SAVING:
-            return _linked(steps, lower, weights, sizes)
-    if is_uniform:
-        return Layout(*matrix.entries(scaled), lower, weights, sizes)
-    rows, columns, entries = matrix.entries(table)
-    values, scales = integers.quotients(entries, sizes[rows]), None
-    if np.abs(values).min() < _SMALL:
-        scales = _column_scales(rows, columns, entries, totals != 0)
-        entries = integers.times(entries, scales[columns])
-        sizes = np.ones(height, dtype=entries.dtype)
-        np.maximum.at(sizes, rows, np.abs(entries))
-        values = integers.quotients(entries, sizes[rows])
-        weights = integers.unit_scaled(integers.times(totals, scales))
-    return Layout(rows, columns, values, lower, weights, sizes, scales)
+            return _linked(Layout(*steps, lower, weights, sizes, scales), scaled.places)
+    if not is_settled and np.abs(_values(scaled)[_values(table) != 0]).min() < _SMALL:
+        scales = _column_scales(*_sample(table), totals != 0)
+        if isinstance(table, Runs):
+            # Columns of about the usual scale get just that, which keeps the runs whole.
+            usual = np.sort(scales)[width // 2]
+            scales[(scales // _NEAR <= usual) & (usual // _NEAR <= scales)] = usual
+        return lay_out(matrix.scaled_columns(table, scales), scales)
+    return Layout(*matrix.entries(scaled), lower, weights, sizes, scales)
 
 
-def _linked(
-    steps: tuple[Indices, Indices, FloatArray],
-    lower: FloatArray,
-    weights: FloatArray,
-    sizes: IntArray,
-) -> Layout:
-    """On the tail sums, a row needs an entry only where it changes value."""
+def _values(table: Matrix) -> NDArray[Any]:
+    return table.levels if isinstance(table, Runs) else table
+
+
+def _sample(table: Matrix) -> tuple[Indices, Indices, IntArray]:
+    """The entries that are not zero; of long runs, only enough to reach each column often."""
+    stride = 1 + matrix.count_nonzero(table) // (_SAMPLES * sum(table.shape))
+    if not isinstance(table, Runs) or stride == 1:
+        return matrix.entries(table)
+    used = np.flatnonzero(table.levels)
+    starts, lengths = table.starts[used], (table.ends - table.starts)[used]
+    offsets = table.rows[used] % np.minimum(lengths, stride)
+    owners, numbers = spans(0 * starts, -((offsets - lengths) // stride))
+    columns = np.argsort(table.places)[(starts + offsets)[owners] + stride * numbers]
+    return table.rows[used[owners]], columns, table.levels[used[owners]]
+
+
+def _linked(on_tails: Layout, places: Indices) -> Layout:
+    """Complete a layout whose rows are on the tail sums, where they need an entry at each step."""
+    rows, columns, values, lower, weights = on_tails[:5]
     last, width = len(lower) - 1, len(weights)
     weighted, own = np.flatnonzero(weights), np.arange(width)
-    # Link j reads: y[j] - z[j] + z[j + 1] == 0, and the last has no next z.
-    linked = np.column_stack([own, width + own, width + own + 1]).ravel()[:-1]
-    return Layout(
-        np.concatenate([steps[0], np.full(len(weighted), last), last + 1 + own.repeat(3)[:-1]]),
-        np.concatenate([width + steps[1], weighted, linked]),
-        np.concatenate([steps[2], weights[weighted], np.tile([1, -1, 1], width)[:-1]]),
-        np.append(lower, np.zeros(width)),
-        weights,
-        sizes,
+    # Link j reads: the y at place j, - z[j] + z[j + 1] == 0, and the last has no next z.
+    linked = np.column_stack([np.argsort(places), width + own, width + own + 1]).ravel()[:-1]
+    return on_tails._replace(
+        rows=np.concatenate([rows, np.full(len(weighted), last), last + 1 + own.repeat(3)[:-1]]),
+        columns=np.concatenate([width + columns, weighted, linked]),
+        values=np.concatenate([values, weights[weighted], np.tile([1, -1, 1], width)[:-1]]),
+        lower=np.append(lower, np.zeros(width)),
         links=width,
     )
 

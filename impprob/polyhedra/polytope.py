@@ -85,9 +85,8 @@ class Polytope:
             return None
         numbers: dict[int, int] = {}
         classes = np.array([numbers.setdefault(one, len(numbers)) for one in sums])
-        merged = _Merged(self.rows, classes)
-        is_same = matrix.equal(matrix.columns(merged.polytope.rows, classes), self.rows)
-        return merged if is_same else None
+        twins = np.unique(classes, return_index=True)[1][classes]
+        return _Merged(self.rows, classes) if matrix.has_equal_columns(self.rows, twins) else None
 
     def minimise(self, costs: IntArray, weights: IntArray | None = None) -> Minima | None:
         """The least value of each cost, or None if there is no point.
@@ -167,20 +166,17 @@ class Polytope:
 
 
 class _Merged:
-    """Among columns that the rows do not tell apart, only the cheapest matters.
-
-    The classes are numbered in the order of their first columns.
-    """
+    """Among columns that the rows do not tell apart, only the cheapest matters."""
 
     def __init__(self, rows: Matrix, classes: Indices) -> None:
         self._order = np.argsort(classes, kind="stable")
         _, self._starts = np.unique(classes[self._order], return_index=True)
         self._classes = classes
-        self.polytope = Polytope(matrix.compact(rows.take(self._order[self._starts], 1)))
+        self._polytope = Polytope(matrix.compact(rows.take(self._order[self._starts], 1)))
 
     def minimise(self, costs: IntArray) -> Minima | None:
         cheapest = np.minimum.reduceat(costs[:, self._order], self._starts, axis=1)
-        minima = self.polytope.minimise(cheapest)
+        minima = self._polytope.minimise(cheapest)
         if minima is None:
             return None
 

@@ -1,7 +1,6 @@
 """Exact products and solutions for `Runs`, whose steps are a sparse matrix on the tail sums."""
 
 import heapq
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat
@@ -60,6 +59,7 @@ class SteppedSquare:
 
     def __init__(self, runs: Runs) -> None:
         self._size = size = len(runs)
+        self._places = runs.places.tolist()
         rows: dict[int, dict[int, Any]] = {row: {} for row in range(size)}
         users: dict[int, set[int]] = {column: set() for column in range(size)}
         for row, column, value in zip(*(part.tolist() for part in runs.steps()), strict=True):
@@ -93,11 +93,15 @@ class SteppedSquare:
             known = sum(entry * tails[other] for other, entry in others.items())
             tails[column] = (unit * targets[row] - known) / value
         whole, scale = _whole(tails)
-        return [tail - later for tail, later in pairwise([*whole, 0])], scale * unit
+        whole.append(0)
+        return [whole[place] - whole[place + 1] for place in self._places], scale * unit
 
     def solve_left(self, targets: list[Any]) -> tuple[list[Any], Any]:
         """``solution @ matrix == scale * targets``."""
-        steps = [entry - before for before, entry in pairwise([0, *targets])]
+        steps = [0] * (self._size + 1)
+        for place, target in zip(self._places, targets, strict=True):
+            steps[place] += target
+            steps[place + 1] -= target
         factors = [fmpq()] * self._size
         for row, column, value, others, _ in self._pivots:
             if factor := steps[column] / value:

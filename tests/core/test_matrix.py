@@ -28,7 +28,10 @@ def table(rng, height, width, unit):
 
 
 def runs(plain):
-    return Runs.of(integers.pack(plain))
+    """The same matrix, with its columns held in one of several orders."""
+    seed = np.count_nonzero(plain) % 3
+    order = np.roll(np.arange(plain.shape[1]), seed)[:: -1 if seed == 1 else 1]
+    return Runs.of(integers.pack(plain[:, order])).with_order(order)
 
 
 def same(found, expected):
@@ -46,6 +49,9 @@ def test_products(seed, unit):
         assert same(matrix.scaled_columns(one, integers.pack(right[:, 5])), left * right[:, 5])
         for other in runs(right), integers.pack(right):
             assert same(matrix.product(one, other), left @ right)
+    picked = rng.integers(12, size=20)
+    picking = Runs.of(np.eye(12, dtype=np.int64)[:, picked])
+    assert same(matrix.product(runs(left), picking), left[:, picked])
 
 
 @pytest.mark.parametrize(("seed", "unit"), CASES)
@@ -55,8 +61,7 @@ def test_parts_and_joins(seed, unit):
     held, rows, columns = runs(plain), rng.integers(7, size=seed), rng.integers(12, size=1 + seed)
     assert same(held[-1], plain[-1])
     assert same(-held.take(rows, 0), -plain[rows])
-    assert same(held.take(np.sort(columns), 1), plain[:, np.sort(columns)])
-    assert same(matrix.columns(held, columns), plain[:, columns])
+    assert same(held.take(columns, 1), plain[:, columns])
     assert same(matrix.transposed(held), plain.T)
     assert same(np.vstack(list(matrix.parts(held))), plain)
     assert same(matrix.from_parts(7, 12, integers.pack(plain).__getitem__), plain)
@@ -64,8 +69,11 @@ def test_parts_and_joins(seed, unit):
     tables = [held, integers.pack(other), runs(other)]
     assert same(matrix.stack([held.take([], 0), *tables]), np.vstack([plain, other, other]))
     assert same(matrix.beside([*tables, matrix.zeros(7, 0)]), np.hstack([plain, other, other]))
-    assert matrix.equal(matrix.by_row(np.abs, held), runs(abs(plain)))
-    assert not matrix.equal(held, runs(plain + np.eye(7, 12, seed, dtype=int)))
+    assert same(matrix.stack([held, held.take(np.arange(12)[::-1], 1)])[9], plain[2, ::-1])
+    twice, twins = np.hstack([plain, plain]), np.arange(24) % 12
+    for form in runs, integers.pack:
+        assert matrix.has_equal_columns(form(twice), twins)
+        assert not matrix.has_equal_columns(form(twice + np.eye(7, 24, 16 + seed, int)), twins)
 
 
 @pytest.mark.parametrize(("seed", "unit"), CASES)
@@ -77,10 +85,11 @@ def test_summaries_of_rows(seed, unit):
         majorities = [[x for x in row if row.count(x) > 5] or [0] for row in plain.tolist()]
         assert matrix.usual(held).tolist() == [one[0] for one in majorities]
         listed = [(*place, entry) for place, entry in np.ndenumerate(plain) if entry]
-        assert list(zip(*matrix.entries(held), strict=True)) == listed
+        assert sorted(zip(*matrix.entries(held), strict=True)) == listed
         assert matrix.count_nonzero(held) == len(listed)
-    rows, columns, values = runs(plain).steps()
-    assert same(matrix.from_spans(plain.shape, rows, columns, 11, values), plain)
+    rows, places, values = runs(plain).steps()
+    summed = matrix.from_spans(plain.shape, rows, places, 11, values)
+    assert same(summed.take(runs(plain).places, 1), plain)
 
 
 @pytest.mark.parametrize("value", [3, 2**62, -(2**62)])

@@ -5,6 +5,7 @@ import pytest
 from flint import fmpz_mat
 
 from impprob.core import integers
+from impprob.core.runs import Runs
 from impprob.polyhedra import Infeasibility, LinearProgram, highs, layout, simplex, stepped
 from impprob.polyhedra.certificates import Basis
 from impprob.polyhedra.guessing import guess
@@ -31,7 +32,9 @@ def plain(values):
 def test_solutions_meet_the_equations(seed):
     rng = np.random.default_rng(seed)
     entries = mixed_rows(rng, SIZE, dense=seed % 3, unit=10 ** (25 * (seed % 2)))
-    square, targets = stepped.square(entries), rng.integers(-5, 6, SIZE).tolist()
+    order = rng.permutation(SIZE) if seed > 5 else np.arange(SIZE)
+    square, entries = stepped.square(Runs.of(entries).take(order, 1)), entries[:, order]
+    targets = rng.integers(-5, 6, SIZE).tolist()
     assert isinstance(square, stepped.SteppedSquare)
     assert fmpz_mat(entries.tolist()).det() != 0
     for solve, matrix in (square.solve, entries), (square.solve_left, entries.T):
