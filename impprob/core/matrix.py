@@ -225,10 +225,17 @@ def transposed(table: Matrix) -> Matrix:
 
 def scaled_columns(table: Matrix, factors: IntArray) -> Matrix:
     """Each column times its factor."""
-    if not isinstance(table, Runs):
-        return integers.times(table, factors)
-    places = np.arange(len(factors))
-    return product(table, from_entries((len(places), len(places)), places, places, factors))
+    if isinstance(table, Runs):
+        # A run that is not 0 is cut wherever the factor changes.
+        cuts = Runs.of(factors[np.argsort(table.places)][None])
+        firsts = np.searchsorted(cuts.starts, table.starts, "right") - 1
+        ends = np.where(table.levels != 0, np.searchsorted(cuts.starts, table.ends), firsts + 1)
+        if _are_few(int((ends - firsts).sum()), table.size):
+            old, cut = spans(firsts, ends)
+            starts = np.maximum(table.starts[old], cuts.starts[cut])
+            levels = integers.times(table.levels[old], cuts.levels[cut])
+            return Runs.tidied(table.shape, table.rows[old], starts, levels).with_order(table.order)
+    return integers.times(dense(table), factors)
 
 
 def has_equal_columns(table: Matrix, twins: Indices) -> bool:
@@ -265,12 +272,24 @@ def product(left: Matrix, right: Matrix) -> Matrix:
         return compact(dot(left, right))
     if (found := _sparse_product(left, right)) is not None:
         return compact(found)
-    (height, inner), width = left.shape, right.shape[1]
-    if count_nonzero(right) == width:
-        rows, columns, values = entries(right)
-        if np.all(values == 1) and len(set(columns.tolist())) == width:  # it only picks columns
-            return compact(left.take(rows[np.argsort(columns)], 1))
-    return from_parts(height, max(inner, width), lambda rows: dot(_part(left, rows), right))
+    if (picked := _picking_product(left, right)) is not None:
+        return compact(picked)
+    widest = max(right.shape)
+    return from_parts(len(left), widest, lambda rows: dot(_part(left, rows), right))
+
+
+def _picking_product(left: Runs, right: Runs) -> Matrix | None:
+    """The product, if all but a few columns on the right just pick one on the left."""
+    if not _are_few(count_nonzero(right), right.size):
+        return None
+    rows, columns, values = entries(right)
+    picks = (np.bincount(columns)[columns] == 1) & (values == 1)
+    others = np.setdiff1d(np.arange(right.shape[1]), columns[picks])
+    if not _are_few(len(others), right.shape[1]):
+        return None
+    rest = [dot(left, dense(right.take(others, 1)))] if len(others) else []
+    found = beside([left.take(rows[picks], 1), *rest])
+    return found.take(np.argsort(np.append(columns[picks], others)), 1)
 
 
 def _sparse_product(left: Runs, right: Runs) -> Runs | None:

@@ -15,13 +15,13 @@ from impprob.polyhedra.layout import lay_out
 _OPTIONS: dict[str, float | str] = {
     "output_flag": False,
     "presolve": "off",
+    "simplex_update_limit": 400,  # on linked rows each update is as long as a column
     "simplex_scale_strategy": 0,  # the rows arrive scaled
     "dual_feasibility_tolerance": 1e-10,  # the least allowed; exact pivots cost far more
 }
 _LEAST_STEPS, _MOST_STEPS, _WORK_PER_RUN = 50, 100_000, 4 * 10**8
 _ROW_WISE, _MINIMISE = 2, 1
 _DUAL, _PRIMAL = 1, 4
-_OPTIMAL = highspy.HighsModelStatus.kOptimal
 _MOST_ROOM, _MOST_PRICE = 40, 20  # in bits; HiGHS takes far larger bounds as infinite
 
 
@@ -43,9 +43,7 @@ class Proposer:
         # Python notices Ctrl-C only between runs, so a large program is solved in several. They
         # end by count and not by time, which keeps the answer the same on every machine.
         work_per_step = len(layout.rows) + table.size // 10
-        steps = min(_MOST_STEPS, max(_LEAST_STEPS, _WORK_PER_RUN // work_per_step))
-        self._highs.setOptionValue("simplex_iteration_limit", steps)
-        self._runs = _MOST_STEPS // steps
+        self._steps = min(_MOST_STEPS, max(_LEAST_STEPS, _WORK_PER_RUN // work_per_step))
         self._load(np.zeros(width), layout.lower)
         self._is_shifted = False
         self._start: Any = None
@@ -67,7 +65,7 @@ class Proposer:
         if self._seeks_home:
             self._seeks_home = False
             self.propose(0 * cost)
-            if self._highs.getModelStatus() == _OPTIMAL:
+            if self._is_optimal:
                 self._home = self._highs.getBasis()
         scales, weights = self._layout.scales, self._layout.weights
         scaled = integers.unit_scaled(cost if scales is None else integers.times(cost, scales))
@@ -77,13 +75,22 @@ class Proposer:
             self._load(np.zeros(len(scaled)), self._layout.lower)
         self._cost, self._is_shifted = scaled, False
         self._highs.clearSolver()
-        return self._run(self._start) if self._home is None else self._run(self._home, _PRIMAL)
+        if self._home is not None:
+            # From there most costs need few steps, but at a degenerate point these may stall.
+            if self._run(self._home, _PRIMAL, len(scaled)) and self._is_optimal:
+                return self._basis()
+            self._highs.clearSolver()
+        return self._basis() if self._run(self._start) else None
+
+    @property
+    def _is_optimal(self) -> bool:
+        return bool(self._highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)
 
     def solution(self, cost: IntArray) -> tuple[FloatArray, FloatArray] | None:
         """The point and the multipliers of the proposal for a cost, if the numbers are short."""
         layout = self._layout
         is_long = layout.scales is not None or object in (layout.sizes.dtype, cost.dtype)
-        if is_long or self._highs.getModelStatus() != _OPTIMAL:
+        if is_long or not self._is_optimal:
             return None
         found, count = self._highs.getSolution(), self._height - 1
         prices = np.array(found.row_dual[:count]) * integers.magnitude(cost) / layout.sizes[:-1]
@@ -106,7 +113,7 @@ class Proposer:
         room = _magnified(slacks, -units, _MOST_ROOM)
         basis, self._is_shifted = self._highs.getBasis(), True
         self._load(-room[:width], np.append(-room[width:], np.zeros(1 + layout.links)))
-        return self._run(basis)
+        return self._basis() if self._run(basis) else None
 
     def _load(self, least: FloatArray, lower: FloatArray) -> None:
         """Hand over the matrix, with these lower bounds on its columns and on its rows."""
@@ -131,17 +138,23 @@ class Proposer:
             np.zeros(count, dtype=np.int32),
         )
 
-    def _run(self, start: Any, method: int = _DUAL) -> Basis | None:
-        highs, width, count = self._highs, len(self._columns), len(self._cost)
+    def _run(self, start: Any, method: int = _DUAL, most: int = _MOST_STEPS) -> bool:
+        """Take up to about so many steps. Returns whether HiGHS raised no error."""
+        highs, count, steps = self._highs, len(self._cost), min(self._steps, most)
         highs.setOptionValue("simplex_strategy", method)
+        highs.setOptionValue("simplex_iteration_limit", steps)
         highs.changeColsCost(count, np.arange(count, dtype=np.int32), self._cost)
         if start is not None:
             highs.setBasis(start)
-        for _ in range(self._runs):
+        for _ in range(0, most, steps):
             if highs.run() == highspy.HighsStatus.kError:
-                return None
+                return False
             if highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
                 break
+        return True
+
+    def _basis(self) -> Basis | None:
+        highs, width = self._highs, len(self._columns)
         status, basic = highs.getBasicVariables()
         if status != highspy.HighsStatus.kOk:
             return None

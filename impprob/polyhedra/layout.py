@@ -11,7 +11,8 @@ from impprob.core.integers import BoolArray, FloatArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.runs import Runs, spans
 
-_SMALL, _NEAR, _SAMPLES = 1e-5, 16, 32
+_SMALL, _SAMPLES = 1e-5, 32
+_COARSE = 14  # bits
 _SAVING = 12  # by what factor links must cut the entries
 
 
@@ -61,11 +62,11 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
         if len(steps[0]) + 3 * width <= matrix.count_nonzero(scaled) // _SAVING:
             return _linked(Layout(*steps, lower, weights, sizes, scales), scaled.places)
     if not is_settled and np.abs(_values(scaled)[_values(table) != 0]).min() < _SMALL:
-        scales = _column_scales(*_sample(table), totals != 0)
+        shifts = _column_shifts(*_sample(table), totals != 0)
         if isinstance(table, Runs):
-            # Columns of about the usual scale get just that, which keeps the runs whole.
-            usual = np.sort(scales)[width // 2]
-            scales[(scales // _NEAR <= usual) & (usual // _NEAR <= scales)] = usual
+            # Only a few coarse scales, since each change of scale cuts the runs.
+            shifts = np.rint((shifts - np.median(shifts)) / _COARSE) * _COARSE
+        scales = integers.pack([1 << round(shift) for shift in (shifts - shifts.min()).tolist()])
         return lay_out(matrix.scaled_columns(table, scales), scales)
     return Layout(*matrix.entries(scaled), lower, weights, sizes, scales)
 
@@ -81,7 +82,7 @@ def _sample(table: Matrix) -> tuple[Indices, Indices, IntArray]:
         return matrix.entries(table)
     used = np.flatnonzero(table.levels)
     starts, lengths = table.starts[used], (table.ends - table.starts)[used]
-    offsets = table.rows[used] % np.minimum(lengths, stride)
+    offsets = (table.rows[used] - starts) % stride % lengths
     owners, numbers = spans(0 * starts, -((offsets - lengths) // stride))
     columns = np.argsort(table.places)[(starts + offsets)[owners] + stride * numbers]
     return table.rows[used[owners]], columns, table.levels[used[owners]]
@@ -103,10 +104,10 @@ def _linked(on_tails: Layout, places: Indices) -> Layout:
     )
 
 
-def _column_scales(
+def _column_shifts(
     rows: Indices, columns: Indices, entries: IntArray, is_weighted: BoolArray
-) -> IntArray:
-    """Factors that level each row, for variables in very different units, even beyond floats.
+) -> FloatArray:
+    """Logs of factors that level each row, for variables in very different units.
 
     Medians are not thrown off by a few entries that are tiny for a reason.
     """
@@ -130,8 +131,7 @@ def _column_scales(
         is_main = is_weighted[columns]
         shifts = levelled(shifts, is_main)
         shifts += levelling(levels(shifts, is_main), ~is_main & np.isin(rows, rows[is_main]))
-    shifts = levelled(shifts, slice(None))
-    return integers.pack([1 << round(shift) for shift in (shifts - shifts.min()).tolist()])
+    return levelled(shifts, slice(None))
 
 
 def _medians(groups: Indices, values: FloatArray, count: int) -> FloatArray:

@@ -49,9 +49,9 @@ def test_products(seed, unit):
         assert same(matrix.scaled_columns(one, integers.pack(right[:, 5])), left * right[:, 5])
         for other in runs(right), integers.pack(right):
             assert same(matrix.product(one, other), left @ right)
-    picked = rng.integers(12, size=20)
-    picking = Runs.of(np.eye(12, dtype=np.int64)[:, picked])
-    assert same(matrix.product(runs(left), picking), left[:, picked])
+    picking = np.eye(12, dtype=int).astype(object)[:, rng.integers(12, size=20)]
+    picking[:, 5 : 5 + seed % 3] = right[:, : seed % 3]
+    assert same(matrix.product(runs(left), runs(picking)), left @ picking)
 
 
 @pytest.mark.parametrize(("seed", "unit"), CASES)
