@@ -11,7 +11,7 @@ from impprob.core.integers import BoolArray, FloatArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.runs import Runs, spans
 
-_SMALL, _SAMPLES = 1e-5, 32
+_SMALL, _SAMPLES, _SHORT = 1e-5, 32, 4
 _COARSE = 14  # bits
 _SAVING = 12  # by what factor links must cut the entries
 
@@ -20,7 +20,7 @@ class Layout(NamedTuple):
     """The entries that are not zero, row by row, and each row's lower bound.
 
     The program's own rows and columns come first, with the normalisation last of those rows. Then
-    come ``links`` free columns, which are the tail sums of the others, and an equation for each.
+    come ``links`` free columns, which are some tail sums of the others, and an equation for each.
     Each of the program's columns was multiplied by its entry in ``scales``, if there are any, and
     then each of its rows divided by its entry in ``sizes``.
     """
@@ -58,9 +58,10 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
         scaled = matrix.by_row(np.add, scaled, lower)
     lower[-1], is_settled = 1, is_uniform or scales is not None
     if isinstance(scaled, Runs) and (is_settled or weights[totals != 0].min() >= _SMALL):
-        steps = scaled.take(np.arange(height - 1), 0).steps()
-        if len(steps[0]) + 3 * width <= matrix.count_nonzero(scaled) // _SAVING:
-            return _linked(Layout(*steps, lower, weights, sizes, scales), scaled.places)
+        rows, columns, values, links = _linked(scaled)
+        if len(rows) <= matrix.count_nonzero(scaled) // _SAVING:
+            lower = np.append(lower, np.zeros(links))
+            return Layout(rows, columns, values, lower, weights, sizes, scales, links)
     if not is_settled and np.abs(_values(scaled)[_values(table) != 0]).min() < _SMALL:
         shifts = _column_shifts(*_sample(table), totals != 0)
         if isinstance(table, Runs):
@@ -88,20 +89,30 @@ def _sample(table: Matrix) -> tuple[Indices, Indices, IntArray]:
     return table.rows[used[owners]], columns, table.levels[used[owners]]
 
 
-def _linked(on_tails: Layout, places: Indices) -> Layout:
-    """Complete a layout whose rows are on the tail sums, where they need an entry at each step."""
-    rows, columns, values, lower, weights = on_tails[:5]
-    last, width = len(lower) - 1, len(weights)
-    weighted, own = np.flatnonzero(weights), np.arange(width)
-    # Link j reads: the y at place j, - z[j] + z[j + 1] == 0, and the last has no next z.
-    linked = np.column_stack([np.argsort(places), width + own, width + own + 1]).ravel()[:-1]
-    return on_tails._replace(
-        rows=np.concatenate([rows, np.full(len(weighted), last), last + 1 + own.repeat(3)[:-1]]),
-        columns=np.concatenate([width + columns, weighted, linked]),
-        values=np.concatenate([values, weights[weighted], np.tile([1, -1, 1], width)[:-1]]),
-        lower=np.append(lower, np.zeros(width)),
-        links=width,
+def _linked(table: Runs) -> tuple[Indices, Indices, FloatArray, int]:
+    """The entries when long runs are written with tail sums, and how many of those it takes."""
+    (height, width), count = table.shape, len(table.levels)
+    # A short run stands out from the long one before it, or else from the one after it.
+    is_long = (table.ends - table.starts > _SHORT) & (table.rows < height - 1)
+    before = np.maximum.accumulate(np.where(is_long, np.arange(count), -1))
+    after = np.minimum.accumulate(np.where(is_long, np.arange(count), count)[::-1])[::-1]
+    nearest = np.where(before >= table.firsts[table.rows], before, after)
+    ground = np.append(table.levels, 0)[nearest] * (nearest < table.firsts[table.rows + 1])
+    rows, places, steps = table.with_levels(ground).steps()
+    cuts, tails = np.unique(places, return_inverse=True)
+    # Link k reads: the sum from cut k to the next, - z[k] + z[k + 1] == 0. The last has no next z.
+    owners, links = np.searchsorted(cuts, table.places, "right") - 1, np.arange(len(cuts))
+    summed = np.flatnonzero(owners >= 0)
+    parts = (
+        matrix.entries(table.with_levels(table.levels - ground)),
+        (rows, width + tails, steps),
+        (height + owners[summed], summed, np.ones(len(summed))),
+        (height + links, width + links, -np.ones(len(cuts))),
+        (height + links[:-1], width + links[1:], np.ones(len(links[1:]))),
     )
+    rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
+    order = np.argsort(rows, kind="stable")
+    return rows[order], columns[order], values[order], len(cuts)
 
 
 def _column_shifts(
