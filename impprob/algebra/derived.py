@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from impprob.algebra.systems import System
-from impprob.core import integers, matrix
+from impprob.core import integers, matrix, products
 from impprob.core.frame import Frame
 from impprob.core.integers import BoolArray, Indices, IntArray
 from impprob.core.matrix import Matrix
@@ -28,7 +28,7 @@ def mixing_of(model: Model) -> Matrix:
 def _gather(points: Matrix, positions: Indices, size: int) -> Matrix:
     """Add each column of masses to the outcome at its position."""
     count = len(positions)
-    return matrix.product(points, matrix.from_entries((count, size), np.arange(count), positions))
+    return products.product(points, matrix.from_entries((count, size), np.arange(count), positions))
 
 
 class Updated(Model):
@@ -47,7 +47,7 @@ class Updated(Model):
         return self._prior.minimise_updated(costs, integers.times(self._likelihood, likelihood))
 
     def _describe(self) -> Constraints:
-        mixing = matrix.scaled_columns(mixing_of(self._prior), self._likelihood)
+        mixing = products.scaled_columns(mixing_of(self._prior), self._likelihood)
         return self._prior.constraints().with_mixing(self.frame, mixing)
 
     def __repr__(self) -> str:
@@ -76,7 +76,7 @@ class Face(TwoMonotoneModel):
     def _describe(self) -> Constraints:
         polytope, gap = self._prior.constraints().polytope, Vector(self._inside) - self._chance
         rows = matrix.stack([polytope.rows, polytope.lift(-self._sign * gap.numerators)[None]])
-        mixing = matrix.scaled_columns(mixing_of(self._prior), self._inside)
+        mixing = products.scaled_columns(mixing_of(self._prior), self._inside)
         return Constraints(self.frame, CompactRows(rows, [1] * len(rows)), mixing=mixing)
 
     def __repr__(self) -> str:

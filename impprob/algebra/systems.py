@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impprob.core import integers, matrix
+from impprob.core import integers, matrix, products
 from impprob.core.frame import Frame
 from impprob.core.integers import IntArray
 from impprob.core.matrix import Matrix
@@ -36,7 +36,7 @@ class System:
         """Require that ``masses @ y`` be a multiple of a member."""
         polytope = model.constraints().polytope
         if polytope.mixing is None:
-            return self.add(matrix.product(polytope.rows, masses))
+            return self.add(products.product(polytope.rows, masses))
         none, image = (
             matrix.zeros(len(polytope.rows), self.variables),
             matrix.transposed(polytope.mixing),

@@ -15,6 +15,7 @@ from impprob.core.frozen import Frozen
 from impprob.core.numbers import exact
 from impprob.core.rationals import Vector
 from impprob.core.reading import OnFrame, read_gamble
+from impprob.core.runs import Runs
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 _MIRRORED = {">=": "<=", "<=": ">=", "==": "==", ">": "<", "<": ">"}
@@ -200,7 +201,9 @@ class Judgement(Frozen):
     def content(self, frame: Frame) -> tuple[Any, ...]:
         """What it says on a frame, however it was worded."""
         gamble, condition = (self.left - self.right).linear_form(frame)
-        return self.relation, self.is_bound, gamble.fractions(), condition.mask
+        runs = Runs.of(gamble.numerators[None])
+        levels = Vector(runs.levels, gamble.denominator).fractions()
+        return self.relation, self.is_bound, runs.starts.tobytes(), levels, condition.mask
 
     def price(self) -> Price:
         """What it buys or sells, and for how much."""

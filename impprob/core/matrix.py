@@ -25,7 +25,7 @@ def dense(table: Matrix) -> NDArray[Any]:
 
 def compact(table: Matrix, least_size: int | None = None) -> Matrix:
     """The same matrix in the form that suits it."""
-    if table.size < (least_size or _LARGE) or not _are_few(_count_runs(table), table.size):
+    if table.size < (least_size or _LARGE) or not are_few(_count_runs(table), table.size):
         return dense(table)
     return as_runs(table)
 
@@ -41,7 +41,8 @@ def _count_runs(table: Matrix) -> int:
     return len(table) + int(np.count_nonzero(table[:, 1:] != table[:, :-1]))
 
 
-def _are_few(count: int, size: int) -> bool:
+def are_few(count: int, size: int) -> bool:
+    """Whether so many runs are better than a full table of this size."""
     return count * _ENTRIES_PER_RUN <= size
 
 
@@ -80,7 +81,7 @@ def from_parts(height: int, width: int, make: Callable[[slice], NDArray[Any]]) -
     for rows in slices(height, width):
         made.append(part := compact(make(rows)))
         held += len(part.levels) if isinstance(part, Runs) else part.size
-        if not _are_few(held, height * width):
+        if not are_few(held, height * width):
             check_held(height * width)
     return stack(made)
 
@@ -89,7 +90,7 @@ def parts(table: Matrix) -> Iterator[NDArray[Any]]:
     """Full tables that hold its rows, one after another."""
     if not isinstance(table, Runs):
         return iter([table])
-    return (_part(table, rows) for rows in slices(*table.shape))
+    return (rows_of(table, rows) for rows in slices(*table.shape))
 
 
 def slices(height: int, width: int) -> list[slice]:
@@ -98,7 +99,8 @@ def slices(height: int, width: int) -> list[slice]:
     return [slice(top, min(top + step, height)) for top in range(0, height or 1, step)]
 
 
-def _part(table: Matrix, rows: slice) -> NDArray[Any]:
+def rows_of(table: Matrix, rows: slice) -> NDArray[Any]:
+    """One of its `slices`, as a full table."""
     return dense(table.take(np.arange(rows.start, rows.stop), 0))
 
 
@@ -126,7 +128,7 @@ def _joined(tables: Sequence[Matrix], axis: int) -> Matrix:
             held, key=lambda one: count_nonzero(by_row(np.not_equal, one, usual(one)))
         ).order
         tables = [_in_order(table, order) for table in tables]
-    if not _are_few(sum(map(_count_runs, tables)), size):
+    if not are_few(sum(map(_count_runs, tables)), size):
         check_held(size)
         full = np.concatenate(list(map(dense, tables)), axis)
         return full if order is None else full.take(np.argsort(order), 1)
@@ -150,8 +152,11 @@ def _in_order(table: Matrix, order: Indices | None) -> Matrix:
     moved = table if order is None else table.take(order, 1)
     if not isinstance(moved, Runs) or moved.order is None:
         return moved
-    found = _sparse_product(moved, as_runs(identity(moved.shape[1])))
-    return from_parts(len(moved), moved.shape[1], partial(_part, moved)) if found is None else found
+    if (listed := exceptions(moved)) is None:
+        return from_parts(len(moved), moved.shape[1], partial(rows_of, moved))
+    (rows, columns, values), width = listed, moved.shape[1]
+    starts = np.where(columns < width, columns, 0)
+    return Runs.summed(moved.shape, rows, starts, np.minimum(columns + 1, width), values)
 
 
 def by_row(function: Callable[..., Any], table: Matrix, *values: NDArray[Any]) -> Matrix:
@@ -215,37 +220,23 @@ def entries(table: Matrix) -> tuple[Indices, Indices, NDArray[Any]]:
     return table.rows[used[owners]], columns, table.levels[used[owners]]
 
 
+def exceptions(table: Runs) -> tuple[Indices, Indices, IntArray] | None:
+    """The `entries` less each row's `usual` value, which makes one more column; if they are few."""
+    level = usual(table)
+    rest, used = by_row(integers.plus, table, -level), np.flatnonzero(level)
+    if not are_few(count_nonzero(rest), table.size):
+        return None
+    last = used, np.full(len(used), table.shape[1]), level[used]
+    rows, columns, values = map(np.concatenate, zip(entries(rest), last, strict=True))
+    return rows, columns, values
+
+
 def transposed(table: Matrix) -> Matrix:
     """The transpose."""
-    if not (isinstance(table, Runs) and _are_few(count_nonzero(table), table.size)):
+    if not (isinstance(table, Runs) and are_few(count_nonzero(table), table.size)):
         return dense(table).T
     rows, columns, values = entries(table)
     return from_entries((table.shape[1], len(table)), columns, rows, values)
-
-
-def scaled_columns(table: Matrix, factors: IntArray) -> Matrix:
-    """Each column times its factor."""
-    if isinstance(table, Runs):
-        # A run that is not 0 is cut wherever the factor changes.
-        cuts = Runs.of(factors[np.argsort(table.places)][None])
-        firsts = np.searchsorted(cuts.starts, table.starts, "right") - 1
-        ends = np.where(table.levels != 0, np.searchsorted(cuts.starts, table.ends), firsts + 1)
-        if _are_few(int((ends - firsts).sum()), table.size):
-            old, cut = spans(firsts, ends)
-            starts = np.maximum(table.starts[old], cuts.starts[cut])
-            levels = integers.times(table.levels[old], cuts.levels[cut])
-            return Runs.tidied(table.shape, table.rows[old], starts, levels).with_order(table.order)
-    return integers.times(dense(table), factors)
-
-
-def has_equal_columns(table: Matrix, twins: Indices) -> bool:
-    """Whether each column equals the one that ``twins`` names for it."""
-    if not isinstance(table, Runs):
-        return bool(np.array_equal(table, table.take(twins, 1)))
-    own, size = table.places, len(twins)
-    places, signs = np.array([own, own[twins]]), np.array([[1], [-1]])
-    gaps = from_spans((size, size), places, own, own + 1, signs)
-    return not count_nonzero(product(table.with_order(None), gaps))
 
 
 def dot(left: Matrix, right: Matrix) -> Any:
@@ -263,49 +254,3 @@ def dot(left: Matrix, right: Matrix) -> Any:
     pieces = slices(other.shape[is_left], max(len(runs.levels), *runs.shape))
     found = [runs @ other[:, one] if is_left else other[one] @ runs for one in pieces]
     return np.concatenate(found, axis=int(is_left))
-
-
-def product(left: Matrix, right: Matrix) -> Matrix:
-    """The matrix product, in the form that suits it."""
-    if not (isinstance(left, Runs) and isinstance(right, Runs)):
-        check_held(len(left) * right.shape[1])
-        return compact(dot(left, right))
-    if (found := _sparse_product(left, right)) is not None:
-        return compact(found)
-    if (picked := _picking_product(left, right)) is not None:
-        return compact(picked)
-    widest = max(right.shape)
-    return from_parts(len(left), widest, lambda rows: dot(_part(left, rows), right))
-
-
-def _picking_product(left: Runs, right: Runs) -> Matrix | None:
-    """The product, if all but a few columns on the right just pick one on the left."""
-    if not _are_few(count_nonzero(right), right.size):
-        return None
-    rows, columns, values = entries(right)
-    picks = (np.bincount(columns)[columns] == 1) & (values == 1)
-    others = np.setdiff1d(np.arange(right.shape[1]), columns[picks])
-    if not _are_few(len(others), right.shape[1]):
-        return None
-    rest = [dot(left, dense(right.take(others, 1)))] if len(others) else []
-    found = beside([left.take(rows[picks], 1), *rest])
-    return found.take(np.argsort(np.append(columns[picks], others)), 1)
-
-
-def _sparse_product(left: Runs, right: Runs) -> Runs | None:
-    """The product, if each row on the left has one value in all but a few places."""
-    level, (height, inner), width = usual(left), left.shape, right.shape[1]
-    rest, by_place = by_row(integers.plus, left, -level), right.with_order(None)
-    if not _are_few(count_nonzero(rest), left.size):
-        return None
-    # That value goes with the sum of the rows on the right, which becomes one more of them.
-    sources = as_runs(stack([by_place, dot(np.ones(inner, dtype=np.int64), by_place)[None]]))
-    used = np.flatnonzero(level)
-    listed = zip(entries(rest), (used, np.full(len(used), inner), level[used]), strict=True)
-    rows, chosen, factors = map(np.concatenate, listed)
-    if not _are_few(int(np.diff(sources.firsts)[chosen].sum()), height * width):
-        return None
-    terms = sources.take(chosen, 0)
-    values = integers.times(terms.levels, factors[terms.rows])
-    found = Runs.summed((height, width), rows[terms.rows], terms.starts, terms.ends, values)
-    return found.with_order(right.order)

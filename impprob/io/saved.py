@@ -210,8 +210,14 @@ def _is_worded_by(constraints: Constraints) -> bool:
         again = Constraints.from_judgements(constraints.frame, constraints.judgements)
     except InputError:
         return False
-    new, old = (matrix.dense(one.polytope.rows) for one in (again, constraints))
-    return bool(np.array_equal(integers.primitive(new), integers.primitive(old)))
+    new, old = again.polytope.rows, constraints.polytope.rows
+    pairs = (
+        (matrix.rows_of(new, rows), matrix.rows_of(old, rows)) for rows in matrix.slices(*old.shape)
+    )
+    return new.shape == old.shape and all(
+        np.array_equal(a, b) or np.array_equal(integers.primitive(a), integers.primitive(b))
+        for a, b in pairs
+    )
 
 
 def _read(content: Any, *, is_inner: bool = False) -> Any:

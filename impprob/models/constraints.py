@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from impprob.core import integers, matrix
-from impprob.core.display import counted
+from impprob.core.display import counted, listing, show_label
 from impprob.core.errors import InputError, InputTypeError, LimitError, named
 from impprob.core.event import Event, indicators
 from impprob.core.frame import Frame
@@ -128,6 +128,13 @@ class Constraints(Frozen):
             Judgement(E(list(gamble.fractions())), "==" if row in equations else ">=", 0)
             for row, gamble in enumerate(self.gambles)
         )
+
+    def in_words(self, row: int) -> str:
+        """How one of `judgements` prints. Those that were never worded are not built for it."""
+        if self._wording is not None:
+            return str(self.judgements[row])
+        gamble, relation = self.gambles[row], "==" if row in self.equations else ">="
+        return f"E([{listing(range(len(gamble)), lambda x: show_label(gamble[x]))}]) {relation} 0"
 
     @cached_property
     def polytope(self) -> Polytope:

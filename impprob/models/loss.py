@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import islice
 
 import numpy as np
 
 from impprob import models
-from impprob.core import integers, matrix
+from impprob.core import integers, matrix, products
 from impprob.core.display import show, show_label
 from impprob.core.errors import PartialLossError, SureLossError
 from impprob.core.event import Event
 from impprob.core.gamble import Gamble
 from impprob.core.integers import BoolArray, Indices
 from impprob.core.judgement import Judgement
+from impprob.core.rationals import Rows
 from impprob.core.reading import read_values
 from impprob.core.tables import Prose, Table
 from impprob.core.verdict import Evidence, Verdict
@@ -30,14 +32,18 @@ _MOST_OUTCOMES_SHOWN = 8
 
 @dataclass(frozen=True, eq=False)
 class Bet:
-    """One judgement acted on: buy or sell ``units`` of what it prices, at ``price`` each.
-
-    ``payoffs`` is ``stake`` times the judgement's gamble: the net gain on each outcome.
-    """
+    """One judgement acted on: buy or sell ``units`` of what it prices, at ``price`` each."""
 
     judgement: Judgement
     stake: Fraction
-    payoffs: Gamble
+    constraints: Constraints = field(repr=False)
+    index: int = field(repr=False)
+
+    @cached_property
+    def payoffs(self) -> Gamble:
+        """The stake times the judgement's gamble: the net gain on each outcome."""
+        table = self.constraints
+        return self.stake * Gamble.from_vector(table.frame, table.gambles[self.index])
 
     @property
     def price(self) -> Fraction:
@@ -82,11 +88,7 @@ class Loss(Evidence):
         """The bets whose stake is not zero."""
         table = self.constraints
         return tuple(
-            Bet(
-                table.judgements[row],
-                stake,
-                stake * Gamble.from_vector(table.frame, table.gambles[row]),
-            )
+            Bet(table.judgements[row], stake, table, row)
             for row, stake in enumerate(self.stakes)
             if stake
         )
@@ -126,20 +128,22 @@ class Loss(Evidence):
                 f"The judgements incur a partial loss: together these bets {loss} if {self.given}"
                 " occurs, and are called off otherwise."
             )
-        columns = [bet.payoffs for bet in self.bets] + [self.payoffs]
+        table, total = self.constraints, self.payoffs.vector
+        gambles = table.gambles.take(np.array([bet.index for bet in self.bets], dtype=np.intp))
+        kinds = list(islice(products.alike_columns(gambles.numerators), _MOST_OUTCOMES_SHOWN + 1))
         # Outcomes on which every bet pays the same share a column.
-        kinds: dict[tuple[Fraction, ...], list[str]] = {}
-        for label, *gains in zip(self.constraints.frame, *columns, strict=True):
-            kinds.setdefault(tuple(gains), []).append(show_label(label))
-        shown = list(kinds.items())[:_MOST_OUTCOMES_SHOWN]
+        labels = [[show_label(table.frame.labels[x]) for x in kind] for kind in kinds]
         header = [
             ", ".join(names) if len(names) < 4 else f"{names[0]}, ..., {names[-1]}"
-            for _, names in shown
+            for names in labels[:_MOST_OUTCOMES_SHOWN]
         ]
-        names = [(str(bet.judgement), str(bet)) for bet in self.bets] + [("", "total")]
+        shown = [int(kind[0]) for kind in kinds[:_MOST_OUTCOMES_SHOWN]]
+        gains = Rows(matrix.dense(gambles.numerators.take(shown, 1)), gambles.denominators)
         rows: list[list[str | Fraction]] = [
-            [*name, *(gains[row] for gains, _ in shown)] for row, name in enumerate(names)
+            [str(bet.judgement), str(bet), *(own * bet.stake).fractions()]
+            for bet, own in zip(self.bets, gains, strict=True)
         ]
+        rows.append(["", "total", *(total[x] for x in shown)])
         rest = ["(`payoffs` has the other outcomes.)"] * (len(kinds) > len(shown))
         return Prose.of(opening, Table(["judgement", "bet", *header], rows), *rest)
 
@@ -192,11 +196,11 @@ def refuse_loss(constraints: Constraints) -> None:
 
 def _find_loss(constraints: Constraints) -> Loss:
     """A sure loss if there is one, else a partial loss, on an irreducible set of judgements."""
-    everything = np.arange(len(constraints))
-    rows = _sure_culprits(constraints, everything)
-    if rows is None or constraints.polytope.program().box is None:  # a box names none to spare
-        culprits = _partial_culprits if rows is None else _sure_culprits
-        rows = _irreducible(partial(culprits, constraints), everything)
+    rows = _sure_culprits(constraints, np.arange(len(constraints)))
+    if rows is None:
+        rows = _irreducible(partial(_partial_culprits, constraints), np.arange(len(constraints)))
+    else:
+        rows = _fewest_for_sure_loss(constraints, rows)
     inside = constraints.reach(rows)
     stakes = constraints.stakes_from_subset(rows, _best_stakes(constraints.subset(rows), inside))
     return Loss(constraints, stakes, Event.from_indicator(constraints.frame, inside))
@@ -208,6 +212,25 @@ def _sure_culprits(constraints: Constraints, rows: Indices) -> Indices | None:
     return _staked(subset, found, rows) if isinstance(found, Infeasibility) else None
 
 
+def _fewest_for_sure_loss(constraints: Constraints, rows: Indices) -> Indices:
+    suspects = constraints.subset(rows)
+    if (box := suspects.polytope.program().box) is not None:  # a box names none to spare
+        return _staked(suspects, box.obstacle(), rows)
+    # One program serves every subset: each row gets a subsidy, which is free unless it is chosen.
+    gains, owners = suspects.polytope.rows, np.append(rows, rows[suspects.equations])
+    own, size = np.arange(len(gains)), gains.shape[1]
+    subsidies = matrix.from_entries((len(own), len(own)), own, own, matrix.row_sizes(gains))
+    is_mass = (np.arange(size + len(own)) < size).astype(np.int64)
+    program = LinearProgram(matrix.beside([gains, subsidies]), is_mass, 1 - is_mass)
+
+    def culprits(chosen: Indices) -> Indices | None:
+        found = program.solve(np.append(0 * is_mass[:size], np.isin(owners, chosen)))
+        assert isinstance(found, Optimum), "a large enough subsidy covers every bet"
+        return _staked(suspects, found, rows) if found.numerator else None
+
+    return _irreducible(culprits, rows)
+
+
 def _partial_culprits(constraints: Constraints, rows: Indices) -> Indices | None:
     found = layers.peel(constraints.subset(rows))
     if found.obstacle is None:
@@ -216,7 +239,7 @@ def _partial_culprits(constraints: Constraints, rows: Indices) -> Indices | None
     return _staked(constraints.subset(rows), found.obstacle, rows)
 
 
-def _staked(subset: Constraints, obstacle: Infeasibility, rows: Indices) -> Indices:
+def _staked(subset: Constraints, obstacle: Infeasibility | Optimum, rows: Indices) -> Indices:
     return rows[[bool(stake) for stake in subset.stakes(obstacle.multipliers)]]
 
 

@@ -61,11 +61,15 @@ class Box:
             return None
         return None if (spikes := _spikes(rows)) is None else cls(rows.shape[1], spikes)
 
+    def obstacle(self) -> Infeasibility:
+        """Why it is empty, if it is."""
+        rows, units = self._rows[self._clash].tolist(), self._units[self._clash].tolist()
+        return Infeasibility(dict(zip(rows, units, strict=True)))
+
     def solve(self, cost: IntArray) -> Optimum | Infeasibility:
         """Solve the program whose weights are all 1."""
         if self.is_empty:
-            rows, units = self._rows[self._clash].tolist(), self._units[self._clash].tolist()
-            return Infeasibility(dict(zip(rows, units, strict=True)))
+            return self.obstacle()
         order, spare = np.argsort(cost, kind="stable"), self.whole - integers.total(self.low)
         room = (self.high - self.low)[order]
         masses = fill(self.low[order], room, spare)

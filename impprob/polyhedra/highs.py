@@ -28,10 +28,10 @@ _MOST_ROOM, _MOST_PRICE = 40, 20  # in bits; HiGHS takes far larger bounds as in
 class Proposer:
     """One HiGHS model. It must stay with one thread at a time."""
 
-    def __init__(self, table: Matrix, *, has_home: bool = False) -> None:
+    def __init__(self, table: Matrix, typical: IntArray | None = None) -> None:
         """``table`` has the rows, followed by the weights.
 
-        With ``has_home``, each cost starts from the same feasible basis, which is found once.
+        With a ``typical`` cost, every other starts from the optimum for that, which is found once.
         """
         self._layout = layout = lay_out(table)
         self._height, width, links = len(table), len(layout.weights), layout.links
@@ -48,7 +48,6 @@ class Proposer:
         self._is_shifted = False
         self._start: Any = None
         self._home: Any = None
-        self._seeks_home = has_home
         if links:
             # The tail sums start in the basis and, being free, never leave it.
             bound, basic = highspy.HighsBasisStatus.kLower, highspy.HighsBasisStatus.kBasic
@@ -56,17 +55,15 @@ class Proposer:
             self._start.col_status = [bound] * width + [basic] * links
             self._start.row_status = [basic] * self._height + [bound] * links
             self._start.alien = False
+        if typical is not None:
+            self.propose(typical)
+            self._home = self._highs.getBasis() if self._is_optimal else None
 
     def propose(self, cost: IntArray) -> Basis | None:
         """The basis at which HiGHS stops, or None if it has no usable one.
 
         No start depends on the last cost, so neither does the answer.
         """
-        if self._seeks_home:
-            self._seeks_home = False
-            self.propose(0 * cost)
-            if self._is_optimal:
-                self._home = self._highs.getBasis()
         scales, weights = self._layout.scales, self._layout.weights
         scaled = integers.unit_scaled(cost if scales is None else integers.times(cost, scales))
         # With no negative cost the first basis is dual feasible.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from impprob.core import integers, matrix
+from impprob.core import integers, matrix, products
 from impprob.core.integers import BoolArray, FloatArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.runs import Runs, spans
@@ -48,9 +48,9 @@ class Layout(NamedTuple):
 def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
     """The layout for a program's rows, followed by its weights. ``scales`` are already in them."""
     table = matrix.compact(table)
-    sizes, totals, (height, width) = matrix.row_sizes(table), table[-1], table.shape
+    sizes, totals = matrix.row_sizes(table), table[-1]
     scaled = matrix.by_row(integers.quotients, table, sizes)
-    lower, weights = np.zeros(height), scaled[-1].copy()
+    lower, weights = np.zeros(len(table)), scaled[-1].copy()
     if is_uniform := np.all(totals == totals[0]):
         # A bound on an event is mostly one repeated value; moving that to the right-hand side
         # leaves a sparse row.
@@ -68,7 +68,7 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
             # Only a few coarse scales, since each change of scale cuts the runs.
             shifts = np.rint((shifts - np.median(shifts)) / _COARSE) * _COARSE
         scales = integers.pack([1 << round(shift) for shift in (shifts - shifts.min()).tolist()])
-        return lay_out(matrix.scaled_columns(table, scales), scales)
+        return lay_out(products.scaled_columns(table, scales), scales)
     return Layout(*matrix.entries(scaled), lower, weights, sizes, scales)
 
 
@@ -103,7 +103,7 @@ def _linked(table: Runs) -> tuple[Indices, Indices, FloatArray, int]:
     # Link k reads: the sum from cut k to the next, - z[k] + z[k + 1] == 0. The last has no next z.
     owners, links = np.searchsorted(cuts, table.places, "right") - 1, np.arange(len(cuts))
     summed = np.flatnonzero(owners >= 0)
-    parts = (
+    parts: tuple[Any, ...] = (
         matrix.entries(table.with_levels(table.levels - ground)),
         (rows, width + tails, steps),
         (height + owners[summed], summed, np.ones(len(summed))),

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from impprob.core import integers, matrix
+from impprob.core import integers, matrix, products
 from impprob.core.integers import Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.polyhedra.certificates import Infeasibility, Optimum
@@ -71,7 +71,7 @@ class Polytope:
     @cached_property
     def _plain(self) -> LinearProgram:
         totals = self.lift(np.ones(self.size, dtype=np.int64))
-        return LinearProgram(self.rows, totals, is_reused=True)
+        return LinearProgram(self.rows, totals, np.zeros(len(totals), dtype=np.int64))
 
     @cached_property
     def merged(self) -> "_Merged | None":
@@ -86,7 +86,7 @@ class Polytope:
         numbers: dict[int, int] = {}
         classes = np.array([numbers.setdefault(one, len(numbers)) for one in sums])
         twins = np.unique(classes, return_index=True)[1][classes]
-        return _Merged(self.rows, classes) if matrix.has_equal_columns(self.rows, twins) else None
+        return _Merged(self.rows, classes) if products.has_equal_columns(self.rows, twins) else None
 
     def minimise(self, costs: IntArray, weights: IntArray | None = None) -> Minima | None:
         """The least value of each cost, or None if there is no point.

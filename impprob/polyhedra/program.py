@@ -1,7 +1,7 @@
 """One shape of linear program, solved exactly."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,12 +34,12 @@ class LinearProgram:
     Fraction(2, 1)
     """
 
-    def __init__(self, rows: Matrix, weights: IntArray, *, is_reused: bool = False) -> None:
-        """``is_reused`` says that many costs will follow, so that preparing for them pays."""
+    def __init__(self, rows: Matrix, weights: IntArray, typical: IntArray | None = None) -> None:
+        """Give a ``typical`` cost if many will follow, so that preparing for them pays."""
         listed = weights.tolist()
         if min(listed) < 0 or max(listed) == 0:
             raise InputError("the weights of a program must be at least 0, and not all 0")
-        self.rows, self.weights, self._is_reused = rows, weights, is_reused
+        self.rows, self.weights, self._typical = rows, weights, typical
         self._unweighted = [column for column, weight in enumerate(listed) if not weight]
         self.box = Box.of(rows) if min(listed) == max(listed) == 1 else None
         self._idle: list[Proposer] = []
@@ -82,10 +82,10 @@ class LinearProgram:
         except IndexError:
             from impprob.polyhedra.highs import Proposer
 
-            return Proposer(self._simplex.table, has_home=self._is_reused and self._is_stepped)
+            return Proposer(self._simplex.table, self._typical if self._is_stepped else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(LinearProgram, is_reused=self._is_reused), (self.rows, self.weights)
+        return LinearProgram, (self.rows, self.weights, self._typical)
 
 
 def strict_program(weak: Sequence[Sequence[int]], strict: Sequence[Sequence[int]]) -> LinearProgram:

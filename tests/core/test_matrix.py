@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from impprob.core import integers, matrix
+from impprob.core import integers, matrix, products
 from impprob.core.runs import Runs
 
 UNITS = [1, 2**40, 2**60, 10**30]
@@ -46,12 +46,12 @@ def test_products(seed, unit):
     for one in runs(left), integers.pack(left):
         assert same(matrix.dot(one, integers.pack(right[:, 3])), left @ right[:, 3])
         assert same(matrix.dot(integers.pack(right[:7, 3]), one), right[:7, 3] @ left)
-        assert same(matrix.scaled_columns(one, integers.pack(right[:, 5])), left * right[:, 5])
+        assert same(products.scaled_columns(one, integers.pack(right[:, 5])), left * right[:, 5])
         for other in runs(right), integers.pack(right):
-            assert same(matrix.product(one, other), left @ right)
+            assert same(products.product(one, other), left @ right)
     picking = np.eye(12, dtype=int).astype(object)[:, rng.integers(12, size=20)]
     picking[:, 5 : 5 + seed % 3] = right[:, : seed % 3]
-    assert same(matrix.product(runs(left), runs(picking)), left @ picking)
+    assert same(products.product(runs(left), runs(picking)), left @ picking)
 
 
 @pytest.mark.parametrize(("seed", "unit"), CASES)
@@ -72,8 +72,11 @@ def test_parts_and_joins(seed, unit):
     assert same(matrix.stack([held, held.take(np.arange(12)[::-1], 1)])[9], plain[2, ::-1])
     twice, twins = np.hstack([plain, plain]), np.arange(24) % 12
     for form in runs, integers.pack:
-        assert matrix.has_equal_columns(form(twice), twins)
-        assert not matrix.has_equal_columns(form(twice + np.eye(7, 24, 16 + seed, int)), twins)
+        assert products.has_equal_columns(form(twice), twins)
+        listed = twice.T.tolist()
+        alike = {tuple(x for x in range(24) if listed[x] == one): 0 for one in listed}
+        assert list(map(tuple, products.alike_columns(form(twice)))) == list(alike)
+        assert not products.has_equal_columns(form(twice + np.eye(7, 24, 16 + seed, int)), twins)
 
 
 @pytest.mark.parametrize(("seed", "unit"), CASES)

@@ -130,7 +130,7 @@ def test_a_reused_program_answers_alike_in_any_order(unit):
     rows, ones = pair_bounds(120, unit), np.ones(120, dtype=np.int64)
     costs = [-1 * (np.arange(120) == x) for x in range(0, 120, 7)]
     costs += list(np.random.default_rng(0).integers(-9, 10, (3, 120)))
-    forth, back = (LinearProgram(rows, ones, is_reused=True) for _ in range(2))
+    forth, back = (LinearProgram(rows, ones, typical=0 * ones) for _ in range(2))
     found = list(map(forth.solve, costs))
     assert found == list(map(back.solve, costs[::-1]))[::-1]
     assert all(one.verify(rows, ones, cost) for one, cost in zip(found, costs, strict=True))
