@@ -1,5 +1,7 @@
 """The pmf nearest to a prior in relative entropy, under linear constraints, in floats."""
 
+from typing import Any
+
 import numpy as np
 
 from impprob.core import matrix
@@ -39,10 +41,18 @@ def tilt(
     ).x
     is_active = multipliers > 1e-9
     for _ in range(5):
-        (_, masses, slopes), active = (
-            dual(multipliers),
-            matrix.dense(rows.take(np.flatnonzero(is_active), 0)),
-        )
-        multipliers[is_active] -= np.linalg.lstsq(active * slopes @ active.T, active @ masses)[0]
+        (_, masses, slopes), active = dual(multipliers), rows.take(np.flatnonzero(is_active), 0)
+        multipliers[is_active] -= _newton_step(matrix.compact(active), masses, slopes)
     masses = dual(multipliers)[1]
     return masses / masses.sum(), multipliers
+
+
+def _newton_step(rows: Matrix, masses: FloatArray, slopes: FloatArray) -> Any:
+    if isinstance(rows, np.ndarray):
+        return np.linalg.lstsq(rows * slopes @ rows.T, rows @ masses)[0]
+    from scipy.sparse.linalg import LinearOperator, minres
+
+    curvature = LinearOperator(
+        (len(rows),) * 2, lambda x: rows @ (slopes * (x @ rows)), dtype=float
+    )
+    return minres(curvature, rows @ masses, rtol=1e-12)[0]

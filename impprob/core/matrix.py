@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from impprob.core import integers
 from impprob.core.integers import Indices, IntArray
-from impprob.core.runs import Runs, check_held, spans
+from impprob.core.runs import MAX_ENTRIES, Runs, check_held, spans
 
 Matrix: TypeAlias = NDArray[Any] | Runs
 
@@ -43,7 +43,7 @@ def _count_runs(table: Matrix) -> int:
 
 def are_few(count: int, size: int) -> bool:
     """Whether so many runs are better than a full table of this size."""
-    return count * _ENTRIES_PER_RUN <= size
+    return count * _ENTRIES_PER_RUN <= min(size, MAX_ENTRIES)
 
 
 def from_spans(shape: tuple[int, int], rows: Any, starts: Any, ends: Any, values: Any) -> Matrix:

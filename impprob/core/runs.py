@@ -167,7 +167,7 @@ def check_held(count: int) -> None:
     if count > MAX_ENTRIES:
         raise LimitError(
             f"this needs a table of {count:,} entries, past the limit of {MAX_ENTRIES:,}; merge"
-            " outcomes that the models do not tell apart"
+            " outcomes that the judgements do not tell apart"
         )
 
 

@@ -65,13 +65,20 @@ class Constraints(Frozen):
     def from_judgements(cls, frame: Frame, judgements: Iterable[Any]) -> "Constraints":
         """One gamble for each judgement; a pair from ``between`` counts as two."""
         listed = flatten(judgements)
-        check_entries(len(listed), frame)
-        parts = [_read(frame, listed, rows) for rows in matrix.slices(len(listed), len(frame))]
+        check_program(len(listed), len(frame))
+        bottoms, masks = list[int](), list[int]()
+
+        def read(rows: slice) -> IntArray:
+            gains, conditions = _read(frame, listed, rows)
+            bottoms.extend(gains.denominators)
+            masks.extend(conditions)
+            return gains.numerators
+
         return cls(
             frame,
-            CompactRows.joined([gains for gains, _ in parts]),
+            CompactRows(matrix.from_parts(len(listed), len(frame), read), bottoms),
             equations=[row for row, judgement in enumerate(listed) if judgement.relation == "=="],
-            conditions=_conditions(frame, [mask for _, masks in parts for mask in masks]),
+            conditions=_conditions(frame, masks),
             wording=listed,
         )
 
@@ -238,11 +245,11 @@ def check_entries(rows: int, frame: Sized) -> None:
 
 
 def check_program(rows: int, variables: int) -> None:
-    """Refuse a description with auxiliary variables that takes too long, even if it is sparse."""
+    """Refuse a description whose programs take too long, even if it is sparse."""
     if rows * variables > MAX_PROGRAM:
         raise LimitError(
             f"{counted(rows, 'constraint')} on {counted(variables, 'variable')} exceed the limit of"
-            f" {MAX_PROGRAM:,} entries; merge outcomes that the models do not tell apart"
+            f" {MAX_PROGRAM:,} entries; merge outcomes that the judgements do not tell apart"
         )
 
 
@@ -264,7 +271,7 @@ def _conditions(frame: Frame, masks: list[int]) -> IntArray | None:
     return integers.widen(integers.pack(masks), frame.whole.mask)
 
 
-def _read(frame: Frame, judgements: list[Judgement], rows: slice) -> tuple[CompactRows, list[int]]:
+def _read(frame: Frame, judgements: list[Judgement], rows: slice) -> tuple[Rows, list[int]]:
     """The gamble of each of these judgements, and the mask of its condition."""
     subjects, conditions, amounts, signs = [], [], [], []
     for number, judgement in enumerate(judgements[rows], start=rows.start + 1):
@@ -286,7 +293,7 @@ def _read(frame: Frame, judgements: list[Judgement], rows: slice) -> tuple[Compa
     numerators = gains.numerators * np.array(signs, dtype=np.int64)[:, None]
     if set(conditions) - {frame.whole.mask}:
         numerators = np.where(indicators(conditions, len(frame)), numerators, 0)
-    return CompactRows(matrix.compact(numerators), gains.denominators), conditions
+    return Rows(numerators, gains.denominators), conditions
 
 
 def _word_bounds(

@@ -17,7 +17,7 @@ from impprob.core.rationals import Vector
 from impprob.core.reading import read_counts
 from impprob.models.base import Model
 from impprob.models.closed_form import BoundedEventsModel, first_short
-from impprob.models.constraints import Constraints, check_entries
+from impprob.models.constraints import Constraints, check_program
 from impprob.models.focal_sets import FocalSets
 from impprob.models.two_monotone import TwoMonotoneModel, sorted_minima
 from impprob.polyhedra import Minima
@@ -69,7 +69,7 @@ class IntervalModel(BoundedEventsModel, TwoMonotoneModel):
     def _describe(self) -> Constraints:
         # Bounds that say nothing, or that the lower bounds imply, are left out.
         floors, caps = np.flatnonzero(self._low), np.flatnonzero(self._room < self._spare)
-        check_entries(len(floors) + len(caps), self.frame)
+        check_program(len(floors) + len(caps), len(self.frame))
         sides = (">=", floors, self._low), ("<=", caps, self._high)
         return Constraints.joined([self._bounds_on(*side) for side in sides])
 

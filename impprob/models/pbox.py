@@ -17,7 +17,7 @@ from impprob.core.rationals import Vector
 from impprob.core.reading import read_proportions
 from impprob.models.base import Model
 from impprob.models.closed_form import BoundedEventsModel, first_short
-from impprob.models.constraints import Constraints, check_entries
+from impprob.models.constraints import Constraints, check_program
 from impprob.models.focal_sets import FocalSets
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import Minima
@@ -143,7 +143,7 @@ class PBox(BoundedEventsModel, TwoMonotoneModel):
 
     def _describe(self) -> Constraints:
         size = len(self.frame)
-        check_entries(2 * size, self.frame)
+        check_program(2 * size, size)
         # The outcomes before each cut, and then those after it.
         cuts = np.arange(1, size)
         starts, ends = np.append(0 * cuts, cuts), np.append(cuts, 0 * cuts + size)

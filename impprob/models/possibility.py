@@ -20,7 +20,7 @@ from impprob.core.rationals import Vector
 from impprob.core.reading import OnFrame, in_frame_order, reaching_one, read_values
 from impprob.models.base import Model
 from impprob.models.closed_form import BoundedEventsModel, first_short
-from impprob.models.constraints import Constraints, check_entries
+from impprob.models.constraints import Constraints, check_program
 from impprob.models.focal_sets import FocalSets
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import Minima
@@ -116,7 +116,7 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
     def _describe(self) -> Constraints:
         numerators, whole = self.vector.numerators, self.vector.denominator
         below = numerators[self._cuts.order[self._cuts.starts[1:]]]
-        check_entries(len(below), self.frame)
+        check_program(len(below), len(self.frame))
         bounds = [(whole - height, whole) for height in below.tolist()]
         # In falling order of height, each cut is a run of outcomes from the first.
         count, ends = len(below), self._cuts.starts[1:]

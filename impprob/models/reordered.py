@@ -1,6 +1,8 @@
 """A model on the same outcomes in another order."""
 
-from impprob.core.event import indicators, masks_of
+import numpy as np
+
+from impprob.core.event import masks_of
 from impprob.core.frame import Frame
 from impprob.core.rationals import CompactRows
 from impprob.models.base import Model
@@ -41,7 +43,8 @@ def on_frame(model: Model, frame: Frame) -> Model:
     gains, conditions = old.gambles.numerators.take(positions, 1), old.conditions
     gambles = CompactRows(gains, old.gambles.denominators)
     if conditions is not None:
-        conditions = masks_of(indicators(conditions.tolist(), len(frame))[:, positions])
+        events = (old.condition(row).on(frame) for row in range(len(old)))
+        conditions = np.array([event.mask for event in events], dtype=conditions.dtype)
     return CredalSet.from_constraints(
         Constraints(frame, gambles, equations=old.equations, conditions=conditions)
     )

@@ -14,7 +14,7 @@ from impprob.core.subsets import read_by_event
 from impprob.core.verdict import Verdict
 from impprob.models.base import Model
 from impprob.models.coherence import LooseBound
-from impprob.models.constraints import Constraints, check_entries
+from impprob.models.constraints import Constraints, check_program
 from impprob.models.credal_set import CredalSet
 from impprob.models.inclusion import same_outcomes
 from impprob.models.monotonicity import is_monotone_to_order
@@ -50,7 +50,7 @@ class StatedProbability(EventStatement):
     def __init__(self, frame: Frame, values: Any) -> None:
         self.frame = frame = as_frame(frame)
         self._stated = stated = read_by_event(frame, values)
-        check_entries(len(stated), frame)
+        check_program(len(stated), len(frame))
         proper = len(stated) - (0 in stated) - (frame.whole.mask in stated)
         self._is_complete = proper == frame.whole.mask - 1
 
