@@ -41,10 +41,11 @@ def awkward_bounds(rng):
 
 def stepped_bounds(rng):
     """Bounds on outcomes, stretches and hazards, enough of them for the sparse routes."""
-    size, fall = rng.randint(70, 130), rng.choice([1, 1, 2, 5])
+    size, fall = rng.randint(90, 170), rng.choice([1, 1, 2, 5])
     weights = [rng.randint(1, 9) * fall ** (size - at) for at in range(size)]
     kinds, bounds = rng.sample(["outcome", "stretch", "hazard"], rng.randint(1, 3)), []
     slacks = rng.choice([[Fraction(1, 4)], [0, Fraction(1, 4)], [0, TINY], [*[TINY] * 9, -TINY]])
+    unit = rng.choice([0, 10**4])  # prices that are rounded keep the solutions short
     for at in range(size - 1):
         kind = rng.choice(kinds)
         given = range(at * (kind == "hazard"), size)
@@ -52,6 +53,7 @@ def stepped_bounds(rng):
         share = Fraction(sum(weights[x] for x in event), sum(weights[x] for x in given))
         for sign in rng.choice([[1], [-1], [1, -1]]):
             price = share * (1 - sign * rng.choice(slacks))
+            price = Fraction(sign * (sign * price * unit // 1), unit) if unit else price
             bounds.append(([sign * ((x in event) - price * (x in given)) for x in range(size)], 0))
     return size, bounds
 
@@ -95,5 +97,5 @@ if __name__ == "__main__":
     asked = int(sys.argv[2]) if len(sys.argv) > 2 else 25
     programs = sum(check(seed, asked) for seed in range(polytopes))
     large = sum(map(check_large, range(polytopes // 100)))
-    print(f"{large:,} programs on 70 to 130 outcomes: no answer differs")
+    print(f"{large:,} programs on 90 to 170 outcomes: no answer differs")
     print(f"{polytopes:,} polytopes and {programs:,} programs: no answer differs")

@@ -88,6 +88,11 @@ def capped(size):
     return ip.CredalSet(range(size), [P(k) <= Fraction(2, size) for k in range(size)])
 
 
+def scattered(size):
+    frame = ip.Frame(range(size))
+    return ip.CredalSet(frame, [P(frame.event(set(range(0, size, 2)))) >= 0.1] * size)
+
+
 def cross(size):
     """The hull of ``2 * size`` points, which has ``2 ** size`` facets."""
     steps = np.hstack([np.eye(size, dtype=int), -np.ones((size, 1), dtype=int)])
@@ -269,8 +274,9 @@ CASES = [
     ("frame", 10**7 + 1, 10**12, one(range), ip.Frame),
     ("frame, a grid", 10**7 + 1, 10**12, lambda n: [0, 1, n], ip.Frame.grid),
     ("frame, a product", 3163, 10**6, one(range), lambda v: ip.Frame.product(x=v, y=v)),
-    ("judgements × outcomes", 7100, 10**5, itself, capped),
-    ("a linear description", 7100, 10**6, one(intervals), lambda m: m.constraints()),
+    ("judgements × outcomes", 45_000, 10**5, itself, capped),
+    ("judgements × outcomes, scattered", 7100, 40_000, itself, scattered),
+    ("a linear description", 45_000, 10**6, one(intervals), lambda m: m.constraints()),
     (
         "a common denominator",
         80_000,

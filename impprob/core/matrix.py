@@ -75,7 +75,7 @@ def identity(size: int) -> Matrix:
     return from_entries((size, size), np.arange(size), np.arange(size))
 
 
-def from_parts(height: int, width: int, make: Callable[[slice], NDArray[Any]]) -> Matrix:
+def from_parts(height: int, width: int, make: Callable[[slice], Matrix]) -> Matrix:
     """The matrix of which ``make`` gives any slice of rows, without ever holding it in full."""
     made, held = [], 0
     for rows in slices(height, width):

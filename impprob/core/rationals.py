@@ -171,18 +171,6 @@ class Rows(CompactRows):
         factors = integers.pack([common // bottom for bottom in self.denominators])
         return integers.times(self.numerators, factors[:, None]), common
 
-    def minus(self, amounts: Sequence[tuple[int, int]]) -> "Rows":
-        """Each row less one number, given as a numerator and a denominator."""
-        common = [
-            math.lcm(mine, pair[1]) for mine, pair in zip(self.denominators, amounts, strict=True)
-        ]
-        factors = [whole // mine for whole, mine in zip(common, self.denominators, strict=True)]
-        shifts = [
-            -top * (whole // bottom) for whole, (top, bottom) in zip(common, amounts, strict=True)
-        ]
-        scaled = integers.times(self.numerators, integers.pack(factors)[:, None])
-        return Rows(integers.plus(scaled, integers.pack(shifts)[:, None]), common)
-
 
 def read_ratios(values: Any, names: Sequence[Any] | None) -> list[tuple[int, int]]:
     """The numerator and the denominator of each number."""

@@ -1,5 +1,6 @@
 """The linear description of a model."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence, Sized
 from fractions import Fraction
 from functools import cached_property, partial
@@ -68,7 +69,7 @@ class Constraints(Frozen):
         check_program(len(listed), len(frame))
         bottoms, masks = list[int](), list[int]()
 
-        def read(rows: slice) -> IntArray:
+        def read(rows: slice) -> Matrix:
             gains, conditions = _read(frame, listed, rows)
             bottoms.extend(gains.denominators)
             masks.extend(conditions)
@@ -271,7 +272,7 @@ def _conditions(frame: Frame, masks: list[int]) -> IntArray | None:
     return integers.widen(integers.pack(masks), frame.whole.mask)
 
 
-def _read(frame: Frame, judgements: list[Judgement], rows: slice) -> tuple[Rows, list[int]]:
+def _read(frame: Frame, judgements: list[Judgement], rows: slice) -> tuple[CompactRows, list[int]]:
     """The gamble of each of these judgements, and the mask of its condition."""
     subjects, conditions, amounts, signs = [], [], [], []
     for number, judgement in enumerate(judgements[rows], start=rows.start + 1):
@@ -289,11 +290,26 @@ def _read(frame: Frame, judgements: list[Judgement], rows: slice) -> tuple[Rows,
         conditions.append(condition.mask)
         amounts.append(amount.as_integer_ratio())
         signs.append(sign)
-    gains = Rows.stack(subjects, len(frame)).minus(amounts)
-    numerators = gains.numerators * np.array(signs, dtype=np.int64)[:, None]
+    stated, beyond = Rows.stack(subjects, len(frame)), None
+    values = stated.numerators
     if set(conditions) - {frame.whole.mask}:
-        numerators = np.where(indicators(conditions, len(frame)), numerators, 0)
-    return Rows(numerators, gains.denominators), conditions
+        # A value that no gamble has marks where a bet is called off, until the price is paid.
+        beyond = integers.plus(values.max(keepdims=True)[0], 1)
+        values = np.where(indicators(conditions, len(frame)), values, beyond)
+    common = list(map(math.lcm, stated.denominators, (bottom for _, bottom in amounts)))
+    each = list(zip(signs, common, stated.denominators, amounts, strict=True))
+    factors = integers.pack([sign * (whole // own) for sign, whole, own, _ in each])
+    prices = integers.pack(
+        [sign * top * (whole // bottom) for sign, whole, _, (top, bottom) in each]
+    )
+
+    def gains(value: IntArray, factor: IntArray, price: IntArray) -> IntArray:
+        net = integers.plus(integers.times(value, factor), -price)
+        return net if beyond is None else np.where(value == beyond, 0, net)
+
+    return CompactRows(
+        matrix.by_row(gains, matrix.compact(values), factors, prices), common
+    ), conditions
 
 
 def _word_bounds(

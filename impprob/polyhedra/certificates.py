@@ -72,7 +72,7 @@ def certifies(
     multipliers: IntArray,
 ) -> bool:
     """Whether these are the certificates of an `Optimum`."""
-    numerator, denominator = value
+    (numerator, denominator), staked = value, np.flatnonzero(multipliers)
     margin = integers.plus(integers.times(cost, denominator), integers.times(weights, -numerator))
     return bool(
         denominator > 0
@@ -81,7 +81,7 @@ def certifies(
         and integers.dot(weights, point) > 0
         and integers.dot(margin, point) == 0
         and np.all(multipliers >= 0)
-        and np.all(margin >= matrix.dot(multipliers, rows))
+        and np.all(margin >= matrix.dot(multipliers[staked], rows.take(staked, 0)))
     )
 
 

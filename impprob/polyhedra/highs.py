@@ -14,7 +14,7 @@ from impprob.polyhedra.layout import lay_out
 
 _OPTIONS: dict[str, float | str] = {
     "output_flag": False,
-    "presolve": "off",
+    "presolve_rule_off": 2**24 - 2**6,  # every optional rule; some take quadratic time
     "simplex_update_limit": 400,  # on linked rows each update is as long as a column
     "simplex_scale_strategy": 0,  # the rows arrive scaled
     "dual_feasibility_tolerance": 1e-10,  # the least allowed; exact pivots cost far more
@@ -22,6 +22,7 @@ _OPTIONS: dict[str, float | str] = {
 _LEAST_STEPS, _MOST_STEPS, _WORK_PER_RUN = 50, 100_000, 4 * 10**8
 _ROW_WISE, _MINIMISE = 2, 1
 _DUAL, _PRIMAL = 1, 4
+_LEAST_BOUNDS = 200
 _MOST_ROOM, _MOST_PRICE = 40, 20  # in bits; HiGHS takes far larger bounds as infinite
 
 
@@ -48,6 +49,9 @@ class Proposer:
         self._is_shifted = False
         self._start: Any = None
         self._home: Any = None
+        # Presolve makes bounds of rows with one entry, and then one step can move past them all.
+        is_single = np.bincount(layout.rows, minlength=self._height) == 1
+        self._is_boxed = not links and is_single.sum() >= max(_LEAST_BOUNDS, 0.9 * self._height)
         if links:
             # The tail sums start in the basis and, being free, never leave it.
             bound, basic = highspy.HighsBasisStatus.kLower, highspy.HighsBasisStatus.kBasic
@@ -71,12 +75,14 @@ class Proposer:
         if self._is_shifted:
             self._load(np.zeros(len(scaled)), self._layout.lower)
         self._cost, self._is_shifted = scaled, False
-        self._highs.clearSolver()
-        if self._home is not None:
-            # From there most costs need few steps, but at a degenerate point these may stall.
-            if self._run(self._home, _PRIMAL, len(scaled)) and self._is_optimal:
+        # From home most costs need few steps, but at a degenerate point these may stall.
+        is_far = self._is_boxed and np.count_nonzero(cost[1:] != cost[:-1]) > _LEAST_STEPS
+        if self._home is not None and not is_far:
+            most = _LEAST_STEPS if self._is_boxed else len(scaled)
+            if self._run(self._home, _PRIMAL, most) and self._is_optimal:
                 return self._basis()
-            self._highs.clearSolver()
+        if self._is_boxed and self._run(None, _DUAL, self._steps, "on") and self._is_optimal:
+            return self._basis()
         return self._basis() if self._run(self._start) else None
 
     @property
@@ -135,9 +141,13 @@ class Proposer:
             np.zeros(count, dtype=np.int32),
         )
 
-    def _run(self, start: Any, method: int = _DUAL, most: int = _MOST_STEPS) -> bool:
+    def _run(
+        self, start: Any, method: int = _DUAL, most: int = _MOST_STEPS, presolve: str = "off"
+    ) -> bool:
         """Take up to about so many steps. Returns whether HiGHS raised no error."""
         highs, count, steps = self._highs, len(self._cost), min(self._steps, most)
+        highs.clearSolver()
+        highs.setOptionValue("presolve", presolve)
         highs.setOptionValue("simplex_strategy", method)
         highs.setOptionValue("simplex_iteration_limit", steps)
         highs.changeColsCost(count, np.arange(count, dtype=np.int32), self._cost)

@@ -1,0 +1,102 @@
+"""Descriptions that are held as runs give what closed forms give, in little memory."""
+
+import tracemalloc
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import impprob as ip
+from impprob import P
+from impprob.core.runs import Runs
+
+
+def centre(size):
+    weights = np.random.default_rng(0).permutation(size) + 1
+    return ip.Pmf(range(size), weights, normalize=True)
+
+
+def neighbours(pmf):
+    sets = {frozenset({k, (k + 1) % len(pmf)}): mass for k, mass in enumerate(pmf.values)}
+    return ip.MassFunction(pmf.frame, sets)
+
+
+KINDS = {
+    "contamination": lambda pmf: ip.Contamination(pmf, 0.3),
+    "pari-mutuel": lambda pmf: ip.PariMutuel(pmf, 0.3),
+    "total variation": lambda pmf: ip.TotalVariation(pmf, 0.1),
+    "odds ratio": lambda pmf: ip.ConstantOddsRatio(pmf, 0.3),
+    "p-box": lambda pmf: ip.outer_pbox(ip.TotalVariation(pmf, 0.1)),
+    "possibility": ip.outer_consonant,
+    "mass function": neighbours,
+}
+SIZE = 240
+GAMBLE = np.random.default_rng(1).integers(-99, 99, SIZE)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_programs_agree_with_the_closed_form(kind):
+    model, evens = KINDS[kind](centre(SIZE)), set(range(0, SIZE, 2))
+    assert isinstance(model.constraints().polytope.rows, Runs)
+    backwards = ip.Vacuous(range(SIZE - 1, -1, -1))
+    for derived in (
+        model,
+        ip.condition(model, evens),
+        ip.convex_hull(model, centre(SIZE)),
+        ip.intersection(backwards, model.credal_set()),
+    ):
+        described = ip.CredalSet.from_constraints(derived.constraints())
+        closed = model if isinstance(derived, ip.CredalSet) else derived
+        for gamble in ip.Gamble(model.frame, GAMBLE), 8, ~model.frame.event(8):
+            why = described.explain(gamble)
+            assert why.verify()
+            assert why.value == closed.lower(gamble)
+        assert described.contains(why.pmf).verify()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("other", ["total variation", "odds ratio", "possibility"])
+def test_an_intersection_lies_in_both(kind, other):
+    parts = [KINDS[one](centre(SIZE)) for one in (kind, other)]
+    why = ip.intersection(*parts).explain(GAMBLE)
+    assert why.verify()
+    assert all(part.contains(why.pmf) for part in parts)
+    assert max(part.lower(GAMBLE) for part in parts) <= why.value <= centre(SIZE).lower(GAMBLE)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_memory_stays_far_below_a_full_table(kind):
+    size = 4000
+    model = KINDS[kind](centre(size))
+    tracemalloc.start()
+    try:
+        ip.condition(model, set(range(0, size, 2))).constraints().polytope.program()
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < size**2  # an eighth of one table
+
+
+def test_a_loss_among_many_bounds_has_no_bet_to_spare():
+    # Disjoint pairs have at least 1/100 each, so any 101 of them lose; overlaps add nothing.
+    said = [P({k, k + 1}) >= Fraction(1, 100 if k % 2 == 0 else 900) for k in range(SIZE - 1)]
+    loss = ip.Assessment(range(SIZE), said).avoids_sure_loss().witness
+    assert loss.verify()
+    staked = [bet.judgement for bet in loss.bets]
+    for left_out in range(0, len(staked), 10):
+        rest = staked[:left_out] + staked[left_out + 1 :]
+        assert ip.Assessment(range(SIZE), rest).avoids_sure_loss()
+    assert "`payoffs` has the other outcomes" in str(loss)
+
+
+def test_constraints_without_words_print_as_their_judgements():
+    constraints = ip.TotalVariation(centre(SIZE), 0.1).constraints()
+    for row in 0, 17, SIZE:
+        assert constraints.in_words(row) == str(constraints.judgements[row])
+
+
+def test_a_large_table_without_runs_is_refused():
+    size = 10_000
+    said = [P(ip.Frame(range(size)).event(set(range(0, size, 2)))) >= 0.1] * 6000
+    with pytest.raises(ip.LimitError, match="60,000,000 entries"):
+        ip.CredalSet(range(size), said)
