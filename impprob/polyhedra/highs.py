@@ -9,6 +9,7 @@ import numpy as np
 from impprob.core import integers
 from impprob.core.integers import FloatArray, IntArray
 from impprob.core.matrix import Matrix
+from impprob.core.runs import Runs
 from impprob.polyhedra.certificates import Basis
 from impprob.polyhedra.layout import lay_out
 
@@ -19,10 +20,10 @@ _OPTIONS: dict[str, float | str] = {
     "simplex_scale_strategy": 0,  # the rows arrive scaled
     "dual_feasibility_tolerance": 1e-10,  # the least allowed; exact pivots cost far more
 }
-_LEAST_STEPS, _MOST_STEPS, _WORK_PER_RUN = 50, 100_000, 4 * 10**8
+_LEAST_STEPS, _MOST_STEPS, _WORK_PER_RUN = 50, 500_000, 4 * 10**8
 _ROW_WISE, _MINIMISE = 2, 1
 _DUAL, _PRIMAL = 1, 4
-_LEAST_BOUNDS = 200
+_LEAST_BOUNDS, _FILL = 200, 20
 _MOST_ROOM, _MOST_PRICE = 40, 20  # in bits; HiGHS takes far larger bounds as infinite
 
 
@@ -43,7 +44,8 @@ class Proposer:
             self._highs.setOptionValue(option, value)
         # Python notices Ctrl-C only between runs, so a large program is solved in several. They
         # end by count and not by time, which keeps the answer the same on every machine.
-        work_per_step = len(layout.rows) + table.size // 10
+        fill = _FILL * sum(table.shape) if isinstance(table, Runs) else table.size // 10
+        work_per_step = len(layout.rows) + fill
         self._steps = min(_MOST_STEPS, max(_LEAST_STEPS, _WORK_PER_RUN // work_per_step))
         self._load(np.zeros(width), layout.lower)
         self._is_shifted = False
