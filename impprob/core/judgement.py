@@ -268,7 +268,8 @@ def _describe(subject: Any) -> str:
     if isinstance(subject, Set):
         return f"{{{listing(sorted(map(show_label, subject)))}}}"
     if isinstance(subject, OnFrame):
-        return f"[{listing(subject.vector.fractions(), show)}]"
+        vector = subject.vector
+        return f"[{listing(range(len(vector)), lambda position: show(vector[position]))}]"
     if isinstance(subject, list | np.ndarray):
         return f"[{listing(list(np.ravel(np.asarray(subject, dtype=object))))}]"
     if hasattr(subject, "keys"):

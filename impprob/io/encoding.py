@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -17,9 +17,11 @@ from impprob.core.gamble import Gamble
 from impprob.core.judgement import Expression, Judgement, Quantity, Term
 from impprob.core.numbers import exact
 from impprob.core.reading import read_gamble
-from impprob.models.constraints import check_entries
+from impprob.io.text import check_size
+from impprob.models.constraints import check_entries, check_program
 
 MAX_SAVED_DIGITS = 200_000
+_LEAST_BYTES_PER_NUMBER = 4
 MAX_SAVED_OUTCOMES = 1_000_000
 MAX_NESTING = 20
 _RATIO = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
@@ -177,8 +179,19 @@ def read_event(frame: Frame, value: Any) -> Event:
     return Event(frame, [frame.labels[position] for position in value])
 
 
-def write_judgements(frame: Frame, judgements: Iterable[Judgement]) -> list[dict[str, Any]]:
+def check_numbers(count: int) -> None:
+    """Refuse, before writing them, more numbers than a file can hold."""
+    check_size(_LEAST_BYTES_PER_NUMBER * count)
+
+
+def write_judgements(frame: Frame, judgements: Sequence[Judgement]) -> list[dict[str, Any]]:
     """Both sides of each judgement, so that a bound stays a bound and a comparison a comparison."""
+    terms = [term for one in judgements for side in (one.left, one.right) for term in side.terms]
+    check_program(len(terms) // 2, len(frame))
+    count = 0
+    for _, ((symbol, subject, given, _),) in terms:
+        count += len(frame.event(subject)) if symbol == "P" else len(frame)
+        check_numbers(count := count + (0 if given is None else len(frame.event(given))))
     return [
         {
             "left": _write_side(frame, one.left),
@@ -206,9 +219,8 @@ def _write_side(frame: Frame, side: Expression) -> list[Any]:
 
 def read_judgements(frame: Frame, values: Any) -> list[Judgement]:
     entries = [fields(value, "left", "relation", "right") for value in typed(values, list)]
-    check_entries(
-        sum(len(typed(x[side], list)) for x in entries for side in ("left", "right")) // 2, frame
-    )
+    terms = [typed(entry[side], list) for entry in entries for side in ("left", "right")]
+    check_program(sum(isinstance(x, dict) for side in terms for x in side) // 2, len(frame))
     return [
         Judgement(
             _read_side(frame, one["left"]),

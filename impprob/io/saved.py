@@ -23,6 +23,7 @@ from impprob.im import FiniteModel, ImpreciseModel, JointModel
 from impprob.io.cdd import Polyhedron
 from impprob.io.columns import as_data
 from impprob.io.encoding import (
+    check_numbers,
     fields,
     read_event,
     read_frame,
@@ -194,6 +195,7 @@ def _write_set(constraints: Constraints) -> dict[str, Any]:
             plain = Constraints(frame, constraints.gambles, equations=constraints.equations)
             judgements = plain.judgements
         return {"judgements": write_judgements(frame, judgements)}
+    check_numbers(points.size + constraints.polytope.rows.size)
     points = matrix.dense(points)
     if not len(constraints):
         pmfs = Pmf.unchecked_rows(frame, points[(points != 0).any(axis=1)])

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from impprob.core import integers, matrix
-from impprob.core.display import counted, listing, show_label
+from impprob.core.display import counted
 from impprob.core.errors import InputError, InputTypeError, LimitError, named
 from impprob.core.event import Event, indicators
 from impprob.core.frame import Frame
@@ -20,7 +20,7 @@ from impprob.core.judgement import E, Judgement, P
 from impprob.core.matrix import Matrix
 from impprob.core.rationals import CompactRows, Rows, Vector
 from impprob.core.reading import OnFrame
-from impprob.core.runs import MAX_ENTRIES
+from impprob.core.runs import MAX_ENTRIES, Runs
 from impprob.core.subsets import SetFunction
 from impprob.polyhedra import Polytope
 
@@ -131,18 +131,15 @@ class Constraints(Frozen):
         """The constraints in the judgement language, one for each gamble."""
         if self._wording is not None:
             return tuple(self._wording() if callable(self._wording) else self._wording)
-        equations = set(self.equations)
+        equations, gambles = set(self.equations), self.gambles
+        subjects: Iterable[Any] = (list(gamble.fractions()) for gamble in gambles)
+        if isinstance(gambles.numerators, Runs):
+            frame = self.frame if self.mixing is None else Frame(range(len(self.mixing)))
+            subjects = (_HeldGamble(frame, gambles, row) for row in range(len(gambles)))
         return tuple(
-            Judgement(E(list(gamble.fractions())), "==" if row in equations else ">=", 0)
-            for row, gamble in enumerate(self.gambles)
+            Judgement(E(subject), "==" if row in equations else ">=", 0)
+            for row, subject in enumerate(subjects)
         )
-
-    def in_words(self, row: int) -> str:
-        """How one of `judgements` prints. Those that were never worded are not built for it."""
-        if self._wording is not None:
-            return str(self.judgements[row])
-        gamble, relation = self.gambles[row], "==" if row in self.equations else ">="
-        return f"E([{listing(range(len(gamble)), lambda x: show_label(gamble[x]))}]) {relation} 0"
 
     @cached_property
     def polytope(self) -> Polytope:
@@ -234,6 +231,17 @@ class Constraints(Frozen):
             and Vector(image, integers.total(image)).equals(masses)
             and np.all(self.polytope.slacks(point) >= 0)
         )
+
+
+class _HeldGamble(OnFrame):
+    """One of many gambles, which is written out only while it is read."""
+
+    def __init__(self, frame: Frame, gambles: CompactRows, row: int) -> None:
+        self.frame, self._gambles, self._row = frame, gambles, row
+
+    @property
+    def vector(self) -> Vector:  # type: ignore[override]
+        return self._gambles[self._row]
 
 
 def check_entries(rows: int, frame: Sized) -> None:

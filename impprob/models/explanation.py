@@ -186,7 +186,7 @@ def margin_of(gamble: Gamble, value: Fraction, given: Event | None, side: str) -
 
 def stakes_table(constraints: Constraints, stakes: tuple[Fraction, ...]) -> Table:
     """The judgements that carry a stake."""
-    rows = [(stake, constraints.in_words(row)) for row, stake in enumerate(stakes) if stake]
+    rows = [(stake, str(constraints.judgements[row])) for row, stake in enumerate(stakes) if stake]
     return Table(["stake", "judgement"], rows)
 
 

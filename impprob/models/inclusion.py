@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -15,7 +16,9 @@ from impprob.core.errors import FrameMismatchError
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
 from impprob.core.integers import IntArray
+from impprob.core.matrix import Matrix
 from impprob.core.rationals import Vector
+from impprob.core.runs import check_held
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models.explanation import Explanation
 from impprob.models.membership import Membership, Separation
@@ -181,18 +184,19 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
             for row, least in enumerate(minima.numerators):
                 if least < 0:
                     return outsider(minima.point(row))
-        return Verdict(
-            True,
-            lambda: ImpliedConstraints(
-                inner, outer, tuple(inner.explain(rows[row]) for row in range(len(rows)))
-            ),
-        )
+        return Verdict(True, partial(_implied, inner, outer, rows))
     vertices, members = tuple(inner.vertices(limit)), []
     for vertex in vertices:
         if not (verdict := outer.contains(vertex)):
             return outsider(vertex.vector.numerators)
         members.append(verdict.witness)
     return Verdict.of(CoveredVertices(inner, outer, tuple(members)))
+
+
+def _implied(inner: models.Model, outer: models.Model, rows: Matrix) -> ImpliedConstraints:
+    check_held(rows.size)  # each explanation has a gamble and a pmf
+    bounds = (inner.explain(rows[row]) for row in range(len(rows)))
+    return ImpliedConstraints(inner, outer, tuple(bounds))
 
 
 def equals(one: models.Model, other: models.Model, limit: int) -> Verdict:

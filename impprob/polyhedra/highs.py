@@ -93,13 +93,14 @@ class Proposer:
 
     def solution(self, cost: IntArray) -> tuple[FloatArray, FloatArray] | None:
         """The point and the multipliers of the proposal for a cost, if the numbers are short."""
-        layout = self._layout
-        is_long = layout.scales is not None or object in (layout.sizes.dtype, cost.dtype)
-        if is_long or not self._is_optimal:
+        layout, count = self._layout, self._height - 1
+        scales = np.ones(len(cost), dtype=np.int64) if layout.scales is None else layout.scales
+        unit = integers.magnitude(cost := integers.times(cost, scales))
+        if object in (layout.sizes.dtype, cost.dtype) or not self._is_optimal:
             return None
-        found, count = self._highs.getSolution(), self._height - 1
-        prices = np.array(found.row_dual[:count]) * integers.magnitude(cost) / layout.sizes[:-1]
-        return np.array(found.col_value[: len(cost)]) / layout.sizes[-1], prices
+        found = self._highs.getSolution()
+        prices = np.array(found.row_dual[:count]) * unit / layout.sizes[:-1]
+        return np.array(found.col_value[: len(cost)]) * scales / layout.sizes[-1], prices
 
     def refine(self, slacks: list[Any], prices: list[Any] | None) -> Basis | None:
         """Go on from the last basis, which is wrong by less than floats show.

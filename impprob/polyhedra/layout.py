@@ -56,12 +56,8 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
         # leaves a sparse row.
         lower[:-1] = -matrix.usual(scaled)[:-1]
         scaled = matrix.by_row(np.add, scaled, lower)
-    lower[-1], is_settled = 1, is_uniform or scales is not None
-    if isinstance(scaled, Runs) and (is_settled or weights[totals != 0].min() >= _SMALL):
-        rows, columns, values, links = _linked(scaled)
-        if len(rows) <= matrix.count_nonzero(scaled) // _SAVING:
-            lower = np.append(lower, np.zeros(links))
-            return Layout(rows, columns, values, lower, weights, sizes, scales, links)
+    lower[-1] = 1
+    is_settled = is_uniform or scales is not None
     if not is_settled and np.abs(_values(scaled)[_values(table) != 0]).min() < _SMALL:
         shifts = _column_shifts(*_sample(table), totals != 0)
         if isinstance(table, Runs):
@@ -69,6 +65,11 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
             shifts = np.rint((shifts - np.median(shifts)) / _COARSE) * _COARSE
         scales = integers.pack([1 << round(shift) for shift in (shifts - shifts.min()).tolist()])
         return lay_out(products.scaled_columns(table, scales), scales)
+    if isinstance(scaled, Runs):
+        rows, columns, values, links = _linked(scaled)
+        if len(rows) <= matrix.count_nonzero(scaled) // _SAVING:
+            lower = np.append(lower, np.zeros(links))
+            return Layout(rows, columns, values, lower, weights, sizes, scales, links)
     return Layout(*matrix.entries(scaled), lower, weights, sizes, scales)
 
 

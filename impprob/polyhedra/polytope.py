@@ -18,7 +18,7 @@ from impprob.polyhedra.tall import for_costs
 
 # In units of one small linear program: the cost of enumerating, per row and per possible vertex.
 _COST_PER_ROW, _COST_PER_VERTEX = 1.5, 0.05
-_MOST_CACHED_VERTICES = 50_000
+_MOST_CACHED_VERTICES, _MOST_LISTED_ENTRIES = 50_000, 2**21
 _FEW_COLUMNS = 8
 _SCRAMBLE = 6364136223846793005  # its powers modulo 2**64 look random
 
@@ -38,7 +38,7 @@ class Polytope:
         # Points whose hull is the polytope, where they are known.
         self._spanning: Points | None = None
         if isinstance(mixing, np.ndarray) and not len(rows):
-            self._spanning = _nonzero_points(mixing)
+            self._span(MAX_VERTICES)
 
     @property
     def is_hull(self) -> bool:
@@ -49,7 +49,9 @@ class Polytope:
     def few_points(self) -> Points | None:
         """The points of which it is given as the hull, if they are fewer than its coordinates."""
         is_few = self.is_hull and self.rows.shape[1] < self.size
-        return self._spanning if is_few else None
+        if not is_few or self._enumeration_cost == math.inf:
+            return None
+        return self._spanning or self._span(MAX_VERTICES)
 
     def lift(self, vectors: IntArray) -> IntArray:
         """Linear functions of the point, as functions of ``y``."""
@@ -145,12 +147,18 @@ class Polytope:
         return self._vertices
 
     def _span(self, limit: int) -> Points:
-        self._spanning = _nonzero_points(self.image(extreme_rays(self.rows, limit)))
+        if self.mixing is not None and self.is_hull:
+            self._spanning = _nonzero_points(matrix.dense(self.mixing))
+        else:
+            self._spanning = _nonzero_points(self.image(extreme_rays(self.rows, limit)))
         return self._spanning
 
     @cached_property
     def _enumeration_cost(self) -> float:
         height, width = self.rows.shape
+        if self.is_hull:
+            is_listed = self._spanning is not None or width * self.size <= _MOST_LISTED_ENTRIES
+            return 0 if is_listed else math.inf
         if width > 64:
             return math.inf
         # McMullen's upper bound theorem, and the number of bases, which is less with few rows.

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import impprob as ip
-from impprob import P
+from impprob import P, io
 from impprob.core.runs import Runs
 
 
@@ -89,10 +89,37 @@ def test_a_loss_among_many_bounds_has_no_bet_to_spare():
     assert "`payoffs` has the other outcomes" in str(loss)
 
 
-def test_constraints_without_words_print_as_their_judgements():
-    constraints = ip.TotalVariation(centre(SIZE), 0.1).constraints()
-    for row in 0, 17, SIZE:
-        assert constraints.in_words(row) == str(constraints.judgements[row])
+def pairs(size):
+    return [P({k, k + 1}) <= Fraction(3, size) for k in range(size - 1)]
+
+
+def test_judgements_in_another_order_of_outcomes_still_say_the_same(tmp_path):
+    model = ip.CredalSet(range(SIZE - 1, -1, -1), pairs(SIZE))
+    moved = ip.intersection(ip.Vacuous(range(SIZE)), model)
+    assert str(moved.constraints().judgements[0]).startswith("E([-79/80, -79/80, 1/80, ")
+    io.save(moved, tmp_path / "moved.json")
+    for again in io.load(tmp_path / "moved.json"), ip.CredalSet(model.frame, moved.facets()):
+        assert again.upper({0, 1}) == Fraction(3, SIZE)
+
+
+def test_whatever_is_saved_opens_again(tmp_path):
+    io.save(ip.Assessment(range(12_000), pairs(12_000)), tmp_path / "large.json")
+    assert len(io.load(tmp_path / "large.json").judgements) == 11_999
+    with pytest.raises(ip.LimitError, match="50 MB"):
+        io.dumps(KINDS["p-box"](centre(5000)).credal_set())
+
+
+def test_points_that_are_held_as_runs_need_no_enumeration():
+    anything = ip.Vacuous(range(70))
+    margin = ip.marginal(ip.product("strong", x=anything, y=anything), "x")
+    assert margin.vertices() == anything.vertices()
+
+
+def test_a_witness_too_large_to_hold_is_refused():
+    verdict = ip.Pmf.uniform(range(8000)).is_inside(ip.CredalSet(range(8000), pairs(8000)))
+    assert verdict
+    with pytest.raises(ip.LimitError):
+        verdict.verify()
 
 
 def test_a_large_table_without_runs_is_refused():
