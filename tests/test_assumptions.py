@@ -146,3 +146,29 @@ def test_ctrl_c_stops_z3(delay):
     finally:
         signal.signal(signal.SIGINT, before)
     assert smt.Z3().find(["x"], "(= (* 2 x) 1)", 60) == [F(1, 2)]
+
+
+def test_highs_runs_on_another_thread_and_stops_when_its_caller_has_left(monkeypatch):
+    rows = np.random.default_rng(0).integers(-9, 10, (600, 600))
+    proposer, ended = highs.Proposer(np.vstack([rows + 1, np.ones(600, int)])), []
+    proposer._is_large, run = True, highspy.Highs.run
+    assert proposer.propose(rows[0] ** 2) is not None
+    assert proposer._is_optimal
+    has_left, has_ended = threading.Event(), threading.Event()
+
+    def late_run(solver):
+        has_left.wait(60)
+        run(solver)
+        ended.append(solver.getModelStatus())
+        has_ended.set()
+
+    def press_ctrl_c(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(highspy.Highs, "run", late_run)
+    monkeypatch.setattr("impprob.polyhedra.interrupting.wait", press_ctrl_c)
+    with pytest.raises(KeyboardInterrupt):
+        proposer.propose(rows[0] ** 2)
+    has_left.set()
+    has_ended.wait(60)
+    assert ended == [highspy.HighsModelStatus.kInterrupt]

@@ -95,6 +95,12 @@ class Image(Model):
             point=lambda row: integers.sum_by(self._positions, minima.point(row), len(self.frame))
         )
 
+    def chain_uppers(self, ranks: Indices) -> Vector:
+        taken, own = np.unique(ranks[self._positions], return_inverse=True)
+        uppers = self._source.chain_uppers(own)
+        last = np.searchsorted(taken, np.arange(ranks.max() + 1), "right")
+        return Vector(np.append(0, uppers.numerators)[last], uppers.denominator)
+
     def _describe(self) -> Constraints:
         mixing = _gather(mixing_of(self._source), self._positions, len(self.frame))
         return self._source.constraints().with_mixing(self.frame, mixing)

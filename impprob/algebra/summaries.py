@@ -1,5 +1,7 @@
 """Exact summaries of a model: variance, distribution functions, a centre, samples."""
 
+from bisect import bisect_left
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -8,6 +10,7 @@ import numpy as np
 from impprob.algebra.approximation import outer_pbox
 from impprob.algebra.variables import image
 from impprob.core import integers
+from impprob.core.event import Event
 from impprob.core.gamble import Gamble
 from impprob.core.numbers import proportion, read_count, read_rng
 from impprob.core.rationals import Rows
@@ -124,16 +127,18 @@ def quantile(model: Model | Statement, gamble: Any, level: Any) -> tuple[Fractio
 
     Values that a member gives no mass are passed over, so level 0 gives its least possible value.
     """
-    box, wanted = distribution_function(model, gamble), proportion(level, "level")
-    low, high = (
-        next(
-            Fraction(x)
-            for x, value in zip(box.frame, cdf, strict=True)
-            if value and value >= wanted
-        )
-        for cdf in (box.upper_cdf, box.lower_cdf)
-    )
-    return low, high
+    model, wanted = as_model(model), proportion(level, "level")
+    vector = read_gamble(model.frame, gamble)
+    values = np.unique(vector.numerators).tolist()
+
+    def first(bound: Callable[[Any], Fraction]) -> Fraction:
+        def is_reached(value: int) -> bool:
+            chance = bound(Event.from_indicator(model.frame, vector.numerators <= value))
+            return chance > 0 and chance >= wanted
+
+        return Fraction(values[bisect_left(values, True, key=is_reached)], vector.denominator)
+
+    return first(model.upper), first(model.lower)
 
 
 def centre(model: Model | Statement, limit: int = MAX_VERTICES) -> Pmf:

@@ -9,7 +9,7 @@ import numpy as np
 
 from impprob.core.display import listing, show_label
 from impprob.core.errors import InputError, InputTypeError
-from impprob.core.integers import BoolArray, IntArray
+from impprob.core.integers import BoolArray, Indices, IntArray
 
 if TYPE_CHECKING:
     from impprob.core.frame import Frame
@@ -165,10 +165,12 @@ class Event(Set[Any]):
         return f"Event({self})"
 
 
-def indicators(masks: Sequence[int], size: int) -> BoolArray:
-    """One row of truth values for each mask."""
+def indicators(masks: Sequence[int], size: int, positions: Indices | None = None) -> BoolArray:
+    """One row of truth values for each mask: for some outcomes, or for all."""
     width = (size + 7) // 8
     packed = np.frombuffer(b"".join([mask.to_bytes(width, "little") for mask in masks]), np.uint8)
+    if positions is not None:
+        return np.asarray(packed.reshape(-1, width)[:, positions >> 3] & 1 << (positions & 7) != 0)
     bits = np.unpackbits(packed.reshape(-1, width), axis=1, count=size, bitorder="little")
     return bits.view(np.bool_)
 

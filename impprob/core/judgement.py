@@ -9,12 +9,13 @@ import numpy as np
 
 from impprob.core.display import listing, show, show_label
 from impprob.core.errors import InputError, InputTypeError, check_choice
-from impprob.core.event import Event
+from impprob.core.event import Event, indicators
 from impprob.core.frame import Frame, refuse_as_event
 from impprob.core.frozen import Frozen
+from impprob.core.integers import Indices
 from impprob.core.numbers import exact
 from impprob.core.rationals import Vector
-from impprob.core.reading import OnFrame, read_gamble
+from impprob.core.reading import OnFrame, read_event_or_gamble
 from impprob.core.runs import Runs
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
@@ -41,6 +42,37 @@ class Term(NamedTuple):
 
     coefficient: Fraction
     factors: tuple[Quantity, ...]
+
+
+class LinearTerms(NamedTuple):
+    """Multiples of events and gambles on one frame, and a constant, under one condition."""
+
+    parts: list[tuple[Fraction, Event | Vector]]
+    constant: Fraction
+    condition: Event
+
+    def total(self, positions: Indices | None = None) -> Vector:
+        """Their sum, on some outcomes or on all."""
+        total: Vector | None = None
+        for coefficient, part in self.parts:
+            if isinstance(part, Vector):
+                part = part.take(positions)
+            else:
+                part = Vector(
+                    indicators([part.mask], len(part.frame), positions)[0].astype(np.int64)
+                )
+            if coefficient is not _ONE:
+                part *= coefficient
+            total = part if total is None else total + part
+        assert total is not None, "there is a term"
+        return total + self.constant if self.constant else total
+
+    def changes(self) -> int:
+        """A mask with each outcome at which a part or the condition may differ from the last."""
+        found = self.condition.mask ^ self.condition.mask << 1
+        for _, part in self.parts:
+            found |= -1 if isinstance(part, Vector) else part.mask ^ part.mask << 1
+        return found
 
 
 class Expression(Frozen):
@@ -127,7 +159,12 @@ class Expression(Frozen):
 
     def linear_form(self, frame: Frame) -> tuple[Vector, Event]:
         """The gamble whose expectation this is, and the condition under which it is taken."""
-        total: Vector | None = None
+        terms = self.linear_terms(frame)
+        return terms.total(), terms.condition
+
+    def linear_terms(self, frame: Frame) -> LinearTerms:
+        """The same, before the terms are added up."""
+        parts: list[tuple[Fraction, Event | Vector]] = []
         condition: Event | None = None
         for coefficient, factors in self.terms:
             if len(factors) > 1:
@@ -144,15 +181,11 @@ class Expression(Frozen):
                     f"it mixes the conditions {condition} and {within}, so it does not describe a"
                     " credal set; give every term the same condition"
                 )
-            part = read_gamble(frame, subject)
-            if coefficient is not _ONE:
-                part *= coefficient
-            total, condition = part if total is None else total + part, within
-        if total is None or condition is None:
+            parts.append((coefficient, read_event_or_gamble(frame, subject)))
+            condition = within
+        if condition is None:
             raise InputError("it mentions no probability or expectation; use P(...) or E(...)")
-        if self.constant:
-            total += self.constant
-        return total, condition
+        return LinearTerms(parts, self.constant, condition)
 
     def __repr__(self) -> str:
         parts: list[str] = []

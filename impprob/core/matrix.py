@@ -1,6 +1,6 @@
 """Exact work on a matrix in either form: `Runs` if it is large and has few, else a full table."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -77,12 +77,17 @@ def identity(size: int) -> Matrix:
 
 def from_parts(height: int, width: int, make: Callable[[slice], Matrix]) -> Matrix:
     """The matrix of which ``make`` gives any slice of rows, without ever holding it in full."""
+    return collected(map(make, slices(height, width)), height * width)
+
+
+def collected(tables: Iterable[Matrix], size: int) -> Matrix:
+    """`stack`, for parts that come one at a time and have ``size`` entries in all."""
     made, held = [], 0
-    for rows in slices(height, width):
-        made.append(part := compact(make(rows)))
+    for part in map(compact, tables):
+        made.append(part)
         held += len(part.levels) if isinstance(part, Runs) else part.size
-        if not are_few(held, height * width):
-            check_held(height * width)
+        if not are_few(held, size):
+            check_held(size)
     return stack(made)
 
 
@@ -104,9 +109,16 @@ def rows_of(table: Matrix, rows: slice) -> NDArray[Any]:
     return dense(table.take(np.arange(rows.start, rows.stop), 0))
 
 
-def stack(tables: Sequence[Matrix]) -> Matrix:
-    """One matrix below another."""
-    return _joined(tables, 0)
+def stack(tables: Sequence[Matrix], order: Indices | None = None) -> Matrix:
+    """One matrix below another. ``order`` is one of the columns in which all have few runs."""
+    held = [table for table in tables if isinstance(table, Runs)]
+    if len(tables) < 2 or all(runs.order is None for runs in held):
+        return _joined(tables, 0)
+    if order is None:
+        # The part with most to lose by another order has its way.
+        chosen = max(held, key=lambda one: count_nonzero(by_row(np.not_equal, one, usual(one))))
+        order = np.argsort(chosen.places)
+    return _joined([_in_order(table, order) for table in tables], 0).take(np.argsort(order), 1)
 
 
 def beside(tables: Sequence[Matrix]) -> Matrix:
@@ -121,17 +133,9 @@ def _joined(tables: Sequence[Matrix], axis: int) -> Matrix:
     if size < _LARGE:
         return np.concatenate(list(map(dense, tables)), axis)
     tables, order = [table for table in tables if table.size], None
-    held = [table for table in tables if isinstance(table, Runs)]
-    if not axis and any(runs.order is not None for runs in held):
-        # All rows need one order of columns. The part with most to lose by another has its way.
-        order = max(
-            held, key=lambda one: count_nonzero(by_row(np.not_equal, one, usual(one)))
-        ).order
-        tables = [_in_order(table, order) for table in tables]
     if not are_few(sum(map(_count_runs, tables)), size):
         check_held(size)
-        full = np.concatenate(list(map(dense, tables)), axis)
-        return full if order is None else full.take(np.argsort(order), 1)
+        return np.concatenate(list(map(dense, tables)), axis)
     parts = list(map(as_runs, tables))
     offsets = np.cumsum([0, *(part.shape[axis] for part in parts)]).tolist()
     placed = list(zip(parts, offsets, strict=False))
@@ -147,9 +151,9 @@ def _joined(tables: Sequence[Matrix], axis: int) -> Matrix:
     return Runs.tidied(shape, rows[reading], starts[reading], levels[reading]).with_order(order)
 
 
-def _in_order(table: Matrix, order: Indices | None) -> Matrix:
+def _in_order(table: Matrix, order: Indices) -> Matrix:
     """The columns in this order, as a matrix that has no order of its own."""
-    moved = table if order is None else table.take(order, 1)
+    moved = table.take(order, 1)
     if not isinstance(moved, Runs) or moved.order is None:
         return moved
     if (listed := exceptions(moved)) is None:

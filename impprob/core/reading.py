@@ -11,6 +11,7 @@ import numpy as np
 from impprob.core import integers
 from impprob.core.display import counted, listing, show, show_label
 from impprob.core.errors import InputError, InputTypeError, LimitError, named, naming
+from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.frozen import Frozen
 from impprob.core.numbers import is_computed, rounding
@@ -60,9 +61,15 @@ class _Names(Sequence[str]):
 
 def read_gamble(frame: Frame, gamble: Any) -> Vector:
     """A gamble, or the indicator of an event. A tuple is a label or nothing."""
+    found = read_event_or_gamble(frame, gamble)
+    return found if isinstance(found, Vector) else Vector(found.indicator.astype(np.int64))
+
+
+def read_event_or_gamble(frame: Frame, gamble: Any) -> Event | Vector:
+    """The same, but an event stays one."""
     if isinstance(gamble, _GAMBLES) or hasattr(gamble, "keys"):
         return read_values(frame, gamble)
-    return Vector(frame.event(gamble).indicator.astype(np.int64))
+    return frame.event(gamble)
 
 
 def read_values(frame: Frame, values: Any) -> Vector:

@@ -166,7 +166,8 @@ def check_held(count: int) -> None:
     """Refuse to hold more numbers at once than the limit."""
     if count > MAX_ENTRIES:
         raise LimitError(
-            f"this needs a table of {count:,} entries, past the limit of {MAX_ENTRIES:,}; merge"
+            f"this needs a full table of {count:,} entries, past the limit of {MAX_ENTRIES:,} (only"
+            " rows that change value in few places need none); merge"
             " outcomes that the judgements do not tell apart"
         )
 

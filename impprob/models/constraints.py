@@ -1,6 +1,5 @@
 """The linear description of a model."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence, Sized
 from fractions import Fraction
 from functools import cached_property, partial
@@ -11,8 +10,8 @@ import numpy as np
 
 from impprob.core import integers, matrix
 from impprob.core.display import counted
-from impprob.core.errors import InputError, InputTypeError, LimitError, named
-from impprob.core.event import Event, indicators
+from impprob.core.errors import InputTypeError, LimitError
+from impprob.core.event import Event
 from impprob.core.frame import Frame
 from impprob.core.frozen import Frozen
 from impprob.core.integers import BoolArray, Indices, IntArray
@@ -22,6 +21,7 @@ from impprob.core.rationals import CompactRows, Rows, Vector
 from impprob.core.reading import OnFrame
 from impprob.core.runs import MAX_ENTRIES, Runs
 from impprob.core.subsets import SetFunction
+from impprob.models.gains import read_gains
 from impprob.polyhedra import Polytope
 
 MAX_PROGRAM = 2_000_000_000
@@ -67,17 +67,10 @@ class Constraints(Frozen):
         """One gamble for each judgement; a pair from ``between`` counts as two."""
         listed = flatten(judgements)
         check_program(len(listed), len(frame))
-        bottoms, masks = list[int](), list[int]()
-
-        def read(rows: slice) -> Matrix:
-            gains, conditions = _read(frame, listed, rows)
-            bottoms.extend(gains.denominators)
-            masks.extend(conditions)
-            return gains.numerators
-
+        gambles, masks = read_gains(frame, listed)
         return cls(
             frame,
-            CompactRows(matrix.from_parts(len(listed), len(frame), read), bottoms),
+            gambles,
             equations=[row for row, judgement in enumerate(listed) if judgement.relation == "=="],
             conditions=_conditions(frame, masks),
             wording=listed,
@@ -278,46 +271,6 @@ def _conditions(frame: Frame, masks: list[int]) -> IntArray | None:
     if not set(masks) - {frame.whole.mask}:
         return None
     return integers.widen(integers.pack(masks), frame.whole.mask)
-
-
-def _read(frame: Frame, judgements: list[Judgement], rows: slice) -> tuple[CompactRows, list[int]]:
-    """The gamble of each of these judgements, and the mask of its condition."""
-    subjects, conditions, amounts, signs = [], [], [], []
-    for number, judgement in enumerate(judgements[rows], start=rows.start + 1):
-        try:
-            if judgement.is_strict:
-                raise InputError(
-                    "a strict inequality does not describe a closed set of pmfs; write"
-                    f" {judgement.relation}= if that is what you mean"
-                )
-            subject, amount, sign = judgement.price()
-            gamble, condition = subject.linear_form(frame)
-        except (InputError, LimitError) as error:
-            raise named(f"judgement {number} ({judgement})", error) from None
-        subjects.append(gamble)
-        conditions.append(condition.mask)
-        amounts.append(amount.as_integer_ratio())
-        signs.append(sign)
-    stated, beyond = Rows.stack(subjects, len(frame)), None
-    values = stated.numerators
-    if set(conditions) - {frame.whole.mask}:
-        # A value that no gamble has marks where a bet is called off, until the price is paid.
-        beyond = integers.plus(values.max(keepdims=True)[0], 1)
-        values = np.where(indicators(conditions, len(frame)), values, beyond)
-    common = list(map(math.lcm, stated.denominators, (bottom for _, bottom in amounts)))
-    each = list(zip(signs, common, stated.denominators, amounts, strict=True))
-    factors = integers.pack([sign * (whole // own) for sign, whole, own, _ in each])
-    prices = integers.pack(
-        [sign * top * (whole // bottom) for sign, whole, _, (top, bottom) in each]
-    )
-
-    def gains(value: IntArray, factor: IntArray, price: IntArray) -> IntArray:
-        net = integers.plus(integers.times(value, factor), -price)
-        return net if beyond is None else np.where(value == beyond, 0, net)
-
-    return CompactRows(
-        matrix.by_row(gains, matrix.compact(values), factors, prices), common
-    ), conditions
 
 
 def _word_bounds(

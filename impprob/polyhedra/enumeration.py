@@ -1,6 +1,8 @@
 """Extreme rays and facets of cones, by the double description method over the integers."""
 
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,7 @@ from impprob.core import integers, matrix
 from impprob.core.errors import LimitError
 from impprob.core.integers import Indices, IntArray
 from impprob.core.matrix import Matrix
+from impprob.core.runs import Runs
 
 MAX_VERTICES = 100_000
 _ENTRIES_PER_VERTEX = 200  # on wider frames the limit counts numbers, to bound the memory
@@ -35,7 +38,7 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
     # Bit i of a ray says that it meets constraint i with equality.
     tight = _to_bits(rays == 0)
     used = width
-    for row in _cuts(matrix.dense(rows)):
+    for row in _cuts(rows):
         values = integers.dot(rays, row)
         inside, outside = np.flatnonzero(values > 0), np.flatnonzero(values < 0)
         if not len(outside):
@@ -105,16 +108,26 @@ def _reduce(matrix: IntArray) -> tuple[IntArray, int, Indices]:
     return rows, abs(int(scale)), (rows != 0).argmax(axis=1)
 
 
-def _cuts(rows: IntArray) -> IntArray:
+def _cuts(rows: Matrix) -> Iterator[IntArray]:
     """The rows, with equations first: they lower the dimension before the rays multiply."""
-    rows = integers.primitive(rows)
-    keys = list(map(tuple, rows.tolist()))
-    position = {key: number for number, key in enumerate(keys)}
+    if isinstance(rows, Runs):
+        divisors = np.abs(np.gcd.reduceat(rows.levels, rows.firsts[:-1]))
+        rows = matrix.by_row(np.floor_divide, rows, np.maximum(divisors, 1))
+    else:
+        rows = integers.primitive(rows)
+    position = {key: number for number, key in enumerate(_keys(rows))}
     equations: list[int] = []
-    for number, key in enumerate(map(tuple, (-rows).tolist())):
+    for number, key in enumerate(_keys(-rows)):
         if position.get(key, -1) > number:
             equations += [number, position[key]]
-    return rows[list(dict.fromkeys([*equations, *position.values()]))]
+    return (rows[number] for number in dict.fromkeys([*equations, *position.values()]))
+
+
+def _keys(rows: Matrix) -> Iterator[tuple[Any, ...]]:
+    if not isinstance(rows, Runs):
+        return map(tuple, rows.tolist())
+    runs = list(zip(rows.starts.tolist(), rows.levels.tolist(), strict=True))
+    return (tuple(runs[first:end]) for first, end in pairwise(rows.firsts.tolist()))
 
 
 def _neighbours(tight: Bits, inside: Indices, outside: Indices, width: int) -> Iterator[Indices]:

@@ -20,9 +20,10 @@ _OPTIONS: dict[str, float | str] = {
     "simplex_scale_strategy": 0,  # the rows arrive scaled
     "dual_feasibility_tolerance": 1e-10,  # the least allowed; exact pivots cost far more
 }
-_LEAST_STEPS, _MOST_STEPS, _WORK_PER_RUN = 50, 500_000, 4 * 10**8
+_LEAST_STEPS, _MOST_STEPS, _WORK_PER_MOMENT = 50, 500_000, 4 * 10**8
 _ROW_WISE, _MINIMISE = 2, 1
-_DUAL, _PRIMAL = 1, 4
+_DUAL, _PRIMAL, _DEVEX = 1, 4, 1
+_AT_LIMIT = highspy.HighsModelStatus.kIterationLimit
 _LEAST_BOUNDS, _FILL = 200, 20
 _MOST_ROOM, _MOST_PRICE = 40, 20  # in bits; HiGHS takes far larger bounds as infinite
 
@@ -42,11 +43,11 @@ class Proposer:
         self._highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
-        # Python notices Ctrl-C only between runs, so a large program is solved in several. They
-        # end by count and not by time, which keeps the answer the same on every machine.
+        # So many steps take a moment. They are counted and not timed, which keeps the answer the
+        # same on every machine.
         fill = _FILL * sum(table.shape) if isinstance(table, Runs) else table.size // 10
-        work_per_step = len(layout.rows) + fill
-        self._steps = min(_MOST_STEPS, max(_LEAST_STEPS, _WORK_PER_RUN // work_per_step))
+        self._moment = max(_LEAST_STEPS, _WORK_PER_MOMENT // (len(layout.rows) + fill))
+        self._is_large = self._moment < sum(table.shape)
         self._load(np.zeros(width), layout.lower)
         self._is_shifted = False
         self._start: Any = None
@@ -61,6 +62,9 @@ class Proposer:
             self._start.col_status = [bound] * width + [basic] * links
             self._start.row_status = [basic] * self._height + [bound] * links
             self._start.alien = False
+        if links > _LEAST_BOUNDS:
+            # Exact edge weights for that start take quadratic time, with no way to interrupt.
+            self._highs.setOptionValue("simplex_dual_edge_weight_strategy", _DEVEX)
         if typical is not None:
             self.propose(typical)
             self._home = self._highs.getBasis() if self._is_optimal else None
@@ -83,7 +87,7 @@ class Proposer:
             most = _LEAST_STEPS if self._is_boxed else len(scaled)
             if self._run(self._home, _PRIMAL, most) and self._is_optimal:
                 return self._basis()
-        if self._is_boxed and self._run(None, _DUAL, self._steps, "on") and self._is_optimal:
+        if self._is_boxed and self._run(None, _DUAL, _MOST_STEPS, "on") and self._is_optimal:
             return self._basis()
         return self._basis() if self._run(self._start) else None
 
@@ -148,20 +152,23 @@ class Proposer:
         self, start: Any, method: int = _DUAL, most: int = _MOST_STEPS, presolve: str = "off"
     ) -> bool:
         """Take up to about so many steps. Returns whether HiGHS raised no error."""
-        highs, count, steps = self._highs, len(self._cost), min(self._steps, most)
+        highs, count = self._highs, len(self._cost)
         highs.clearSolver()
         highs.setOptionValue("presolve", presolve)
         highs.setOptionValue("simplex_strategy", method)
-        highs.setOptionValue("simplex_iteration_limit", steps)
         highs.changeColsCost(count, np.arange(count, dtype=np.int32), self._cost)
         if start is not None:
             highs.setBasis(start)
-        for _ in range(0, most, steps):
-            if highs.run() == highspy.HighsStatus.kError:
-                return False
-            if highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
-                break
-        return True
+        # A run that is stopped and resumed again and again may never end, so there are two at most.
+        if not self._is_large or most <= _LEAST_STEPS:
+            highs.setOptionValue("simplex_iteration_limit", min(most, self._moment))
+            status = highs.run()
+            if most <= self._moment or highs.getModelStatus() != _AT_LIMIT:
+                return bool(status != highspy.HighsStatus.kError)
+        from impprob.polyhedra.interrupting import run_aside
+
+        highs.setOptionValue("simplex_iteration_limit", most)
+        return bool(run_aside(highs) != highspy.HighsStatus.kError)
 
     def _basis(self) -> Basis | None:
         highs, width = self._highs, len(self._columns)

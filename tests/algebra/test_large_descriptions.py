@@ -9,6 +9,7 @@ import pytest
 import impprob as ip
 from impprob import P, io
 from impprob.core.runs import Runs
+from impprob.models.constraints import Constraints
 
 
 def centre(size):
@@ -127,3 +128,31 @@ def test_a_large_table_without_runs_is_refused():
     said = [P(ip.Frame(range(size)).event(set(range(0, size, 2)))) >= 0.1] * 6000
     with pytest.raises(ip.LimitError, match="60,000,000 entries"):
         ip.CredalSet(range(size), said)
+
+
+def test_components_keep_their_own_orders_of_outcomes():
+    contour, evens = KINDS["possibility"](centre(SIZE)), frozenset(range(0, SIZE, 2))
+    revised = ip.jeffrey(contour, {evens: 0.3, frozenset(range(1, SIZE, 2)): 0.7})
+    assert isinstance(revised.constraints().polytope.rows, Runs)
+    why = revised.explain(GAMBLE)
+    assert why.verify()
+    assert why.value == revised.lower(GAMBLE)
+
+
+def test_judgements_on_a_wide_frame_read_as_their_definition():
+    frame = ip.Frame(range(3000))
+    late, middle = frame.between(2000, 2999), frame.between(700, 2400)
+    said = [
+        3 * P(2999, given=late) <= P(middle, given=late) / 7 + "1/5",
+        P({0, 8, 9}) - 2 == -P(~middle),
+    ]
+    expected = [
+        [
+            ((x <= 2400) * Fraction(1, 7) + Fraction(1, 5) - 3 * (x == 2999)) * (x >= 2000)
+            for x in frame
+        ],
+        [(x in (0, 8, 9)) - 2 + (not 700 <= x <= 2400) for x in frame],
+    ]
+    gambles = Constraints.from_judgements(frame, said * 10).gambles
+    assert isinstance(gambles.numerators, Runs)
+    assert [list(gambles[row].fractions()) for row in (18, 19)] == expected
