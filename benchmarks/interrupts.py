@@ -35,6 +35,11 @@ def highs():
     return lambda: ready.solve(rng.integers(99, size=1200))
 
 
+def falling():
+    said = ip.Assessment(range(40_000), [ip.P(k) >= ip.P(k + 1) for k in range(39_999)])
+    return said.natural_extension
+
+
 def pivots():
     ready = Simplex(*program(200))
     return lambda: ready.solve(rng.integers(99, size=200).tolist())
@@ -82,7 +87,7 @@ def command():
     return lambda: main(["run", "problem.toml"])
 
 
-JOBS = [highs, pivots, vertices, combination, cautious, proof, committee, workers, command]
+JOBS = [highs, falling, pivots, vertices, combination, cautious, proof, committee, workers, command]
 
 
 def interrupt(name, folder):

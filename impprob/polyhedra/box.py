@@ -8,7 +8,7 @@ from impprob.core import integers, matrix
 from impprob.core.integers import Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.rationals import Vector
-from impprob.polyhedra.certificates import Infeasibility, Optimum
+from impprob.polyhedra.certificates import Infeasibility, Optimum, spread
 
 _FEW = 32  # with at most this many rows or columns, a program is quick enough
 
@@ -37,19 +37,25 @@ class Box:
     """The points between ``low`` and ``high`` that add up to ``whole``."""
 
     def __init__(self, size: int, spikes: list[tuple[int, int, int]]) -> None:
-        # For each side and place: the tightest bound, its row, and by how much that row's entry
-        # stands out.
-        sides = [[(Fraction(end), -1, 1)] * size for end in (0, 1)]
+        # For each place and then each place again: the tightest bound below and above, its row,
+        # and by how much that row's entry stands out.
+        tightest: dict[int, tuple[Fraction, int, int]] = {}
         for row, (place, spike, rest) in enumerate(spikes):
             bound = Fraction(rest, rest - spike)  # where spike * p + rest * (1 - p) is 0
-            side = sides[spike < rest]
-            if bound > side[place][0] if spike > rest else bound < side[place][0]:
-                side[place] = bound, row, abs(spike - rest)
-        bounds, rows, gaps = zip(*sides[0], *sides[1], strict=True)
-        units = Vector.from_ratios((1, gap) for gap in gaps)
-        self.whole, self._units, self._rows = units.denominator, units.numerators, np.array(rows)
-        tops = [bound.numerator * (self.whole // bound.denominator) for bound in bounds]
-        ends = integers.widen(integers.pack(tops), max(map(abs, tops)) * (size + 1))
+            end = place + size * (is_cap := spike < rest)
+            old = tightest[end][0] if end in tightest else int(is_cap)
+            if bound < old if is_cap else bound > old:
+                tightest[end] = bound, row, abs(spike - rest)
+        units = Vector.from_ratios((1, gap) for _, _, gap in tightest.values())
+        self.whole, self._rows = units.denominator, np.full(2 * size, -1)
+        self._rows[list(tightest)] = [row for _, row, _ in tightest.values()]
+        self._units = spread(dict(zip(tightest, units.numerators.tolist(), strict=True)), 2 * size)
+        tops = [x.numerator * (self.whole // x.denominator) for x, _, _ in tightest.values()]
+        ends = integers.widen(
+            np.arange(2 * size) // size, max(map(abs, [self.whole, *tops])) * (size + 1)
+        )
+        ends *= self.whole
+        ends[list(tightest)] = tops
         self.low, self.high = ends[:size], ends[size:]
         self._clash = find_clash(self.low, self.high, self.whole)
         self.is_empty = bool(len(self._clash))
