@@ -55,4 +55,6 @@ def _newton_step(rows: Matrix, masses: FloatArray, slopes: FloatArray) -> Any:
     curvature = LinearOperator(
         (len(rows),) * 2, lambda x: rows @ (slopes * (x @ rows)), dtype=float
     )
-    return minres(curvature, rows @ masses, rtol=1e-12)[0]
+    with np.errstate(all="ignore"):  # far from the optimum the masses may be huge
+        step = minres(curvature, rows @ masses, rtol=1e-12)[0]
+    return step if np.isfinite(step).all() else 0

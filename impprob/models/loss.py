@@ -20,6 +20,7 @@ from impprob.core.integers import BoolArray, Indices
 from impprob.core.judgement import Judgement
 from impprob.core.rationals import Rows
 from impprob.core.reading import read_values
+from impprob.core.runs import Runs
 from impprob.core.tables import Prose, Table
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import layers
@@ -216,7 +217,9 @@ def _fewest_for_sure_loss(constraints: Constraints, rows: Indices) -> Indices:
     suspects = constraints.subset(rows)
     if (box := suspects.polytope.program().box) is not None:  # a box names none to spare
         return _staked(suspects, box.obstacle(), rows)
-    # One program serves every subset: each row gets a subsidy, which is free unless it is chosen.
+    if not isinstance(suspects.polytope.rows, Runs):
+        return _irreducible(partial(_sure_culprits, constraints), rows)
+    # One large program serves every subset: each row has a subsidy, which is free unless chosen.
     gains, owners = suspects.polytope.rows, np.append(rows, rows[suspects.equations])
     own, size = np.arange(len(gains)), gains.shape[1]
     subsidies = matrix.from_entries((len(own), len(own)), own, own, matrix.row_sizes(gains))
