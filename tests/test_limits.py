@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import impprob as ip
 from impprob import belief, continuous, threeway, verify, weak
@@ -160,3 +161,10 @@ def test_equality_heeds_the_names_of_variables(make):
     model = make(ip.Frame.product(x=[0, 1], y=[0, 1]))
     assert model == make(ip.Frame.product(x=[1, 0], y=[0, 1]))
     assert model != make(ip.Frame.product(y=[0, 1], x=[0, 1]))
+
+
+@pytest.mark.parametrize("spread", [stats.zipf(1.01), stats.zipf(2), stats.zipf(3)])
+def test_a_heavy_discrete_tail_is_refused_before_it_is_searched(monkeypatch, spread):
+    monkeypatch.delattr(stats.rv_discrete, "ppf")
+    with pytest.raises(ip.LimitError, match="spreads over"):
+        threeway.e_value(spread, 5)

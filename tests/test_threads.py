@@ -1,5 +1,6 @@
 """Objects that threads share, with cold caches, answer as they do alone."""
 
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -137,3 +138,13 @@ def test_threads_get_the_serial_answers(name):
     with ThreadPoolExecutor(THREADS) as pool:
         answers = list(pool.map(work, range(THREADS)))
     assert answers == [ask(alone, k) for k in range(THREADS)]
+
+
+def test_a_large_program_runs_in_a_thread_that_outlives_the_script():
+    script = (
+        "import threading, impprob as ip\n"
+        "said = ip.Assessment(range(4000), [ip.P(k) >= ip.P(k + 1) for k in range(3999)])\n"
+        "threading.Thread(target=lambda: print(said.upper(5))).start()"
+    )
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert ended.stdout.strip() == "1/6"

@@ -27,6 +27,7 @@ class System:
         """Require ``rows @ y + own @ z >= 0`` for some new ``z``. Returns where the rows stand."""
         own = np.zeros((len(rows), 0), dtype=np.int64) if own is None else own
         self._blocks.append((rows, self.width, own))
+        self._note_order(self.width, own)
         self.width, self.height = self.width + own.shape[1], self.height + len(rows)
         check_program(self.height, self.width)
         return slice(self.height - len(rows), self.height)
@@ -34,6 +35,9 @@ class System:
     def add_from(self, start: int, rows: Matrix) -> None:
         """`add` rows that are on some of the shared variables, from ``start`` on."""
         self.add(_padded(rows, start, self.variables))
+        self._note_order(start, rows)
+
+    def _note_order(self, start: int, rows: Matrix) -> None:
         if isinstance(rows, Runs) and rows.order is not None:
             self._orders.append((start, rows.order))
 

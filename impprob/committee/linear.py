@@ -91,10 +91,13 @@ class System:
             gaps = [self._row(one.polynomial) for one in excused]
             if (found := self._solved(self._strict + gaps)) is not None or not excused:
                 return found
-            # By convexity some gap is 0 at every point, so there only its excuse can hold.
-            tries = (self._solved([*self._strict, gap]) for gap in gaps)
-            stuck = next(at for at, point in enumerate(tries) if point is None)
-            self._weak.append([-x for x in self._row(excused.pop(stuck).unless)])
+            # A gap that the proof rests on is 0 at every point, so there only its excuse can hold.
+            first = len(self._weak) + len(self._strict)
+            stuck = [row - first for row in self.certificates[-1][0].multipliers if row >= first]
+            if not stuck:
+                return None
+            for at in sorted(stuck, reverse=True):
+                self._weak.append([-x for x in self._row(excused.pop(at).unless)])
 
     def least(self, top: Polynomial, bottom: Polynomial, floor: int) -> Fraction:
         """The infimum of a ratio that is at least ``floor``, where ``bottom`` is positive."""

@@ -25,6 +25,7 @@ from impprob.core.numbers import read_rng
 _SCAN = 2048
 _TAILS = 10.0 ** -np.arange(3.5, 15.5, 0.25)
 _MOST_VALUES = 10**7
+_TOO_SPREAD = f"the distribution spreads over more than {_MOST_VALUES:,} values; use its draws"
 _TINY = 1e-300  # closer to 0, some of SciPy's densities overflow
 
 
@@ -54,6 +55,8 @@ def from_distribution(
     if hasattr(distribution, "support") and hasattr(distribution, "cdf"):
         if np.ndim(distribution.support()[0]) or np.isnan(distribution.support()[0]):
             raise InputError("the distribution's parameters must be valid single numbers")
+        if hasattr(distribution, "pmf"):
+            _check_tail(distribution)
         if _is_discrete(distribution):
             return _enumerated(distribution, reference, names)
         return Univariate(distribution, reference, names)
@@ -80,8 +83,20 @@ def from_distribution(
 
 
 def _is_discrete(distribution: Any) -> bool:
+    if not hasattr(distribution, "logpdf"):
+        return True
     # SciPy's newer continuous distributions have a pmf too, which is 0.
     return hasattr(distribution, "pmf") and bool(distribution.pmf(distribution.median()) > 0)
+
+
+def _check_tail(distribution: Any) -> None:
+    """Refuse a heavy tail before SciPy searches it for a quantile, which can take all memory."""
+    first = float(distribution.support()[0])
+    if np.isfinite(first) and distribution.pmf(first) > _TAILS[-1]:
+        with np.errstate(all="ignore"):
+            far = distribution.pmf(first + 2 * _MOST_VALUES)
+        if far * _MOST_VALUES > _TAILS[-1]:
+            raise LimitError(_TOO_SPREAD)
 
 
 def _quantiles(distribution: Any) -> tuple[Any, Any, Any]:
@@ -94,10 +109,12 @@ def _quantiles(distribution: Any) -> tuple[Any, Any, Any]:
 def _enumerated(distribution: Any, reference: Any, names: Sequence[Any] | None) -> Posterior:
     below, above, _ = _quantiles(distribution)
     low, high = below(_TAILS[-1]), above(_TAILS[-1])
-    if not high - low < _MOST_VALUES:
+    if np.isnan(high - low):
         raise LimitError(
-            f"the distribution spreads over more than {_MOST_VALUES:,} values; use its draws"
+            "SciPy finds no quantiles for these parameters; use the distribution's draws"
         )
+    if high - low >= _MOST_VALUES:
+        raise LimitError(_TOO_SPREAD)
     listed = getattr(getattr(distribution, "dist", None), "xk", None)
     points = (
         np.arange(low, high + 1)

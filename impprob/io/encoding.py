@@ -179,11 +179,6 @@ def read_event(frame: Frame, value: Any) -> Event:
     return Event(frame, [frame.labels[position] for position in value])
 
 
-def check_numbers(count: int) -> None:
-    """Refuse, before writing them, more numbers than a file can hold."""
-    check_size(_LEAST_BYTES_PER_NUMBER * count)
-
-
 def write_judgements(frame: Frame, judgements: Sequence[Judgement]) -> list[dict[str, Any]]:
     """Both sides of each judgement, so that a bound stays a bound and a comparison a comparison."""
     terms = [term for one in judgements for side in (one.left, one.right) for term in side.terms]
@@ -191,7 +186,8 @@ def write_judgements(frame: Frame, judgements: Sequence[Judgement]) -> list[dict
     count = 0
     for _, ((symbol, subject, given, _),) in terms:
         count += len(frame.event(subject)) if symbol == "P" else len(frame)
-        check_numbers(count := count + (0 if given is None else len(frame.event(given))))
+        count += 0 if given is None else len(frame.event(given))
+        check_size(_LEAST_BYTES_PER_NUMBER * count)  # before any of it is written
     return [
         {
             "left": _write_side(frame, one.left),

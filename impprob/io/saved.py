@@ -17,13 +17,13 @@ from impprob.core import integers, matrix
 from impprob.core.errors import InputError, LimitError, NotRepresentableError, naming
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
+from impprob.core.matrix import Matrix
 from impprob.core.rationals import Rows, Vector
 from impprob.core.subsets import SetFunction
 from impprob.im import FiniteModel, ImpreciseModel, JointModel
 from impprob.io.cdd import Polyhedron
 from impprob.io.columns import as_data
 from impprob.io.encoding import (
-    check_numbers,
     fields,
     read_event,
     read_frame,
@@ -37,6 +37,7 @@ from impprob.io.encoding import (
     write_number,
     write_numbers,
 )
+from impprob.io.text import check_size
 from impprob.models import Capacity, CredalSet, Model, Pmf
 from impprob.models.constraints import Constraints
 
@@ -195,7 +196,7 @@ def _write_set(constraints: Constraints) -> dict[str, Any]:
             plain = Constraints(frame, constraints.gambles, equations=constraints.equations)
             judgements = plain.judgements
         return {"judgements": write_judgements(frame, judgements)}
-    check_numbers(points.size + constraints.polytope.rows.size)
+    check_size(_least_bytes(points) + _least_bytes(constraints.polytope.rows))
     points = matrix.dense(points)
     if not len(constraints):
         pmfs = Pmf.unchecked_rows(frame, points[(points != 0).any(axis=1)])
@@ -204,6 +205,13 @@ def _write_set(constraints: Constraints) -> dict[str, Any]:
         "generators": list(map(write_numbers, points.tolist())),
         "inequalities": list(map(write_numbers, matrix.dense(constraints.polytope.rows).tolist())),
     }
+
+
+def _least_bytes(table: Matrix) -> int:
+    """Each entry takes its digits, two quotes, a comma and a space."""
+    runs = matrix.as_runs(table)
+    digits = np.array([level.bit_length() * 3 // 10 or 1 for level in runs.levels.tolist()], int)
+    return int((runs.ends - runs.starts) @ (digits + 4))
 
 
 def _is_worded_by(constraints: Constraints) -> bool:

@@ -60,23 +60,23 @@ def _batches(
     frame: Frame, judgements: Sequence[Judgement]
 ) -> Iterator[tuple[list[_Bet], Indices | None]]:
     """Some bets at a time. On a wide frame they come with the outcomes at which any can change."""
-    size, whole = len(frame), frame.whole.mask
-    start = 1 if size >= _WIDE else whole
-    bets, changes, width = list[_Bet](), start, size
+    whole = frame.whole.mask
+    start = 1 if len(frame) >= _WIDE else whole
+    bets, changes = list[_Bet](), start
     for number, judgement in enumerate(judgements, start=1):
-        bets.append(bet := _bet(frame, judgement, number))
-        if changes != whole:
-            changes |= bet.terms.changes() & whole
-            width = changes.bit_count()
-        if len(bets) * width >= _BATCH or number == len(judgements):
-            is_coarse = 2 * width < size
-            yield (
-                bets,
-                np.flatnonzero(Event.from_mask(frame, changes).indicator) if is_coarse else None,
-            )
+        bet = _bet(frame, judgement, number)
+        own = whole if start == whole else start | bet.terms.changes() & whole
+        if bets and len(bets) * (changes | own).bit_count() >= _BATCH:
+            yield bets, _cuts(frame, changes)
             bets, changes = [], start
-    if not judgements:
-        yield [], None
+        bets.append(bet)
+        changes |= own
+    yield bets, _cuts(frame, changes) if bets else None
+
+
+def _cuts(frame: Frame, changes: int) -> Indices | None:
+    is_coarse = 2 * changes.bit_count() < len(frame)
+    return np.flatnonzero(Event.from_mask(frame, changes).indicator) if is_coarse else None
 
 
 def _gains(frame: Frame, bets: list[_Bet], cuts: Indices | None) -> CompactRows:

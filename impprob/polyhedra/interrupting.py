@@ -1,7 +1,7 @@
 """A long run of HiGHS that Ctrl-C can end. Python notices it only outside HiGHS's own code."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from typing import Any
 
 import highspy
@@ -10,27 +10,28 @@ _GLANCE = 0.1  # seconds; on Windows a wait without an end cannot be interrupted
 
 
 def run_aside(highs: Any) -> Any:
-    """``highs.run()`` on another thread. After an exception the instance must not be used again."""
-    is_abandoned = threading.Event()
+    """``highs.run()``, off the main thread. After an exception the instance must not be used."""
+    if threading.current_thread() is not threading.main_thread():
+        return highs.run()
+    is_abandoned, status = threading.Event(), Future[Any]()
 
     def look(event: Any) -> None:
         if is_abandoned.is_set():
             event.interrupt()
 
-    def run() -> Any:
-        highs.cbSimplexInterrupt.subscribe(look)
+    def run() -> None:
         try:
-            return highs.run()
-        finally:
-            highs.cbSimplexInterrupt.unsubscribe(look)
-            highspy.Highs.resetGlobalScheduler(False)  # it is this thread's own
+            status.set_result(highs.run())
+        except Exception as error:
+            status.set_exception(error)
+        highspy.Highs.resetGlobalScheduler(False)  # it is this thread's own
 
-    pool = ThreadPoolExecutor(1)
+    highs.cbSimplexInterrupt.subscribe(look)
     try:
-        future = pool.submit(run)
-        while not wait([future], _GLANCE).done:
+        threading.Thread(target=run).start()
+        while not wait([status], _GLANCE).done:
             pass
-        return future.result()
     finally:
         is_abandoned.set()
-        pool.shutdown(wait=False)
+    highs.cbSimplexInterrupt.unsubscribe(look)
+    return status.result()

@@ -156,3 +156,32 @@ def test_judgements_on_a_wide_frame_read_as_their_definition():
     gambles = Constraints.from_judgements(frame, said * 10).gambles
     assert isinstance(gambles.numerators, Runs)
     assert [list(gambles[row].fractions()) for row in (18, 19)] == expected
+
+
+def test_nested_events_in_two_orders_need_no_full_table():
+    size = 1200
+    heights = np.random.default_rng(0).permutation(size) + 1
+    one = ip.Possibility(range(size), [Fraction(int(x), size) for x in heights])
+    other = ip.Possibility(range(size), [Fraction(x + 1, size) for x in range(size)])
+    both = ip.intersection(one, other)
+    assert isinstance(both.constraints().polytope.rows, Runs)
+    why = both.explain(600, side="upper")
+    assert why.verify()
+    in_full = ip.CredalSet(range(size), [x.constraints().judgements for x in (one, other)])
+    assert why.value == in_full.upper(600)
+    # Each is all but sure of its own top outcome.
+    sharp = [[x if x == 1 else x / 3 for x in contour] for contour in (one, other)]
+    with pytest.raises(ip.SureLossError) as caught:
+        ip.intersection(*(ip.Possibility(range(size), values) for values in sharp))
+    assert caught.value.witness.verify()
+
+
+def test_one_dense_judgement_does_not_widen_those_before_it():
+    frame = ip.Frame(range(50_000))
+    said = [*(P(x) <= 0.1 for x in range(400)), ip.E(np.arange(50_000)) >= 1]
+    tracemalloc.start()
+    try:
+        Constraints.from_judgements(frame, said)
+        assert tracemalloc.get_traced_memory()[1] < 400 * 50_000  # an eighth of their table
+    finally:
+        tracemalloc.stop()
