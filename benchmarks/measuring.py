@@ -22,7 +22,7 @@ def best_times(*jobs, seconds=1.5, repeats=3):
 
 def duration(seconds):
     for unit, scale in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
-        if seconds >= scale or unit == "µs":
+        if seconds >= 0.9995 * scale or unit == "µs":
             return f"{seconds / scale:.3g} {unit}"
     raise AssertionError
 

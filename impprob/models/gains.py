@@ -17,6 +17,7 @@ from impprob.core.rationals import CompactRows, Rows
 from impprob.core.runs import Runs
 
 _WIDE, _BATCH = 2000, 2**18  # outcomes; entries
+_MOST_BETS = 256  # with more alive at once, the garbage collector takes much of the time
 
 
 class _Bet(NamedTuple):
@@ -66,7 +67,7 @@ def _batches(
     for number, judgement in enumerate(judgements, start=1):
         bet = _bet(frame, judgement, number)
         own = whole if start == whole else start | bet.terms.changes() & whole
-        if bets and len(bets) * (changes | own).bit_count() >= _BATCH:
+        if len(bets) >= _MOST_BETS or len(bets) * (changes | own).bit_count() >= _BATCH:
             yield bets, _cuts(frame, changes)
             bets, changes = [], start
         bets.append(bet)
