@@ -239,19 +239,19 @@ class _HeldGamble(OnFrame):
 
 def check_entries(rows: int, frame: Sized) -> None:
     """Refuse a table of constraints that is too large to hold."""
-    if rows * len(frame) > MAX_ENTRIES:
-        raise LimitError(
-            f"{counted(rows, 'constraint')} on {counted(len(frame), 'outcome')} exceed the limit of"
-            f" {MAX_ENTRIES:,} entries; merge outcomes that the judgements do not tell apart"
-        )
+    _check_size(rows, len(frame), "outcome", MAX_ENTRIES)
 
 
 def check_program(rows: int, variables: int) -> None:
     """Refuse a description whose programs take too long, even if it is sparse."""
-    if rows * variables > MAX_PROGRAM:
+    _check_size(rows, variables, "variable", MAX_PROGRAM)
+
+
+def _check_size(rows: int, columns: int, noun: str, most: int) -> None:
+    if rows * columns > most:
         raise LimitError(
-            f"{counted(rows, 'constraint')} on {counted(variables, 'variable')} exceed the limit of"
-            f" {MAX_PROGRAM:,} entries; merge outcomes that the judgements do not tell apart"
+            f"{counted(rows, 'constraint')} on {counted(columns, noun)} exceed the limit of"
+            f" {most:,} entries; merge outcomes that the judgements do not tell apart"
         )
 
 
