@@ -18,8 +18,8 @@ from scaling import problem
 
 import impprob as ip
 from impprob import im, verify
-from impprob.polyhedra import LinearProgram
-from impprob.polyhedra.simplex import Simplex
+from impprob.polyhedra import LinearProgram, simplex
+from impprob.polyhedra.corners import Tableau
 
 DELAY, PROMPT, PATIENCE = 1.5, 2, 12
 rng = np.random.default_rng(0)
@@ -32,7 +32,7 @@ def program(size):
 
 def highs():
     ready = LinearProgram(*program(1200))
-    return lambda: ready.solve(rng.integers(99, size=1200))
+    return lambda: simplex.solve(ready, rng.integers(99, size=1200))
 
 
 def falling():
@@ -41,8 +41,8 @@ def falling():
 
 
 def pivots():
-    ready = Simplex(*program(200))
-    return lambda: ready.solve(rng.integers(99, size=200).tolist())
+    ready = Tableau(*program(200))
+    return lambda: simplex.solve(ready, rng.integers(99, size=200).tolist())
 
 
 def vertices():

@@ -23,6 +23,21 @@ def hazards(centre):
     return ip.CredalSet(frame, said[:-1])
 
 
+def steady_hazards(centre):
+    frame, size = centre.frame, len(centre)
+    said = [P(k, given=frame.between(k, size)).between("0.1", "0.2") for k in range(size - 1)]
+    return ip.CredalSet(frame, said)
+
+
+def odds(centre):
+    said = [P(k, given={k, k + 1}).between("0.4", "0.6") for k in range(len(centre) - 1)]
+    return ip.CredalSet(centre.frame, said)
+
+
+def two_orders(centre):
+    return ip.intersection(ip.outer_consonant(centre), hazards(centre))
+
+
 def spread_masses(centre):
     size = len(centre)
     runs = {frozenset(range(k, min(k + 3, size))): 1 + k % 7 for k in range(size)}
@@ -41,6 +56,9 @@ KINDS = {
     "20 pmfs": lambda centre: hull(20, len(centre)),
     "10 judgements": judged,
     "hazards": hazards,
+    "two orders": two_orders,
+    "steady hazards": steady_hazards,
+    "odds": odds,
 }
 
 

@@ -153,7 +153,7 @@ def test_highs_runs_on_another_thread_and_stops_when_its_caller_has_left(monkeyp
     proposer, ended = highs.Proposer(np.vstack([rows + 1, np.ones(600, int)])), []
     proposer._is_large, run = True, highspy.Highs.run
     assert proposer.propose(rows[0] ** 2) is not None
-    assert proposer._is_optimal
+    assert proposer.is_optimal
     has_left, has_ended = threading.Event(), threading.Event()
 
     def late_run(solver):

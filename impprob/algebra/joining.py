@@ -15,7 +15,6 @@ from impprob.core.errors import InputError, LimitError, check_choice
 from impprob.core.frame import Frame
 from impprob.core.integers import IntArray
 from impprob.core.judgement import E
-from impprob.core.runs import Runs
 from impprob.models import CredalSet, Model, Pmf, Statement, Vacuous, as_model
 from impprob.models.constraints import Constraints, check_entries
 from impprob.models.recognition import checked_twin
@@ -23,7 +22,6 @@ from impprob.polyhedra import MAX_VERTICES, Infeasibility
 from impprob.polyhedra.certificates import spread
 
 _LIMITS = {"unknown": 5_000, "irrelevance": 0, "independence": 1_000, "strong": MAX_VERTICES}
-_LARGE = 10**6  # entries
 
 
 def product(kind: str, /, *, limit: int | None = None, **models: Model | Statement) -> Model:
@@ -110,8 +108,6 @@ def intersection(*models: Model | Statement) -> CredalSet:
     """
     parts = on_one_frame(models)
     frame = parts[0].frame
-    if _orders_clash([part.constraints() for part in parts]):
-        parts = list(map(_on_own_variables, parts))
     if all(part.constraints().mixing is None for part in parts):
         joined = Constraints.joined([part.constraints() for part in parts])
         return CredalSet.from_constraints(joined, checked_twin(joined))
@@ -142,22 +138,6 @@ def intersection(*models: Model | Statement) -> CredalSet:
             for gamble, part in zip(map(integers.primitive, gambles), parts, strict=True)
         ],
     )
-
-
-def _orders_clash(described: list[Constraints]) -> bool:
-    """Whether large rows on the masses have few runs only along different orders of them."""
-    tables = [one.polytope.rows for one in described if one.mixing is None]
-    orders = {
-        rows.places.tobytes()
-        for rows in tables
-        if isinstance(rows, Runs) and rows.size > _LARGE and matrix.exceptions(rows) is None
-    }
-    return len(orders) > 1 and all(one.conditions is None for one in described)
-
-
-def _on_own_variables(model: Model) -> Model:
-    described = model.constraints().with_mixing(model.frame, mixing_of(model))
-    return CredalSet.from_constraints(described, twin=model)
 
 
 def _auxiliary_count(model: Model) -> int:

@@ -4,10 +4,9 @@ import numpy as np
 
 from impprob.core import integers, matrix, products
 from impprob.core.frame import Frame
-from impprob.core.integers import Indices, IntArray
+from impprob.core.integers import IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.rationals import CompactRows
-from impprob.core.runs import Runs
 from impprob.models import Model
 from impprob.models.constraints import Constraints, check_program
 
@@ -20,14 +19,11 @@ class System:
         # For each requirement: its rows on the shared variables, and on its own from an offset.
         self._blocks: list[tuple[Matrix, int, Matrix]] = []
         self.height = 0
-        # Where variables start whose rows need an order of their own, and that order.
-        self._orders: list[tuple[int, Indices]] = []
 
     def add(self, rows: Matrix, own: Matrix | None = None) -> slice:
         """Require ``rows @ y + own @ z >= 0`` for some new ``z``. Returns where the rows stand."""
         own = np.zeros((len(rows), 0), dtype=np.int64) if own is None else own
         self._blocks.append((rows, self.width, own))
-        self._note_order(self.width, own)
         self.width, self.height = self.width + own.shape[1], self.height + len(rows)
         check_program(self.height, self.width)
         return slice(self.height - len(rows), self.height)
@@ -35,11 +31,6 @@ class System:
     def add_from(self, start: int, rows: Matrix) -> None:
         """`add` rows that are on some of the shared variables, from ``start`` on."""
         self.add(_padded(rows, start, self.variables))
-        self._note_order(start, rows)
-
-    def _note_order(self, start: int, rows: Matrix) -> None:
-        if isinstance(rows, Runs) and rows.order is not None:
-            self._orders.append((start, rows.order))
 
     def require(self, model: Model, masses: Matrix) -> slice:
         """Require that ``masses @ y`` be a multiple of a member."""
@@ -60,10 +51,7 @@ class System:
             matrix.beside([shared, _padded(own, offset - self.variables, extra)])
             for shared, offset, own in self._blocks
         ]
-        order = np.arange(self.width)
-        for start, own_order in self._orders:
-            order[start : start + len(own_order)] = start + own_order
-        return matrix.stack(blocks, order if self._orders else None)
+        return matrix.stack(blocks)
 
     def constraints(self, frame: Frame, mixing: Matrix | None = None) -> Constraints:
         """The pmfs that the shared variables stand for; by default they are its masses."""

@@ -1,7 +1,6 @@
 """Exact work on a matrix in either form: `Runs` if it is large and has few, else a full table."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from impprob.core import integers
 from impprob.core.integers import Indices, IntArray
+from impprob.core.joining import side_by_side, stacked
 from impprob.core.runs import MAX_ENTRIES, Runs, check_held, spans
 
 Matrix: TypeAlias = NDArray[Any] | Runs
@@ -109,16 +109,9 @@ def rows_of(table: Matrix, rows: slice) -> NDArray[Any]:
     return dense(table.take(np.arange(rows.start, rows.stop), 0))
 
 
-def stack(tables: Sequence[Matrix], order: Indices | None = None) -> Matrix:
-    """One matrix below another. ``order`` is one of the columns in which all have few runs."""
-    held = [table for table in tables if isinstance(table, Runs)]
-    if len(tables) < 2 or all(runs.order is None for runs in held):
-        return _joined(tables, 0)
-    if order is None:
-        # The part with most to lose by another order has its way.
-        chosen = max(held, key=lambda one: count_nonzero(by_row(np.not_equal, one, usual(one))))
-        order = np.argsort(chosen.places)
-    return _joined([_in_order(table, order) for table in tables], 0).take(np.argsort(order), 1)
+def stack(tables: Sequence[Matrix]) -> Matrix:
+    """One matrix below another."""
+    return _joined(tables, 0)
 
 
 def beside(tables: Sequence[Matrix]) -> Matrix:
@@ -132,35 +125,11 @@ def _joined(tables: Sequence[Matrix], axis: int) -> Matrix:
     size = sum(table.size for table in tables)
     if size < _LARGE:
         return np.concatenate(list(map(dense, tables)), axis)
-    tables, order = [table for table in tables if table.size], None
+    tables = [table for table in tables if table.size]
     if not are_few(sum(map(_count_runs, tables)), size):
         check_held(size)
         return np.concatenate(list(map(dense, tables)), axis)
-    parts = list(map(as_runs, tables))
-    offsets = np.cumsum([0, *(part.shape[axis] for part in parts)]).tolist()
-    placed = list(zip(parts, offsets, strict=False))
-    rows = np.concatenate([part.rows + (0 if axis else offset) for part, offset in placed])
-    starts = np.concatenate([part.starts + (offset if axis else 0) for part, offset in placed])
-    levels, reading = (
-        np.concatenate([part.levels for part in parts]),
-        np.argsort(rows, kind="stable"),
-    )
-    if axis:
-        order = np.argsort(np.concatenate([part.places + offset for part, offset in placed]))
-    shape = (len(parts[0]), offsets[-1]) if axis else (offsets[-1], parts[0].shape[1])
-    return Runs.tidied(shape, rows[reading], starts[reading], levels[reading]).with_order(order)
-
-
-def _in_order(table: Matrix, order: Indices) -> Matrix:
-    """The columns in this order, as a matrix that has no order of its own."""
-    moved = table.take(order, 1)
-    if not isinstance(moved, Runs) or moved.order is None:
-        return moved
-    if (listed := exceptions(moved)) is None:
-        return from_parts(len(moved), moved.shape[1], partial(rows_of, moved))
-    (rows, columns, values), width = listed, moved.shape[1]
-    starts = np.where(columns < width, columns, 0)
-    return Runs.summed(moved.shape, rows, starts, np.minimum(columns + 1, width), values)
+    return (side_by_side if axis else stacked)(list(map(as_runs, tables)))
 
 
 def by_row(function: Callable[..., Any], table: Matrix, *values: NDArray[Any]) -> Matrix:
@@ -192,18 +161,12 @@ def unit_scaled(table: Matrix) -> Matrix:
 
 def usual(table: Matrix) -> NDArray[Any]:
     """For each row, a value that at least half of its entries have, or else 0."""
-    height, width = table.shape
     if isinstance(table, Runs):
-        order = np.argsort(table.levels, kind="stable")
-        order = order[np.argsort(table.rows[order], kind="stable")]
-        lengths, halves = table.ends - table.starts, np.arange(height) * width + width // 2
-        middle = table.levels[order[np.searchsorted(np.cumsum(lengths[order]), halves, "right")]]
-        counts = np.bincount(table.rows, lengths * (table.levels == middle[table.rows]), height)
-    else:
-        sample = table[:, :: 1 + width // _SAMPLE]
-        middle = np.partition(sample, sample.shape[1] // 2, axis=1)[:, sample.shape[1] // 2]
-        counts = np.count_nonzero(table == middle[:, None], axis=1)
-    return np.where(2 * counts >= width, middle, 0)
+        return table.usual()
+    sample = table[:, :: 1 + table.shape[1] // _SAMPLE]
+    middle = np.partition(sample, sample.shape[1] // 2, axis=1)[:, sample.shape[1] // 2]
+    counts = np.count_nonzero(table == middle[:, None], axis=1)
+    return np.where(2 * counts >= table.shape[1], middle, 0)
 
 
 def count_nonzero(table: Matrix) -> int:
@@ -219,8 +182,8 @@ def entries(table: Matrix) -> tuple[Indices, Indices, NDArray[Any]]:
         rows, columns = np.nonzero(table)
         return rows, columns, table[rows, columns]
     used = np.flatnonzero(table.levels)
-    owners, places = spans(table.starts[used], table.ends[used])
-    columns = places if table.order is None else table.order[places]
+    owners, places = spans(*(bounds[used] for bounds in table.stretches))
+    columns = places if table.orders is None else table.orders.ravel()[places]
     return table.rows[used[owners]], columns, table.levels[used[owners]]
 
 
@@ -255,6 +218,6 @@ def dot(left: Matrix, right: Matrix) -> Any:
     other = integers.widen(other, sizes * left.shape[-1])
     if other.ndim == 1:
         return runs @ other if is_left else other @ runs
-    pieces = slices(other.shape[is_left], max(len(runs.levels), *runs.shape))
+    pieces = slices(other.shape[is_left], max(len(runs.levels), runs.columns.size))
     found = [runs @ other[:, one] if is_left else other[one] @ runs for one in pieces]
     return np.concatenate(found, axis=int(is_left))

@@ -41,9 +41,9 @@ def _picking_product(left: Runs, right: Runs) -> Matrix | None:
 
 def _sparse_product(left: Runs, right: Runs) -> Runs | None:
     """The product, if each row on the left has one value in all but a few places."""
-    if (listed := matrix.exceptions(left)) is None:
+    if len(right.columns) > 1 or (listed := matrix.exceptions(left)) is None:
         return None
-    (rows, chosen, factors), by_place = listed, right.with_order(None)
+    (rows, chosen, factors), by_place = listed, right.with_orders(None)
     height, (inner, width) = len(left), right.shape
     # The usual value goes with the sum of the rows on the right, which becomes one more of them.
     sources = matrix.as_runs(
@@ -54,21 +54,22 @@ def _sparse_product(left: Runs, right: Runs) -> Runs | None:
     terms = sources.take(chosen, 0)
     values = integers.times(terms.levels, factors[terms.rows])
     found = Runs.summed((height, width), rows[terms.rows], terms.starts, terms.ends, values)
-    return found.with_order(right.order)
+    return found.with_orders(right.orders)
 
 
 def scaled_columns(table: Matrix, factors: IntArray) -> Matrix:
     """Each column times its factor."""
     if isinstance(table, Runs):
         # A run that is not 0 is cut wherever the factor changes.
-        cuts = Runs.of(factors[np.argsort(table.places)][None])
-        firsts = np.searchsorted(cuts.starts, table.starts, "right") - 1
-        ends = np.where(table.levels != 0, np.searchsorted(cuts.starts, table.ends), firsts + 1)
-        if matrix.are_few(int((ends - firsts).sum()), table.size):
-            old, cut = spans(firsts, ends)
-            starts = np.maximum(table.starts[old], cuts.starts[cut])
+        cuts, (starts, ends) = Runs.of(factors[table.columns].reshape(1, -1)), table.stretches
+        firsts = np.searchsorted(cuts.starts, starts, "right") - 1
+        lasts = np.where(table.levels != 0, np.searchsorted(cuts.starts, ends), firsts + 1)
+        if matrix.are_few(int((lasts - firsts).sum()), table.size):
+            old, cut = spans(firsts, lasts)
+            starts = table.starts[old] + np.maximum(cuts.starts[cut] - starts[old], 0)
             levels = integers.times(table.levels[old], cuts.levels[cut])
-            return Runs.tidied(table.shape, table.rows[old], starts, levels).with_order(table.order)
+            found = Runs.tidied(table.shape, table.rows[old], starts, levels)
+            return found.with_orders(table.orders, table.choices)
     return integers.times(matrix.dense(table), factors)
 
 
@@ -76,10 +77,13 @@ def has_equal_columns(table: Matrix, twins: Indices) -> bool:
     """Whether each column equals the one that ``twins`` names for it."""
     if not isinstance(table, Runs):
         return bool(np.array_equal(table, table.take(twins, 1)))
-    own, size = table.places, len(twins)
-    places, signs = np.array([own, own[twins]]), np.array([[1], [-1]])
-    gaps = matrix.from_spans((size, size), places, own, own + 1, signs)
-    return not matrix.count_nonzero(product(table.with_order(None), gaps))
+    size, signs = len(twins), np.array([[1], [-1]])
+    for _, group in table.by_order():
+        own = group.places[0]
+        gaps = matrix.from_spans((size, size), np.array([own, own[twins]]), own, own + 1, signs)
+        if matrix.count_nonzero(product(group.with_orders(None), gaps)):
+            return False
+    return True
 
 
 def alike_columns(table: Matrix) -> Iterator[Indices]:

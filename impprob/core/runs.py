@@ -2,6 +2,7 @@
 
 Bounds on outcomes, on stretches of them and on hazards have two or three runs, however many
 outcomes there are. So have bounds on nested events, if the columns are taken in a suitable order.
+Rows that come from different models may need different orders.
 """
 
 from functools import cached_property
@@ -20,9 +21,10 @@ MAX_ENTRIES = 50_000_000
 class Runs:
     """From place ``starts[k]`` to the next start, row ``rows[k]`` has the entry ``levels[k]``.
 
-    The runs are in reading order, and each row's first starts at 0. ``order`` has the column at
-    each place, unless that is the place itself. Whatever this shares with an array means the same
-    here, so ``@`` is as safe from overflow as the kind of its operands.
+    The runs are in reading order, and each row's first starts at 0. Row ``r`` has the column
+    ``orders[choices[r], p]`` at place ``p``, or, with no ``orders``, column ``p``. Whatever this
+    shares with an array means the same here, so ``@`` is as safe from overflow as the kind of its
+    operands.
     """
 
     __array_ufunc__ = None  # so that an array on the left of @ defers
@@ -34,10 +36,12 @@ class Runs:
         rows: Indices,
         starts: Indices,
         levels: NDArray[Any],
-        order: Indices | None = None,
+        orders: Indices | None = None,
+        choices: Indices | None = None,
     ) -> None:
         self.shape, self.rows, self.starts, self.levels = shape, rows, starts, levels
-        self.order = order
+        self.orders = orders
+        self.choices = np.zeros(shape[0], dtype=np.intp) if choices is None else choices
         self.size = shape[0] * shape[1]
         levels.setflags(write=False)
 
@@ -88,19 +92,54 @@ class Runs:
         return np.append(np.flatnonzero(self.starts == 0), len(self.starts))
 
     @cached_property
-    def places(self) -> Indices:
-        """The place of each column."""
-        return np.arange(self.shape[1]) if self.order is None else np.argsort(self.order)
+    def columns(self) -> Indices:
+        """For each order, the column at each place."""
+        return np.arange(self.shape[1])[None] if self.orders is None else self.orders
 
-    def with_order(self, order: Indices | None) -> "Runs":
-        """The same runs, with other columns at their places."""
-        if order is not None and np.all(order[1:] > order[:-1]):
-            order = None
-        return Runs(self.shape, self.rows, self.starts, self.levels, order)
+    @cached_property
+    def places(self) -> Indices:
+        """For each order, the place of each column, counting on from one order to the next."""
+        found = np.empty_like(self.columns)
+        np.put_along_axis(found, self.columns, np.arange(found.size).reshape(found.shape), 1)
+        return found
+
+    @cached_property
+    def stretches(self) -> tuple[Indices, Indices]:
+        """The start and the end of each run, counted as in `places`."""
+        if len(self.columns) == 1:
+            return self.starts, self.ends
+        offsets = self.choices[self.rows] * self.shape[1]
+        return self.starts + offsets, self.ends + offsets
+
+    def with_orders(self, orders: Indices | None, choices: Indices | None = None) -> "Runs":
+        """The same runs, with other columns at their places. Unused orders are dropped."""
+        if orders is not None and len(orders) > 1 and choices is not None:
+            used, choices = np.unique(choices, return_inverse=True)
+            orders = orders[used]
+        if orders is not None and np.all(orders[:, 1:] > orders[:, :-1]):
+            orders = choices = None
+        return Runs(self.shape, self.rows, self.starts, self.levels, orders, choices)
 
     def with_levels(self, levels: NDArray[Any]) -> "Runs":
         """The same runs, with other entries."""
-        return Runs(self.shape, self.rows, self.starts, levels, self.order)
+        return Runs(self.shape, self.rows, self.starts, levels, self.orders, self.choices)
+
+    def by_order(self) -> list[tuple[Indices, "Runs"]]:
+        """For each order, the numbers of the rows that follow it, and those rows."""
+        if len(self.columns) == 1:
+            return [(np.arange(len(self)), self)]
+        groups = (np.flatnonzero(self.choices == choice) for choice in range(len(self.columns)))
+        return [(rows, self.take(rows, 0)) for rows in groups]
+
+    def usual(self) -> NDArray[Any]:
+        """For each row, a value that at least half of its entries have, or else 0."""
+        (height, width), lengths = self.shape, self.ends - self.starts
+        order = np.argsort(self.levels, kind="stable")
+        order = order[np.argsort(self.rows[order], kind="stable")]
+        halves = np.arange(height) * width + width // 2
+        middle = self.levels[order[np.searchsorted(np.cumsum(lengths[order]), halves, "right")]]
+        counts = np.bincount(self.rows, lengths * (self.levels == middle[self.rows]), height)
+        return np.where(2 * counts >= width, middle, 0)
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -111,55 +150,57 @@ class Runs:
     def __getitem__(self, row: int) -> NDArray[Any]:
         row = range(len(self))[row]
         own = slice(*self.firsts[row : row + 2])
-        return self._by_column(self.levels[own].repeat(self.ends[own] - self.starts[own]))
+        by_place: NDArray[Any] = self.levels[own].repeat(self.ends[own] - self.starts[own])
+        if self.orders is None:
+            return by_place
+        return by_place.take(self.places[self.choices[row]] % self.shape[1])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Runs, (self.shape, self.rows, self.starts, self.levels, self.order)
-
-    def _by_column(self, by_place: NDArray[Any]) -> NDArray[Any]:
-        return by_place if self.order is None else by_place.take(self.places, -1)
+        choices = None if self.orders is None else self.choices
+        return Runs, (self.shape, self.rows, self.starts, self.levels, self.orders, choices)
 
     def dense(self) -> NDArray[Any]:
         """The full table."""
         check_held(self.size)
-        return self._by_column(self.levels.repeat(self.ends - self.starts).reshape(self.shape))
+        table = self.levels.repeat(self.ends - self.starts).reshape(self.shape)
+        for choice in range(0 if self.orders is None else len(self.orders)):
+            rows = self.choices == choice
+            table[rows] = table[rows].take(self.places[choice] % self.shape[1], 1)
+        return table
 
     def take(self, positions: Any, axis: int) -> "Runs":
         """Some rows or columns."""
         positions = np.asarray(positions, dtype=np.intp)
         if axis:
-            order = np.argsort(places := self.places[positions], kind="stable")
-            starts, shape = np.searchsorted(places[order], self.starts), (len(self), len(order))
-            return Runs.tidied(shape, self.rows, starts, self.levels).with_order(order)
+            places, shape = self.places[:, positions], (len(self), len(positions))
+            orders = np.argsort(places, kind="stable")
+            starts = np.searchsorted(np.sort(places).ravel(), self.stretches[0])
+            starts -= self.choices[self.rows] * len(positions)
+            found = Runs.tidied(shape, self.rows, starts, self.levels)
+            return found.with_orders(orders, self.choices)
         rows, chosen = spans(self.firsts[positions], self.firsts[positions + 1])
-        shape = len(positions), self.shape[1]
-        return Runs(shape, rows, self.starts[chosen], self.levels[chosen], self.order)
-
-    def steps(self) -> tuple[Indices, Indices, NDArray[Any]]:
-        """The row, place and value of each entry less the one before it, where that is not 0.
-
-        With ``z[j] = sum(y[order][j:])``, the product with ``y`` is that of these with ``z``.
-        """
-        levels = self.levels
-        if levels.dtype.kind != "f":
-            levels = integers.widen(levels, 2 * integers.magnitude(levels))
-        values = levels - np.where(self.starts > 0, np.roll(levels, 1), 0)
-        kept = values != 0
-        return self.rows[kept], self.starts[kept], values[kept]
+        found = Runs(
+            (len(positions), self.shape[1]), rows, self.starts[chosen], self.levels[chosen]
+        )
+        return found.with_orders(self.orders, self.choices[positions])
 
     def __matmul__(self, right: NDArray[Any]) -> NDArray[Any]:
-        sums = np.zeros((len(right) + 1, *right.shape[1:]), dtype=right.dtype)
-        np.cumsum(right if self.order is None else right[self.order], axis=0, out=sums[1:])
-        terms = ((sums[self.ends] - sums[self.starts]).T * self.levels).T
+        (starts, ends), by_place = self.stretches, right
+        if self.orders is not None:
+            by_place = right[self.orders.ravel()]
+        sums = np.zeros((len(by_place) + 1, *right.shape[1:]), dtype=right.dtype)
+        np.cumsum(by_place, axis=0, out=sums[1:])
+        terms = ((sums[ends] - sums[starts]).T * self.levels).T
         return np.add.reduceat(terms, self.firsts[:-1])
 
     def __rmatmul__(self, left: NDArray[Any]) -> NDArray[Any]:
-        used = np.flatnonzero(self.levels)
+        (starts, ends), used = self.stretches, np.flatnonzero(self.levels)
         terms = (left[..., self.rows[used]] * self.levels[used]).T
-        steps = np.zeros((self.shape[1] + 1, *left.shape[:-1]), dtype=terms.dtype)
-        np.add.at(steps, self.starts[used], terms)
-        np.subtract.at(steps, self.ends[used], terms)
-        return self._by_column(np.cumsum(steps[:-1], axis=0).T)
+        steps = np.zeros((self.columns.size + 1, *left.shape[:-1]), dtype=terms.dtype)
+        np.add.at(steps, starts[used], terms)
+        np.subtract.at(steps, ends[used], terms)
+        by_place = np.cumsum(steps[:-1], axis=0)
+        return (by_place if self.orders is None else by_place[self.places].sum(axis=0)).T
 
 
 def check_held(count: int) -> None:

@@ -1,6 +1,6 @@
 """Results of ``min cost @ y`` with ``rows @ y >= 0``, ``y >= 0`` and ``weights @ y == 1``."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -24,13 +24,15 @@ class Optimum:
     """The least value, with a primal and a dual certificate. Both list non-zero entries only.
 
     A multiple of ``support`` is feasible and attains ``numerator / denominator``, and
-    ``denominator * cost - numerator * weights >= multipliers @ rows`` in every column.
+    ``denominator * cost - numerator * weights >= multipliers @ rows`` in every column. ``basis``
+    is where pivots found it, if they did.
     """
 
     numerator: int
     denominator: int
     support: dict[int, int]
     multipliers: dict[int, int]
+    basis: Basis | None = field(default=None, compare=False, repr=False)
 
     @property
     def value(self) -> Fraction:

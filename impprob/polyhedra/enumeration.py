@@ -126,7 +126,7 @@ def _cuts(rows: Matrix) -> Iterator[IntArray]:
 def _keys(rows: Matrix) -> Iterator[tuple[Any, ...]]:
     if not isinstance(rows, Runs):
         return map(tuple, rows.tolist())
-    runs = list(zip(rows.starts.tolist(), rows.levels.tolist(), strict=True))
+    runs = list(zip(rows.stretches[0].tolist(), rows.levels.tolist(), strict=True))
     return (tuple(runs[first:end]) for first, end in pairwise(rows.firsts.tolist()))
 
 

@@ -1,7 +1,6 @@
 """HiGHS proposes a basis in floats. Nothing that it says is trusted."""
 
-import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import highspy
 import numpy as np
@@ -11,7 +10,8 @@ from impprob.core.integers import FloatArray, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.runs import Runs
 from impprob.polyhedra.certificates import Basis
-from impprob.polyhedra.layout import lay_out
+from impprob.polyhedra.layout import Layout, lay_out
+from impprob.polyhedra.zooming import View
 
 _OPTIONS: dict[str, float | str] = {
     "output_flag": False,
@@ -22,10 +22,18 @@ _OPTIONS: dict[str, float | str] = {
 }
 _LEAST_STEPS, _MOST_STEPS, _WORK_PER_MOMENT = 50, 500_000, 4 * 10**8
 _ROW_WISE, _MINIMISE = 2, 1
-_DUAL, _PRIMAL, _DEVEX = 1, 4, 1
+_DUAL, _PRIMAL = 1, 4
+_EDGES, _ANY, _DEVEX = "simplex_dual_edge_weight_strategy", -1, 1
 _AT_LIMIT = highspy.HighsModelStatus.kIterationLimit
 _LEAST_BOUNDS, _FILL = 200, 20
-_MOST_ROOM, _MOST_PRICE = 40, 20  # in bits; HiGHS takes far larger bounds as infinite
+
+
+class Reached(NamedTuple):
+    """Where a run ended. ``values`` has the columns and then the rows, unless it went wrong."""
+
+    basis: Basis | None
+    values: FloatArray | None
+    steps: int
 
 
 class Proposer:
@@ -36,7 +44,7 @@ class Proposer:
 
         With a ``typical`` cost, every other starts from the optimum for that, which is found once.
         """
-        self._layout = layout = lay_out(table)
+        self.layout = layout = lay_out(table)
         self._height, width, links = len(table), len(layout.weights), layout.links
         self._positive = layout.weights > 1e-9
         self._columns = np.arange(width, dtype=np.int32)
@@ -48,86 +56,94 @@ class Proposer:
         fill = _FILL * sum(table.shape) if isinstance(table, Runs) else table.size // 10
         self._moment = max(_LEAST_STEPS, _WORK_PER_MOMENT // (len(layout.rows) + fill))
         self._is_large = self._moment < sum(table.shape)
-        self._load(np.zeros(width), layout.lower)
+        self._load(layout, np.zeros(width))
         self._is_shifted = False
-        self._start: Any = None
+        self._start = self._statuses(Basis([], [])) if links else None
         self._home: Any = None
         # Presolve makes bounds of rows with one entry, and then one step can move past them all.
         is_single = np.bincount(layout.rows, minlength=self._height) == 1
         self._is_boxed = not links and is_single.sum() >= max(_LEAST_BOUNDS, 0.9 * self._height)
-        if links:
-            # The tail sums start in the basis and, being free, never leave it.
-            bound, basic = highspy.HighsBasisStatus.kLower, highspy.HighsBasisStatus.kBasic
-            self._start = highspy.HighsBasis()
-            self._start.col_status = [bound] * width + [basic] * links
-            self._start.row_status = [basic] * self._height + [bound] * links
-            self._start.alien = False
-        if links > _LEAST_BOUNDS:
-            # Exact edge weights for that start take quadratic time, with no way to interrupt.
-            self._highs.setOptionValue("simplex_dual_edge_weight_strategy", _DEVEX)
+        # Exact edge weights for a large basis take quadratic time, with no way to interrupt.
+        self._edges = _DEVEX if links > _LEAST_BOUNDS else _ANY
+        if self._edges != _ANY:
+            self._highs.setOptionValue(_EDGES, self._edges)
         if typical is not None:
             self.propose(typical)
-            self._home = self._highs.getBasis() if self._is_optimal else None
+            self._home = self._highs.getBasis() if self.is_optimal else None
 
     def propose(self, cost: IntArray) -> Basis | None:
         """The basis at which HiGHS stops, or None if it has no usable one.
 
         No start depends on the last cost, so neither does the answer.
         """
-        scales, weights = self._layout.scales, self._layout.weights
+        scales, weights = self.layout.scales, self.layout.weights
         scaled = integers.unit_scaled(cost if scales is None else integers.times(cost, scales))
         # With no negative cost the first basis is dual feasible.
         scaled -= (scaled[self._positive] / weights[self._positive]).min() * weights
         if self._is_shifted:
-            self._load(np.zeros(len(scaled)), self._layout.lower)
+            self._load(self.layout, np.zeros(len(scaled)))
         self._cost, self._is_shifted = scaled, False
         # From home most costs need few steps, but at a degenerate point these may stall.
         is_far = self._is_boxed and np.count_nonzero(cost[1:] != cost[:-1]) > _LEAST_STEPS
         if self._home is not None and not is_far:
             most = _LEAST_STEPS if self._is_boxed else len(scaled)
-            if self._run(self._home, _PRIMAL, most) and self._is_optimal:
+            if self._run(self._home, _PRIMAL, most) and self.is_optimal:
                 return self._basis()
-        if self._is_boxed and self._run(None, _DUAL, _MOST_STEPS, "on") and self._is_optimal:
+        if self._is_boxed and self._run(None, _DUAL, _MOST_STEPS, "on") and self.is_optimal:
             return self._basis()
         return self._basis() if self._run(self._start) else None
 
     @property
-    def _is_optimal(self) -> bool:
+    def is_optimal(self) -> bool:
+        """Whether HiGHS takes its last run to have reached the optimum."""
         return bool(self._highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)
 
     def solution(self, cost: IntArray) -> tuple[FloatArray, FloatArray] | None:
         """The point and the multipliers of the proposal for a cost, if the numbers are short."""
-        layout, count = self._layout, self._height - 1
+        layout, count = self.layout, self._height - 1
         scales = np.ones(len(cost), dtype=np.int64) if layout.scales is None else layout.scales
         unit = integers.magnitude(cost := integers.times(cost, scales))
-        if object in (layout.sizes.dtype, cost.dtype) or not self._is_optimal:
+        if object in (layout.sizes.dtype, cost.dtype) or not self.is_optimal:
             return None
         found = self._highs.getSolution()
         prices = np.array(found.row_dual[:count]) * unit / layout.sizes[:-1]
         return np.array(found.col_value[: len(cost)]) * scales / layout.sizes[-1], prices
 
-    def refine(self, slacks: list[Any], prices: list[Any] | None) -> Basis | None:
-        """Go on from the last basis, which is wrong by less than floats show.
+    def explore(
+        self, view: View, basis: Basis | None, most: int, *, is_primal: bool = False
+    ) -> Reached:
+        """Take up to so many steps in a view, from this basis or else from the last."""
+        highs = self._highs
+        start = highs.getBasis() if basis is None else self._statuses(basis)
+        self._load(view.layout, view.least)
+        self._cost, self._is_shifted = view.cost, True
+        highs.setOptionValue(_EDGES, _DEVEX)
+        is_sound = self._run(start, _PRIMAL if is_primal else _DUAL, most)
+        highs.setOptionValue(_EDGES, self._edges)
+        if not is_sound:
+            return Reached(None, None, most)
+        found, steps = highs.getSolution(), highs.getInfo().simplex_iteration_count
+        values = np.array(found.col_value[: len(view.least)] + found.row_value[: self._height - 1])
+        is_usable = self.is_optimal or highs.getModelStatus() == _AT_LIMIT
+        return Reached(self._basis(), values if is_usable else None, steps)
 
-        ``slacks`` are the exact values of the bounds and the rows there, and ``prices`` what each
-        costs, if all are met. HiGHS gets the same program as seen from there, magnified until the
-        worst fault is 1.
-        """
-        width, layout = len(self._columns), self._layout
-        units = np.array([math.log2(unit) for unit in layout.units()])
-        if prices is not None:
-            shown = _magnified(prices, units, _MOST_PRICE)
-            factors = np.append(shown[width:], np.zeros(1 + layout.links))
-            self._cost = layout.combine(factors)
-            self._cost[:width] += shown[:width]
-        room = _magnified(slacks, -units, _MOST_ROOM)
-        basis, self._is_shifted = self._highs.getBasis(), True
-        self._load(-room[:width], np.append(-room[width:], np.zeros(1 + layout.links)))
-        return self._basis() if self._run(basis) else None
+    def _statuses(self, basis: Basis) -> Any:
+        """The basis as HiGHS takes it. The tail sums are in it and, being free, never leave it."""
+        bound, basic = highspy.HighsBasisStatus.kLower, highspy.HighsBasisStatus.kBasic
+        links = self.layout.links
+        columns = [bound] * len(self._columns) + [basic] * links
+        rows = [basic] * self._height + [bound] * links
+        for column in basis.support:
+            columns[column] = basic
+        for row in [*basis.tight, self._height - 1] if basis.support else []:
+            rows[row] = bound
+        found = highspy.HighsBasis()
+        found.col_status, found.row_status, found.alien = columns, rows, False
+        return found
 
-    def _load(self, least: FloatArray, lower: FloatArray) -> None:
-        """Hand over the matrix, with these lower bounds on its columns and on its rows."""
-        layout, upper = self._layout, lower.copy()
+    def _load(self, layout: Layout, least: FloatArray) -> None:
+        """Hand over the rows, and these lower bounds on the columns."""
+        self._loaded, upper = layout, layout.lower.copy()
         upper[: self._height - 1] = np.inf
         count = len(least) + layout.links
         self._highs.passModel(
@@ -140,7 +156,7 @@ class Proposer:
             np.zeros(count),
             np.append(least, np.full(layout.links, -np.inf)),
             np.full(count, np.inf),
-            lower,
+            layout.lower,
             upper,
             np.searchsorted(layout.rows, np.arange(len(upper) + 1)).astype(np.int32),
             layout.columns.astype(np.int32),
@@ -184,7 +200,7 @@ class Proposer:
         if highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible:
             status, has_ray, found = highs.getDualRay()
             if status == highspy.HighsStatus.kOk and has_ray:
-                ray, shares = found[: self._height], self._layout.combine(found)
+                ray, shares = found[: self._height], self._loaded.combine(found)
         if not is_tight[-1]:
             # The normalisation must be in the block, so a tight row makes way for it.
             is_tight[np.where(is_tight, np.abs(ray), -1).argmax()] = False
@@ -195,11 +211,3 @@ class Proposer:
             suspect = int(np.abs(np.append(basics, (ray * ~is_tight)[:-1])).argmax())
         tight = np.flatnonzero(is_tight[:-1]).tolist()
         return Basis(support.tolist(), tight, suspect) if len(support) == len(tight) + 1 else None
-
-
-def _magnified(values: list[Any], log_units: FloatArray, most: int) -> FloatArray:
-    """Multiples of the values in their units: the least is -1, or else the greatest is 1."""
-    signs = np.array([(value > 0) - (value < 0) for value in values])
-    sizes = np.array([math.log2(abs(int(value)) or 1) for value in values]) + log_units
-    reference = sizes[signs < 0 if signs.min() < 0 else signs > 0].max()
-    return signs * np.exp2(np.minimum(sizes - reference, most))  # type: ignore[no-any-return]

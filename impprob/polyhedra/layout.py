@@ -10,8 +10,9 @@ from impprob.core import integers, matrix, products
 from impprob.core.integers import BoolArray, FloatArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.runs import Runs, spans
+from impprob.polyhedra.links import SHORT, linked
 
-_SMALL, _SAMPLES, _SHORT = 1e-5, 32, 4
+_SMALL, _SAMPLES = 1e-5, 32
 _COARSE = 14  # bits
 _SAVING = 12  # by what factor links must cut the entries
 
@@ -20,7 +21,7 @@ class Layout(NamedTuple):
     """The entries that are not zero, row by row, and each row's lower bound.
 
     The program's own rows and columns come first, with the normalisation last of those rows. Then
-    come ``links`` free columns, which are some tail sums of the others, and an equation for each.
+    come the free columns and the equations of any links, with ``chains`` as in `Linked`.
     Each of the program's columns was multiplied by its entry in ``scales``, if there are any, and
     then each of its rows divided by its entry in ``sizes``.
     """
@@ -32,7 +33,12 @@ class Layout(NamedTuple):
     weights: FloatArray
     sizes: IntArray
     scales: IntArray | None = None
-    links: int = 0
+    chains: Indices = np.zeros(0, dtype=np.intp)
+
+    @property
+    def links(self) -> int:
+        """How many links there are."""
+        return len(self.chains)
 
     def combine(self, factors: FloatArray) -> FloatArray:
         """The sum of the rows, each times its factor."""
@@ -55,6 +61,9 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
         # A bound on an event is mostly one repeated value; moving that to the right-hand side
         # leaves a sparse row.
         lower[:-1] = -matrix.usual(scaled)[:-1]
+        if isinstance(table, Runs):
+            # But a bet that is called off on a long stretch may be on a very rare event.
+            lower[table.rows[(table.levels == 0) & (table.ends - table.starts > SHORT)]] = 0
         scaled = matrix.by_row(np.add, scaled, lower)
     lower[-1] = 1
     is_settled = is_uniform or scales is not None
@@ -66,10 +75,10 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
         scales = integers.pack([1 << round(shift) for shift in (shifts - shifts.min()).tolist()])
         return lay_out(products.scaled_columns(table, scales), scales)
     if isinstance(scaled, Runs):
-        rows, columns, values, links = _linked(scaled)
+        rows, columns, values, chains = linked(scaled, len(table) - 1)
         if len(rows) <= matrix.count_nonzero(scaled) // _SAVING:
-            lower = np.append(lower, np.zeros(links))
-            return Layout(rows, columns, values, lower, weights, sizes, scales, links)
+            lower = np.append(lower, np.zeros(len(chains)))
+            return Layout(rows, columns, values, lower, weights, sizes, scales, chains)
     return Layout(*matrix.entries(scaled), lower, weights, sizes, scales)
 
 
@@ -83,37 +92,11 @@ def _sample(table: Matrix) -> tuple[Indices, Indices, IntArray]:
     if not isinstance(table, Runs) or stride == 1:
         return matrix.entries(table)
     used = np.flatnonzero(table.levels)
-    starts, lengths = table.starts[used], (table.ends - table.starts)[used]
+    starts, lengths = table.stretches[0][used], (table.ends - table.starts)[used]
     offsets = (table.rows[used] - starts) % stride % lengths
     owners, numbers = spans(0 * starts, -((offsets - lengths) // stride))
-    columns = np.argsort(table.places)[(starts + offsets)[owners] + stride * numbers]
+    columns = table.columns.ravel()[(starts + offsets)[owners] + stride * numbers]
     return table.rows[used[owners]], columns, table.levels[used[owners]]
-
-
-def _linked(table: Runs) -> tuple[Indices, Indices, FloatArray, int]:
-    """The entries when long runs are written with tail sums, and how many of those it takes."""
-    (height, width), count = table.shape, len(table.levels)
-    # A short run stands out from the long one before it, or else from the one after it.
-    is_long = (table.ends - table.starts > _SHORT) & (table.rows < height - 1)
-    before = np.maximum.accumulate(np.where(is_long, np.arange(count), -1))
-    after = np.minimum.accumulate(np.where(is_long, np.arange(count), count)[::-1])[::-1]
-    nearest = np.where(before >= table.firsts[table.rows], before, after)
-    ground = np.append(table.levels, 0)[nearest] * (nearest < table.firsts[table.rows + 1])
-    rows, places, steps = table.with_levels(ground).steps()
-    cuts, tails = np.unique(places, return_inverse=True)
-    # Link k reads: the sum from cut k to the next, - z[k] + z[k + 1] == 0. The last has no next z.
-    owners, links = np.searchsorted(cuts, table.places, "right") - 1, np.arange(len(cuts))
-    summed = np.flatnonzero(owners >= 0)
-    parts: tuple[Any, ...] = (
-        matrix.entries(table.with_levels(table.levels - ground)),
-        (rows, width + tails, steps),
-        (height + owners[summed], summed, np.ones(len(summed))),
-        (height + links, width + links, -np.ones(len(cuts))),
-        (height + links[:-1], width + links[1:], np.ones(len(links[1:]))),
-    )
-    rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
-    order = np.argsort(rows, kind="stable")
-    return rows[order], columns[order], values[order], len(cuts)
 
 
 def _column_shifts(

@@ -12,12 +12,12 @@ from impprob.core.integers import IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.runs import Runs
 from impprob.polyhedra.box import Box
-from impprob.polyhedra.certificates import Infeasibility, Optimum
+from impprob.polyhedra.certificates import Basis, Infeasibility, Optimum
 from impprob.polyhedra.guessing import guess
 
 if TYPE_CHECKING:
+    from impprob.polyhedra.corners import Tableau
     from impprob.polyhedra.highs import Proposer
-    from impprob.polyhedra.simplex import Simplex
 
 # With so few rows or columns, and not many of the other, exact pivots beat starting HiGHS.
 _FEW, _MANY = 4, 128
@@ -41,14 +41,15 @@ class LinearProgram:
             raise InputError("the weights of a program must be at least 0, and not all 0")
         self.rows, self.weights, self._typical = rows, weights, typical
         self._unweighted = [column for column, weight in enumerate(listed) if not weight]
+        self._is_uneven = min(listed) < max(listed)
         self.box = Box.of(rows) if min(listed) == max(listed) == 1 else None
         self._idle: list[Proposer] = []
 
     @cached_property
-    def _simplex(self) -> "Simplex":
-        from impprob.polyhedra.simplex import Simplex
+    def _tableau(self) -> "Tableau":
+        from impprob.polyhedra.corners import Tableau
 
-        return Simplex(self.rows, self.weights)
+        return Tableau(self.rows, self.weights)
 
     def solve(self, cost: IntArray) -> Optimum | Infeasibility:
         """The optimum or the proof that there is no feasible point, each with its certificate."""
@@ -58,18 +59,51 @@ class LinearProgram:
         if any(listed[column] < 0 for column in self._unweighted):
             raise InputError("a cost must not be negative where the weight is 0")
         if not len(self.rows) or (min(self.rows.shape) <= _FEW and max(self.rows.shape) <= _MANY):
-            return self._simplex.solve(listed)
+            return self._pivot(listed)
         proposer = self._borrow()
         basis = proposer.propose(cost)
-        floats = proposer.solution(cost) if self._is_stepped else None
-        guessed = floats and guess(self.rows, self.weights, cost, *floats)
-        found = guessed or self._simplex.solve(listed, basis, proposer.refine)
+        found: Optimum | Infeasibility | None = None
+        if self._is_stepped and (floats := proposer.solution(cost)):
+            found = guess(self.rows, self.weights, cost, *floats)
+        elif self._is_uneven and not proposer.is_optimal:
+            found = self._solve_from_heaviest(listed, basis, proposer)
+        result = found or self._pivot(listed, basis, proposer)
         self._idle.append(proposer)
-        return found
+        return result
+
+    def _pivot(
+        self, cost: list[int], basis: Basis | None = None, proposer: "Proposer | None" = None
+    ) -> Optimum | Infeasibility:
+        from impprob.polyhedra import simplex
+
+        if proposer is None:
+            return simplex.solve(self._tableau, cost)
+        from impprob.polyhedra.refinement import Refinement
+
+        return simplex.solve(self._tableau, cost, basis, Refinement(proposer, cost))
+
+    def _solve_from_heaviest(
+        self, cost: list[int], basis: Basis | None, proposer: "Proposer"
+    ) -> Optimum | Infeasibility:
+        """For when HiGHS gave up, as it does if the weights are on a very rare event."""
+        from impprob.polyhedra.simplex import attempt
+
+        if found := attempt(self._tableau, cost, basis):
+            return found
+        if isinstance(heaviest := self._heaviest, Optimum) and heaviest.numerator:
+            return self._pivot(cost, heaviest.basis, proposer)
+        return Infeasibility(heaviest.multipliers)
+
+    @cached_property
+    def _heaviest(self) -> Optimum | Infeasibility:
+        """The point of most weight among those that add up to 1."""
+        even = LinearProgram(self.rows, np.ones(len(self.weights), dtype=np.int64))
+        proposer, cost = even._borrow(), -self.weights
+        return even._pivot(cost.tolist(), proposer.propose(cost), proposer)
 
     @property
     def _is_stepped(self) -> bool:
-        return isinstance(self._simplex.table, Runs)
+        return isinstance(self._tableau.table, Runs)
 
     def find_point(self) -> Optimum | Infeasibility:
         """Any feasible point, or the proof that there is none."""
@@ -82,7 +116,7 @@ class LinearProgram:
         except IndexError:
             from impprob.polyhedra.highs import Proposer
 
-            return Proposer(self._simplex.table, self._typical if self._is_stepped else None)
+            return Proposer(self._tableau.table, self._typical if self._is_stepped else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return LinearProgram, (self.rows, self.weights, self._typical)

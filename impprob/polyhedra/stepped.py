@@ -1,16 +1,19 @@
-"""Exact products and solutions for `Runs`, whose steps are a sparse matrix on the tail sums."""
+"""Exact products and solutions for `Runs`, which are sparse once they are `linked`."""
 
 import heapq
+import operator
 from typing import Any, NamedTuple
 
+import numpy as np
 from flint import fmpq, fmpq_mat
 
 from impprob.core import integers, matrix
 from impprob.core.matrix import Matrix
 from impprob.core.runs import Runs
+from impprob.polyhedra.links import linked
 from impprob.polyhedra.matrices import Square, Table
 
-_LEAST_SQUARE = 64**2
+_LEAST_SQUARE, _LEAST_REST = 64**2, 3
 _DENSE_SPEEDUP = 200  # of one update in FLINT's dense solver over one here
 
 
@@ -55,79 +58,84 @@ class _Pivot(NamedTuple):
 
 
 class SteppedSquare:
-    """A `Square` that eliminates with its shortest rows, and leaves a dense rest to FLINT."""
+    """A `Square` that eliminates with its shortest rows, and leaves a dense rest to FLINT.
+
+    The rest has the long denominator. Both solutions go on in multiples of that, since reducing
+    long fractions would take most of the time.
+    """
 
     def __init__(self, runs: Runs) -> None:
-        self._size = size = len(runs)
-        self._places = runs.places.tolist()
+        *entries, chains = linked(runs, len(runs))
+        self._size, self._padding = len(runs), [0] * len(chains)
+        size = self._size + len(chains)
         rows: dict[int, dict[int, Any]] = {row: {} for row in range(size)}
         users: dict[int, set[int]] = {column: set() for column in range(size)}
-        for row, column, value in zip(*(part.tolist() for part in runs.steps()), strict=True):
+        for row, column, value in zip(*(part.tolist() for part in entries), strict=True):
             rows[row][column] = fmpq(value)
             users[column].add(row)
         self._pivots = _eliminate(rows, users)
         self._rows, self._columns = list(rows), list(users)
+        is_left = np.isin(entries[0], self._rows)
+        self._originals = list(zip(*(part[is_left].tolist() for part in entries), strict=True))
         cleared = [_whole([row.get(column, 0) for column in users]) for row in rows.values()]
         self._scales = [scale for _, scale in cleared]
-        entries = integers.pack([list(map(int, row)) for row, _ in cleared])
-        self._rest = Square(entries) if rows else None
+        self._rest = Square(integers.pack([list(map(int, row)) for row, _ in cleared]))
 
     def solve(self, targets: list[Any]) -> tuple[list[Any], Any]:
         """``matrix @ solution == scale * targets``."""
-        targets, tails = list(targets), [fmpq()] * self._size
+        targets = [*targets, *self._padding]
         for pivot in self._pivots:
             if target := targets[pivot.row]:
                 for row, multiple in pivot.multiples:
                     targets[row] -= multiple * target
-        if self._rest is not None:
-            scaled = zip(self._rows, self._scales, strict=True)
-            tops, bottom = _whole([targets[row] * scale for row, scale in scaled])
-            solution, scale = self._rest.solve(tops)
-            # The rest has the long denominator. Multiplying by it spares reducing at each step.
-            for column, entry in zip(self._columns, solution, strict=True):
-                tails[column] = fmpq(entry)
-            unit = scale * bottom
-        else:
-            unit = 1
+        scaled = zip(self._rows, self._scales, strict=True)
+        tops, bottom = _whole([targets[row] * scale for row, scale in scaled])
+        solution, scale = self._rest.solve(tops)
+        found, unit = [fmpq()] * len(targets), scale * bottom
+        for column, entry in zip(self._columns, solution, strict=True):
+            found[column] = fmpq(entry)
         for row, column, value, others, _ in reversed(self._pivots):
-            known = sum(entry * tails[other] for other, entry in others.items())
-            tails[column] = (unit * targets[row] - known) / value
-        whole, scale = _whole(tails)
-        whole.append(0)
-        return [whole[place] - whole[place + 1] for place in self._places], scale * unit
+            known = sum(entry * found[other] for other, entry in others.items())
+            found[column] = (unit * targets[row] - known) / value
+        whole, scale = _whole(found[: self._size])
+        return whole, scale * unit
 
     def solve_left(self, targets: list[Any]) -> tuple[list[Any], Any]:
         """``solution @ matrix == scale * targets``."""
-        steps = [0] * (self._size + 1)
-        for place, target in zip(self._places, targets, strict=True):
-            steps[place] += target
-            steps[place + 1] -= target
-        factors = [fmpq()] * self._size
-        for row, column, value, others, _ in self._pivots:
-            if factor := steps[column] / value:
-                factors[row] = factor
-                for other, entry in others.items():
-                    steps[other] -= factor * entry
-        if self._rest is not None:
-            tops, bottom = _whole([steps[column] for column in self._columns])
-            solution, scale = self._rest.solve_left(tops)
-            for row, entry, cleared in zip(self._rows, solution, self._scales, strict=True):
-                factors[row] = fmpq(entry * cleared)
-            unit = scale * bottom
-        else:
-            unit = 1
+        targets = [*targets, *self._padding]
+        remains = self._spend(targets)[1]
+        tops, bottom = _whole([remains[column] for column in self._columns])
+        solution, scale = self._rest.solve_left(tops)
+        late = dict(zip(self._rows, map(operator.mul, solution, self._scales), strict=True))
+        # The rest's rows come off as they were given, since elimination made their entries long.
+        unit = scale * bottom
+        targets = [unit * target for target in targets]
+        for row, column, entry in self._originals:
+            targets[column] -= late[row] * entry
+        factors = self._spend(targets)[0]
         for pivot in reversed(self._pivots):
-            lost = sum(multiple * factors[row] for row, multiple in pivot.multiples)
-            factors[pivot.row] = unit * factors[pivot.row] - lost
-        whole, scale = _whole(factors)
+            for row, multiple in pivot.multiples:
+                if factors[row]:
+                    factors[pivot.row] -= multiple * factors[row]
+        whole, scale = _whole([late.get(row, factors[row]) for row in range(self._size)])
         return whole, scale * unit
+
+    def _spend(self, targets: list[Any]) -> tuple[list[Any], list[Any]]:
+        """The factors on the pivots' rows that meet their columns' targets, and what remains."""
+        factors, remains = [0] * len(targets), list(targets)
+        for row, column, value, others, _ in self._pivots:
+            if remains[column]:
+                factors[row] = factor = remains[column] / value
+                for other, entry in others.items():
+                    remains[other] -= factor * entry
+        return factors, remains
 
 
 def _eliminate(rows: dict[int, dict[int, Any]], users: dict[int, set[int]]) -> list[_Pivot]:
     """Take out one row and one column at a time, while that costs less than keeping them."""
     queue, pivots = [(len(entries), row) for row, entries in rows.items()], []
     heapq.heapify(queue)
-    while queue:
+    while queue and len(rows) > _LEAST_REST:
         length, row = heapq.heappop(queue)
         if row not in rows or length != len(rows[row]):
             continue

@@ -28,10 +28,12 @@ def table(rng, height, width, unit):
 
 
 def runs(plain):
-    """The same matrix, with its columns held in one of several orders."""
-    seed = np.count_nonzero(plain) % 3
-    order = np.roll(np.arange(plain.shape[1]), seed)[:: -1 if seed == 1 else 1]
-    return Runs.of(integers.pack(plain[:, order])).with_order(order)
+    """The same matrix, with its rows held along one, two or three orders of the columns."""
+    seed, width = np.count_nonzero(plain), plain.shape[1]
+    orders = np.array([np.roll(np.arange(width), k)[:: -1 if k == 1 else 1] for k in range(3)])
+    choices = (seed + np.arange(len(plain)) % (1 + seed // 3 % 3)) % 3
+    by_place = np.take_along_axis(plain, orders[choices], 1)
+    return Runs.of(integers.pack(by_place)).with_orders(orders, choices)
 
 
 def same(found, expected):
@@ -90,9 +92,6 @@ def test_summaries_of_rows(seed, unit):
         listed = [(*place, entry) for place, entry in np.ndenumerate(plain) if entry]
         assert sorted(zip(*matrix.entries(held), strict=True)) == listed
         assert matrix.count_nonzero(held) == len(listed)
-    rows, places, values = runs(plain).steps()
-    summed = matrix.from_spans(plain.shape, rows, places, 11, values)
-    assert same(summed.take(runs(plain).places, 1), plain)
 
 
 @pytest.mark.parametrize("value", [3, 2**62, -(2**62)])

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from impprob.core import integers
-from impprob.polyhedra import LinearProgram, Optimum
-from impprob.polyhedra.simplex import Simplex
+from impprob.polyhedra import LinearProgram, Optimum, simplex
+from impprob.polyhedra.corners import Tableau
 
 SIZE = 36
 ONES = np.ones(SIZE, dtype=np.int64)
@@ -25,7 +25,10 @@ def test_a_sort_gives_what_pivots_give_with_both_certificates(slack, unit):
     rng = np.random.default_rng(len(slack))
     for spread in 1, 2, 2**62:
         rows, cost = bounds(rng, slack, unit), rng.integers(-spread, spread, SIZE)
-        program, expected = LinearProgram(rows, ONES), Simplex(rows, ONES).solve(cost.tolist())
+        program, expected = (
+            LinearProgram(rows, ONES),
+            simplex.solve(Tableau(rows, ONES), cost.tolist()),
+        )
         found = program.solve(cost)
         assert program.box.is_empty != isinstance(expected, Optimum)
         if isinstance(expected, Optimum):

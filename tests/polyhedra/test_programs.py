@@ -9,9 +9,17 @@ import pytest
 from hypothesis import given, strategies as st
 
 from impprob.core.integers import pack
-from impprob.polyhedra import Infeasibility, LinearProgram, Optimum, Points, Polytope, extreme_rays
+from impprob.polyhedra import (
+    Infeasibility,
+    LinearProgram,
+    Optimum,
+    Points,
+    Polytope,
+    extreme_rays,
+    simplex,
+)
 from impprob.polyhedra.certificates import Basis
-from impprob.polyhedra.simplex import Simplex
+from impprob.polyhedra.corners import Tableau
 from tests import oracles
 
 FAMILIES = ["plain", "events", "one point", "twins", "tilted", "long", "scaled", "barely empty"]
@@ -62,7 +70,7 @@ def test_small_programs_match_brute_force_from_any_basis(family, size, count, rn
         expected = oracles.lower(points, gamble.tolist(), weights.tolist())
         for found in (
             LinearProgram(rows, weights).solve(cost),
-            Simplex(rows, weights).solve(cost.tolist(), basis),
+            simplex.solve(Tableau(rows, weights), cost.tolist(), basis),
         ):
             if expected is None:
                 assert found.verify(rows, weights)
@@ -81,7 +89,7 @@ def test_highs_pivots_and_vertices_agree(family, seed):
     for cost in costs:
         proposed, pivoted = (
             LinearProgram(rows, ones).solve(cost),
-            Simplex(rows, ones).solve(cost.tolist()),
+            simplex.solve(Tableau(rows, ones), cost.tolist()),
         )
         if len(rays):
             assert proposed.value == pivoted.value == Points(rays).minimise(cost[None]).value(0)

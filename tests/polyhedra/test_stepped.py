@@ -8,6 +8,7 @@ from impprob.core import integers
 from impprob.core.runs import Runs
 from impprob.polyhedra import Infeasibility, LinearProgram, highs, layout, simplex, stepped
 from impprob.polyhedra.certificates import Basis
+from impprob.polyhedra.corners import Tableau
 from impprob.polyhedra.guessing import guess
 
 SIZE = 70
@@ -92,7 +93,7 @@ def test_refinement_spares_most_exact_pivots(monkeypatch):
     rows, ones, cost = hazards(200, 20, 40), np.ones(200, dtype=int), 1 * (np.arange(200) == 198)
     refined = LinearProgram(rows, ones).solve(cost)
     count, basis = len(blocks), highs.Proposer(np.vstack([rows, ones])).propose(cost)
-    assert simplex.Simplex(rows, ones).solve(cost.tolist(), basis).value == refined.value
+    assert simplex.solve(Tableau(rows, ones), cost.tolist(), basis).value == refined.value
     assert len(blocks) - count > 4 * count
 
 
@@ -109,7 +110,7 @@ def test_a_singular_basis_is_repaired_and_not_thrown_away(monkeypatch):
     monkeypatch.setattr(stepped, "square", lambda block: sizes.append(len(block)) or square(block))
     rows = hazards(30, 20, 40)[[*range(28), 27, 28]]
     start = Basis([*range(30)], [*range(29)])  # it holds one row twice
-    found = simplex.Simplex(rows, np.ones(30, dtype=int)).solve([1] * 29 + [0], start)
+    found = simplex.solve(Tableau(rows, np.ones(30, dtype=int)), [1] * 29 + [0], start)
     assert found.value == 1 - Fraction(4, 5) ** 29
     assert sizes[:2] == [30, 29]
 
