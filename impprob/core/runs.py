@@ -153,7 +153,8 @@ class Runs:
         by_place: NDArray[Any] = self.levels[own].repeat(self.ends[own] - self.starts[own])
         if self.orders is None:
             return by_place
-        return by_place.take(self.places[self.choices[row]] % self.shape[1])
+        places: Indices = self.places[self.choices[row]] % self.shape[1]
+        return by_place[places]
 
     def __reduce__(self) -> tuple[Any, ...]:
         choices = None if self.orders is None else self.choices

@@ -15,8 +15,8 @@ SHORT = 4  # entries
 class Linked(NamedTuple):
     """The entries that are not zero, row by row, with a further column and row for each link.
 
-    A link is the sum of the columns from some place to the end of an order, and its row, which
-    comes to 0, says so. ``chains`` has the number of each link's order.
+    A link is the sum of the columns from some place to the end of an order, read forwards or
+    backwards, and its row, which comes to 0, says so. ``chains`` numbers those readings.
     """
 
     rows: Indices
@@ -36,21 +36,27 @@ def linked(table: Runs, count: int) -> Linked:
     after = np.minimum.accumulate(np.where(is_long, np.arange(size), size)[::-1])[::-1]
     nearest = np.where(before >= table.firsts[table.rows], before, after)
     ground = np.append(levels, 0)[nearest] * (nearest < table.firsts[table.rows + 1])
-    steps = ground - np.where(table.starts > 0, np.roll(ground, 1), 0)
-    stepping = np.flatnonzero(steps)
-    cuts, tails = np.unique(table.stretches[0][stepping], return_inverse=True)
+    # A row on the first places alone is read backwards: as a difference it would drown in rounding.
+    is_head = ((ground[table.firsts[:-1]] != 0) & (ground[table.firsts[1:] - 1] == 0))[table.rows]
+    steps = ground - np.where(is_head, np.roll(ground, -1), np.roll(ground, 1) * (table.starts > 0))
+    stepping = np.flatnonzero((steps != 0) & ~(is_head & (table.ends == width)))
+    (starts, ends), order = table.stretches, table.columns.ravel()
+    order = np.append(order, order[::-1])
+    cuts, tails = np.unique(
+        np.where(is_head, len(order) - ends, starts)[stepping], return_inverse=True
+    )
     # Link k reads: the sum from cut k to the next, - z[k] + z[k + 1] == 0, within one order.
     chains, links = cuts // width, np.arange(len(cuts))
-    ends = np.minimum(np.append(cuts[1:], table.columns.size), (chains + 1) * width)
+    ends = np.minimum(np.append(cuts[1:], len(order)), (chains + 1) * width)
     owners, places = spans(cuts, ends[: len(cuts)])
     inner = np.flatnonzero(chains[1:] == chains[:-1])
     parts: tuple[Any, ...] = (
         matrix.entries(table.with_levels(levels - ground)),
         (table.rows[stepping], width + tails, steps[stepping]),
-        (height + owners, table.columns.ravel()[places], np.ones_like(owners)),
+        (height + owners, order[places], np.ones_like(owners)),
         (height + links, width + links, -np.ones_like(links)),
         (height + inner, width + inner + 1, np.ones_like(inner)),
     )
     rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
-    order = np.argsort(rows, kind="stable")
-    return Linked(rows[order], columns[order], values[order], chains)
+    reading = np.argsort(rows, kind="stable")
+    return Linked(rows[reading], columns[reading], values[reading], chains)

@@ -59,47 +59,53 @@ class LinearProgram:
         if any(listed[column] < 0 for column in self._unweighted):
             raise InputError("a cost must not be negative where the weight is 0")
         if not len(self.rows) or (min(self.rows.shape) <= _FEW and max(self.rows.shape) <= _MANY):
-            return self._pivot(listed)
+            from impprob.polyhedra import simplex
+
+            return simplex.solve(self._tableau, listed)
         proposer = self._borrow()
         basis = proposer.propose(cost)
-        found: Optimum | Infeasibility | None = None
-        if self._is_stepped and (floats := proposer.solution(cost)):
-            found = guess(self.rows, self.weights, cost, *floats)
-        elif self._is_uneven and not proposer.is_optimal:
-            found = self._solve_from_heaviest(listed, basis, proposer)
-        result = found or self._pivot(listed, basis, proposer)
+        floats = proposer.solution(cost) if self._is_stepped else None
+        guessed = floats and guess(self.rows, self.weights, cost, *floats)
+        found = guessed or self._check(listed, basis, proposer)
         self._idle.append(proposer)
-        return result
+        return found
 
-    def _pivot(
-        self, cost: list[int], basis: Basis | None = None, proposer: "Proposer | None" = None
-    ) -> Optimum | Infeasibility:
-        from impprob.polyhedra import simplex
-
-        if proposer is None:
-            return simplex.solve(self._tableau, cost)
-        from impprob.polyhedra.refinement import Refinement
-
-        return simplex.solve(self._tableau, cost, basis, Refinement(proposer, cost))
-
-    def _solve_from_heaviest(
+    def _check(
         self, cost: list[int], basis: Basis | None, proposer: "Proposer"
     ) -> Optimum | Infeasibility:
-        """For when HiGHS gave up, as it does if the weights are on a very rare event."""
-        from impprob.polyhedra.simplex import attempt
+        """The exact result, from a proposal."""
+        from impprob.polyhedra import corners, refinement, simplex
 
-        if found := attempt(self._tableau, cost, basis):
-            return found
-        if isinstance(heaviest := self._heaviest, Optimum) and heaviest.numerator:
-            return self._pivot(cost, heaviest.basis, proposer)
-        return Infeasibility(heaviest.multipliers)
+        refine = refinement.Refinement(proposer, cost)
+        corner = simplex.start(self._tableau, cost, basis)
+        if not self._is_uneven:
+            return simplex.finish(cost, corner, refine)
+        found = simplex.turn(cost, corner, refine if proposer.is_optimal else None)
+        if isinstance(found, corners.Corner) and min(found.slacks) < 0:
+            return self._solve_from_heaviest(cost)
+        return simplex.finish(cost, found, refine)
+
+    def _solve_from_heaviest(self, cost: list[int]) -> Optimum | Infeasibility:
+        """If the weights are on a very rare event, the rest of a point is too large for HiGHS.
+
+        It does better with the points scaled to add up to 1, which have the same bases.
+        """
+        from impprob.polyhedra import refinement, simplex
+
+        even, heaviest = self._heaviest
+        if isinstance(heaviest, Infeasibility) or not heaviest.numerator:
+            return Infeasibility(heaviest.multipliers)
+        refine = refinement.Refinement(proposer := even._borrow(), cost)
+        found = simplex.solve(self._tableau, cost, heaviest.basis, refine)
+        even._idle.append(proposer)
+        return found
 
     @cached_property
-    def _heaviest(self) -> Optimum | Infeasibility:
-        """The point of most weight among those that add up to 1."""
+    def _heaviest(self) -> tuple["LinearProgram", Optimum | Infeasibility]:
+        """The program with even weights, and its point with most of the weights here."""
         even = LinearProgram(self.rows, np.ones(len(self.weights), dtype=np.int64))
         proposer, cost = even._borrow(), -self.weights
-        return even._pivot(cost.tolist(), proposer.propose(cost), proposer)
+        return even, even._check(cost.tolist(), proposer.propose(cost), proposer)
 
     @property
     def _is_stepped(self) -> bool:

@@ -59,7 +59,7 @@ class Refinement:
         while view and (slices := slices - 1) >= 0:
             reached = self._proposer.explore(view, None if basis else corner.basis, stride)
             basis = reached.basis or basis
-            if reached.values is None:
+            if reached.basis is None or reached.values is None:
                 break
             is_cut = reached.steps >= stride
             # Masses may also grow from step to step, and then a long run leaves what floats hold.

@@ -8,38 +8,45 @@ from impprob.polyhedra.certificates import Basis, Infeasibility, Optimum
 from impprob.polyhedra.corners import Corner, Prices, Tableau
 
 Refine: TypeAlias = Callable[[Corner, Prices], tuple[Corner, Prices]]
+Progress: TypeAlias = Corner | Optimum | Infeasibility
 _PATIENCE = 4  # pivots
 
 
 def solve(
     tableau: Tableau, cost: list[int], basis: Basis | None = None, refine: Refine | None = None
 ) -> Optimum | Infeasibility:
-    """Solve from any basis, even a singular one, or else from the best single column.
+    """Solve from any basis, even a singular one, or else from the best single column."""
+    return finish(cost, start(tableau, cost, basis), refine)
 
-    ``refine`` takes turns with the pivots. They get twice as many each time, so they would end it
-    on their own.
-    """
-    found: Corner | Optimum | Infeasibility = tableau.corner(basis) or _best_column(tableau, cost)
+
+def start(tableau: Tableau, cost: list[int], basis: Basis | None) -> Corner:
+    """The corner of a basis, or else the optimum when the rows are ignored."""
+    if corner := tableau.corner(basis):
+        return corner
+    best = _least_ratio(cost, tableau.weights)
+    assert best is not None, "some weight is positive"
+    return Corner(tableau, Basis([best], []))
+
+
+def finish(cost: list[int], found: Progress, refine: Refine | None) -> Optimum | Infeasibility:
+    """Take turns to the end. Each has twice as many pivots, so these would end it on their own."""
     most = math.inf if refine is None else _PATIENCE
     while isinstance(found, Corner):
-        start = found, found.express(cost)
-        found, most = _pivot(cost, *(start if refine is None else refine(*start)), most), 2 * most
+        found, most = turn(cost, found, refine, most), 2 * most
     return found
 
 
-def attempt(
-    tableau: Tableau, cost: list[int], basis: Basis | None
-) -> Optimum | Infeasibility | None:
-    """The result, if a few pivots from this basis reach it."""
-    corner = tableau.corner(basis, repair=False)
-    found = corner and _pivot(cost, corner, corner.express(cost), _PATIENCE)
-    return None if isinstance(found, Corner) else found
+def turn(
+    cost: list[int], corner: Corner, refine: Refine | None, most: float = _PATIENCE
+) -> Progress:
+    """Refine, and then take up to so many pivots."""
+    prices = corner.express(cost)
+    if refine is not None:
+        corner, prices = refine(corner, prices)
+    return _pivot(cost, corner, prices, most)
 
 
-def _pivot(
-    cost: list[int], corner: Corner, prices: Prices, most: float
-) -> Corner | Optimum | Infeasibility:
-    """The result, or the corner after so many pivots."""
+def _pivot(cost: list[int], corner: Corner, prices: Prices, most: float) -> Progress:
     tableau, suspect, steps = corner.tableau, corner.basis.suspect, 0
     if min(corner.slacks) < 0:
         # Dual steps need prices that are not negative, so they work on a cost that has them.
@@ -74,13 +81,6 @@ def _pivot(
         {row: int(stakes[row]) for row in basis.tight if stakes[row]},
         basis,
     )
-
-
-def _best_column(tableau: Tableau, cost: list[int]) -> Corner:
-    """The optimum when the rows are ignored; its prices are never negative."""
-    best = _least_ratio(cost, tableau.weights)
-    assert best is not None, "some weight is positive"
-    return Corner(tableau, Basis([best], []))
 
 
 def _negative(tableau: Tableau, values: list[Any], steps: int) -> int | None:
