@@ -40,15 +40,15 @@ def awkward_bounds(rng):
 
 
 def stepped_bounds(rng):
-    """Bounds on outcomes, stretches and hazards, enough of them for the sparse routes."""
+    """Bounds on outcomes, stretches, hazards and odds, enough of them for the sparse routes."""
     size, fall = rng.randint(90, 170), rng.choice([1, 1, 2, 5])
     weights = [rng.randint(1, 9) * fall ** (size - at) for at in range(size)]
-    kinds, bounds = rng.sample(["outcome", "stretch", "hazard"], rng.randint(1, 3)), []
+    kinds, bounds = rng.sample(["outcome", "stretch", "hazard", "odds"], rng.randint(1, 3)), []
     slacks = rng.choice([[Fraction(1, 4)], [0, Fraction(1, 4)], [0, TINY], [*[TINY] * 9, -TINY]])
     unit = rng.choice([0, 10**4])  # prices that are rounded keep the solutions short
     for at in range(size - 1):
         kind = rng.choice(kinds)
-        given = range(at * (kind == "hazard"), size)
+        given = {"hazard": range(at, size), "odds": range(at, at + 2)}.get(kind, range(size))
         event = range(at, rng.randint(at + 1, size) if kind == "stretch" else at + 1)
         share = Fraction(sum(weights[x] for x in event), sum(weights[x] for x in given))
         for sign in rng.choice([[1], [-1], [1, -1]]):
@@ -67,7 +67,14 @@ def check_large(seed):
     if not verdict:
         return 0
     gambles = [*random_gambles(size, 1, rng), [Fraction(x == size - 2) for x in range(size)]]
-    explained = [said.natural_extension().explain(gamble) for gamble in gambles]
+    beliefs, heights = said.natural_extension(), rng.sample(range(1, size + 1), size)
+    if seed % 2:
+        # Nested events in another order, around one member so that some pmf is left.
+        member = beliefs.explain(heights).pmf
+        contour = ip.outer_consonant(member, order=heights)
+        beliefs = ip.intersection(beliefs, contour)
+        bounds += [([-(x <= top) for x in contour], -top) for top in contour]
+    explained = [beliefs.explain(gamble) for gamble in gambles]
     assert all(one.verify() for one in explained), seed
     assert [one.value for one in explained] == peers.cdd_lowers(size, bounds, gambles), seed
     return len(gambles)

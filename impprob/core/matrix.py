@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from impprob.core import integers
 from impprob.core.integers import Indices, IntArray
-from impprob.core.joining import side_by_side, stacked
 from impprob.core.runs import MAX_ENTRIES, Runs, check_held, spans
+from impprob.core.stacking import side_by_side, stacked
 
 Matrix: TypeAlias = NDArray[Any] | Runs
 

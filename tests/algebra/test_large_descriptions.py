@@ -176,6 +176,45 @@ def test_nested_events_in_two_orders_need_no_full_table():
     assert caught.value.witness.verify()
 
 
+def contour(size, seed):
+    heights = np.random.default_rng(seed).permutation(size) + 1
+    return ip.Possibility(range(size), [Fraction(int(x), size) for x in heights])
+
+
+def hazards(size):
+    frame = ip.Frame(range(size))
+    said = [P(k, given=frame.between(k, size)) <= Fraction(3, size - k + 2) for k in frame]
+    return ip.CredalSet(frame, said[:-1])
+
+
+def test_conditional_judgements_beside_other_orders_say_the_same():
+    parts = [contour(SIZE, 0), hazards(SIZE), contour(SIZE, 1)]
+    joint = ip.intersection(*parts)
+    assert len(joint.constraints().polytope.rows.orders) == 3
+    in_full = ip.CredalSet(range(SIZE), [part.constraints().judgements for part in parts])
+    for given in None, set(range(0, SIZE, 3)):
+        why = joint.explain(GAMBLE, given=given)
+        assert why.verify()
+        assert why.value == in_full.lower(GAMBLE, given=given)
+
+
+def test_memory_stays_small_along_several_orders():
+    size = 3000
+    parts = [contour(size, 0), hazards(size)]
+    ip.intersection(contour(SIZE, 0), hazards(SIZE))  # so that imports do not count
+    tracemalloc.start()
+    try:
+        ip.intersection(*parts).upper(0)
+        assert tracemalloc.get_traced_memory()[1] < 4 * size**2  # a quarter of their table
+    finally:
+        tracemalloc.stop()
+
+
+def test_models_on_variables_of_their_own_share_one_order():
+    hull = ip.convex_hull(*(contour(SIZE, seed) for seed in range(8)))
+    assert len(hull.constraints().polytope.rows.orders) == 1
+
+
 def test_one_dense_judgement_does_not_widen_those_before_it():
     frame = ip.Frame(range(50_000))
     said = [*(P(x) <= 0.1 for x in range(400)), ip.E(np.arange(50_000)) >= 1]

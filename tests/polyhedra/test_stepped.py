@@ -44,6 +44,20 @@ def test_solutions_meet_the_equations(seed):
         assert list(matrix.astype(object) @ plain(solution)) == [scale * x for x in targets]
 
 
+@pytest.mark.parametrize("count", [2, 3])
+def test_rows_along_several_orders_are_solved_together(count):
+    rng = np.random.default_rng(count)
+    orders = np.array([rng.permutation(SIZE) for _ in range(count)])
+    by_place, choices = mixed_rows(rng, SIZE, dense=1) + 1, np.arange(SIZE) % count
+    by_place += 10**4 * (orders[choices] == np.arange(SIZE)[:, None])  # so it is not singular
+    entries = np.take_along_axis(by_place, np.argsort(orders)[choices], 1).astype(object)
+    square = stepped.SteppedSquare(Runs.of(by_place).with_orders(orders, choices))
+    targets = rng.integers(-5, 6, SIZE).tolist()
+    for solve, matrix in (square.solve, entries), (square.solve_left, entries.T):
+        solution, scale = solve(targets)
+        assert list(matrix @ plain(solution)) == [scale * x for x in targets] != [0] * SIZE
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_singular_matrix_raises(seed):
     entries = mixed_rows(np.random.default_rng(seed), SIZE, dense=seed)

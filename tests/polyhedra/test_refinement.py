@@ -1,0 +1,80 @@
+"""Programs whose masses fall geometrically, far below what floats show."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from impprob.core.runs import Runs
+from impprob.polyhedra import Infeasibility, LinearProgram, stepped
+
+SIZE = 400
+PLACES, ONES = np.arange(SIZE), np.ones(SIZE, dtype=np.int64)
+OWN = np.eye(SIZE - 1, SIZE, dtype=np.int64)
+
+
+def shares(conditions, low, high):
+    """Each outcome but the last has between two percentages of its condition."""
+    return np.vstack([100 * OWN - low * conditions, high * conditions - 100 * OWN])
+
+
+def odds(low, high):
+    return shares(OWN + np.roll(OWN, 1, axis=1), low, high)
+
+
+def hazards(low, high):
+    return shares(np.cumsum(OWN, axis=1), low, high)
+
+
+@pytest.fixture
+def solve(monkeypatch):
+    """The least value, proved, and with far fewer exact solutions than pivots would take."""
+    blocks, square = [], stepped.square
+    monkeypatch.setattr(stepped, "square", lambda entries: blocks.append(1) or square(entries))
+
+    def least(rows, weights, cost):
+        blocks.clear()
+        found = LinearProgram(rows, weights).solve(cost)
+        assert found.verify(rows, weights, cost)
+        assert len(blocks) < SIZE // 6
+        return found.value
+
+    return least
+
+
+@pytest.mark.parametrize("start", [0, 200])
+@pytest.mark.parametrize(("low", "high"), [(40, 60), (60, 70)])
+def test_odds_of_neighbours(solve, low, high, start):
+    # The last outcome is least likely if each is as small beside the one before as it may be.
+    for sign, share in (1, high), (-1, low):
+        masses = [Fraction(100 - share, share) ** k for k in range(SIZE - start)]
+        found = solve(odds(low, high), 1 * (start <= PLACES), sign * (PLACES == SIZE - 1))
+        assert found == sign * masses[-1] / sum(masses)
+
+
+@pytest.mark.parametrize("start", [0, 200])
+@pytest.mark.parametrize("direction", [1, -1])
+def test_hazards_in_either_direction(solve, direction, start):
+    gamble = np.random.default_rng(start).integers(-99, 99, SIZE) * (start <= PLACES)
+    expected = Fraction(int(gamble[-1]))
+    for value in gamble[start:-1][::-1].tolist():
+        expected = min(Fraction(p, 100) * (value - expected) + expected for p in (20, 40))
+    program = hazards(20, 40), 1 * (start <= PLACES), gamble
+    assert solve(*(part[..., ::direction] for part in program)) == expected
+
+
+def test_an_impossible_condition_is_told_from_a_rare_one():
+    # Outcome 300 takes all that is left.
+    rows = np.vstack([hazards(20, 40)[np.tile(PLACES[:-1] < 300, 2)], -1 * (PLACES > 300)])
+    for start, is_possible in (300, True), (301, False):
+        weights = 1 * (start <= PLACES)
+        found = LinearProgram(rows, weights).find_point()
+        assert isinstance(found, Infeasibility) != is_possible
+        assert found.verify(rows, weights, *[0 * ONES] * is_possible)
+
+
+def test_a_program_answers_alike_after_refining():
+    program, costs = LinearProgram(Runs.of(odds(40, 60)), ONES, 0 * ONES), np.eye(SIZE, dtype=int)
+    first = program.solve(costs[150])
+    program.solve(costs[-1])
+    assert program.solve(costs[150]) == first
