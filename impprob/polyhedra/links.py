@@ -47,8 +47,8 @@ def linked(table: Runs, count: int) -> Linked:
     )
     # Link k reads: the sum from cut k to the next, - z[k] + z[k + 1] == 0, within one order.
     chains, links = cuts // width, np.arange(len(cuts))
-    ends = np.minimum(np.append(cuts[1:], len(order)), (chains + 1) * width)
-    owners, places = spans(cuts, ends[: len(cuts)])
+    limits = np.minimum(np.append(cuts[1:], len(order)), (chains + 1) * width)
+    owners, places = spans(cuts, limits[: len(cuts)])
     inner = np.flatnonzero(chains[1:] == chains[:-1])
     parts: tuple[Any, ...] = (
         matrix.entries(table.with_levels(levels - ground)),

@@ -105,7 +105,9 @@ class LinearProgram:
         """The program with even weights, and its point with most of the weights here."""
         even = LinearProgram(self.rows, np.ones(len(self.weights), dtype=np.int64))
         proposer, cost = even._borrow(), -self.weights
-        return even, even._check(cost.tolist(), proposer.propose(cost), proposer)
+        found = even._check(cost.tolist(), proposer.propose(cost), proposer)
+        even._idle.append(proposer)
+        return even, found
 
     @property
     def _is_stepped(self) -> bool:

@@ -1,78 +1,103 @@
 """Rounds of HiGHS on magnified faults, each of which may stand for many exact pivots."""
 
+from typing import Any
+
+from flint import fmpq
+
 from impprob.polyhedra.certificates import Basis
 from impprob.polyhedra.corners import Corner, Prices
 from impprob.polyhedra.highs import Proposer
 from impprob.polyhedra.zooming import View, closer, zoom
 
-_LEAST_SIZE, _MOST_IDLE = 12, 2
+_LEAST_SIZE = 12  # rows and columns
+_CREDIT, _MOST_CREDIT = 6, 16  # exact solutions
 _STRIDE, _LEAST_STRIDE = 32, 8  # steps
 _LOPSIDED = 30  # bits between the greatest mass and the least
 _CALM, _WILD = 1e3, 1e5  # a move, in multiples of the fault that caused it
 
 
 class Refinement:
-    """It serves one program and one cost. Nothing rests on it but speed."""
+    """It serves one program and one cost. Nothing rests on it but speed.
+
+    Each exact solution costs a credit, and a better corner earns one for each pivot that it spared.
+    """
 
     def __init__(self, proposer: Proposer, cost: list[int]) -> None:
         self._proposer, self._cost = proposer, cost
-        self._seen: set[int] = set()
-        self._stride = _STRIDE
+        self._credit, self._stride, self._tries_descent = 0, _STRIDE, True
 
     def __call__(self, corner: Corner, prices: Prices) -> tuple[Corner, Prices]:
-        """Go on until the corner is optimal, or seems impossible, or rounds stop paying."""
-        size, idle = min(corner.tableau.width, corner.tableau.height), 0
-        while size >= _LEAST_SIZE and corner.basis.suspect is None and idle <= _MOST_IDLE:
-            is_feasible = min(corner.slacks) >= 0
-            if (is_feasible and min(prices.each) >= 0) or not self._is_new(corner.basis, size):
+        """The best corner on the way, once one is optimal or the credit is spent."""
+        best, best_faults, self._credit = (corner, prices), _faults(corner, prices), _CREDIT
+        if min(corner.tableau.width, corner.tableau.height) < _LEAST_SIZE:
+            return best
+        while best_faults and corner.basis.suspect is None and self._credit > 0:
+            moved = self._descend(corner, prices) or self._mend(corner, prices)
+            if moved is None or not _distance(corner.basis, moved.basis):
                 break
-            moved = self._descend(corner, prices) if is_feasible and _is_lopsided(corner) else None
-            if (moved := moved or self._mend(corner, prices)) is None:
-                break
-            idle = idle + 1 if _distance(corner.basis, moved.basis) < 2 else 0
             corner, prices = moved, moved.express(self._cost)
-        return corner, prices
-
-    def _is_new(self, basis: Basis, most: int) -> bool:
-        count = len(self._seen)
-        self._seen.add(hash((*basis.support, *basis.tight)))
-        return count < len(self._seen) <= most
+            if (faults := _faults(corner, prices)) < best_faults:
+                spared = _distance(best[0].basis, corner.basis) - 1
+                self._credit = min(self._credit + spared, _MOST_CREDIT)
+                best, best_faults = (corner, prices), faults
+        seems_impossible = corner.basis.suspect is not None and min(best[0].slacks) < 0
+        return (corner, prices) if seems_impossible else best
 
     def _descend(self, corner: Corner, prices: Prices) -> Corner | None:
         """Steps that stay feasible, with each mass in its own unit. Too many outgrow the units."""
-        if not self._stride:
+        if not (self._tries_descent and min(corner.slacks) >= 0 and _is_lopsided(corner)):
             return None
         view = zoom(self._proposer.layout, corner.slacks, prices.each, is_relative=True)
         while self._stride > 1:
             reached = self._proposer.explore(view, corner.basis, self._stride, is_primal=True)
             moved = corner.tableau.corner(reached.basis, repair=False)
+            self._credit -= 1
             if moved and min(moved.slacks) >= 0 and _distance(corner.basis, moved.basis):
                 self._stride += self._stride // 2
                 return moved
             self._stride = min(self._stride, reached.steps) // 4
+        self._stride = _STRIDE
         return None
 
     def _mend(self, corner: Corner, prices: Prices) -> Corner | None:
-        """Steps in the program's own units, magnified afresh for as long as floats show a fault."""
-        view: View | None = zoom(self._proposer.layout, corner.slacks, prices.each)
-        basis, stride, slices = None, _STRIDE, corner.tableau.width
-        while view and (slices := slices - 1) >= 0:
-            reached = self._proposer.explore(view, None if basis else corner.basis, stride)
-            basis = reached.basis or basis
-            if reached.basis is None or reached.values is None:
-                break
-            is_cut = reached.steps >= stride
-            # Masses may also grow from step to step, and then a long run leaves what floats hold.
-            if (move := view.move(reached.values)) > _WILD:
-                stride = (stride + _LEAST_STRIDE) // 2
-            elif move < _CALM and is_cut:
-                stride += stride // 2
-            view = closer(view, reached.values) or (view if is_cut else None)
-        moved = corner.tableau.corner(basis)
-        is_smooth = moved and min(corner.slacks) >= 0 and min(moved.slacks) >= 0
+        """A round in the program's own units."""
+        view = zoom(self._proposer.layout, corner.slacks, prices.each)
+        moved = corner.tableau.corner(_follow(self._proposer, view, corner.basis))
+        self._credit -= 1
+        # While such rounds go far and stay feasible, they beat a descent.
+        stays_feasible = moved and min(corner.slacks) >= 0 and min(moved.slacks) >= 0
         is_far = moved and _distance(corner.basis, moved.basis) > _LEAST_STRIDE
-        self._stride = 0 if is_smooth and is_far else _STRIDE
+        self._tries_descent = not (stays_feasible and is_far)
         return moved
+
+
+def _follow(proposer: Proposer, view: View, start: Basis) -> Basis | None:
+    """A few steps at a time, magnified afresh for as long as floats show a fault."""
+    basis, stride = None, _STRIDE
+    for _ in view.least:
+        reached = proposer.explore(view, None if basis else start, stride)
+        if reached.basis is None or reached.values is None:
+            return reached.basis or basis
+        basis, is_cut = reached.basis, reached.steps >= stride
+        # Masses may also grow from step to step, and then a long run leaves what floats hold.
+        if (move := view.move(reached.values)) > _WILD:
+            stride = (stride + _LEAST_STRIDE) // 2
+        elif move < _CALM and is_cut:
+            stride += stride // 2
+        if (nearer := closer(view, reached.values)) is None and not is_cut:
+            break
+        view = nearer or view
+    return basis
+
+
+def _faults(corner: Corner, prices: Prices) -> tuple[Any, ...]:
+    """How far a corner is from the optimum, for comparing. An optimal one has none."""
+    if (least := min(corner.slacks)) < 0:
+        return 1, least.bit_length() - max(corner.slacks).bit_length()
+    if (least := min(prices.each)) >= 0:
+        return ()
+    count, size = sum(price < 0 for price in prices.each), least.bit_length()
+    return 0, fmpq(prices.value, prices.scale), count, size - prices.scale.bit_length()
 
 
 def _is_lopsided(corner: Corner) -> bool:
