@@ -29,11 +29,11 @@ _LEAST_BOUNDS, _FILL = 200, 20
 
 
 class Reached(NamedTuple):
-    """Where a run ended. ``values`` has the columns and then the rows, unless it went wrong."""
+    """Where a run ended. ``step`` has the value of each column, unless the run went wrong."""
 
     basis: Basis | None
-    values: FloatArray | None
-    steps: int
+    step: FloatArray | None
+    pivots: int
 
 
 class Proposer:
@@ -122,10 +122,9 @@ class Proposer:
         highs.setOptionValue(_EDGES, self._edges)
         if not is_sound:
             return Reached(None, None, most)
-        found, steps = highs.getSolution(), highs.getInfo().simplex_iteration_count
-        values = np.array(found.col_value[: len(view.least)] + found.row_value[: self._height - 1])
         is_usable = self.is_optimal or highs.getModelStatus() == _AT_LIMIT
-        return Reached(self._basis(), values if is_usable else None, steps)
+        step = np.array(highs.getSolution().col_value[: len(view.least)]) if is_usable else None
+        return Reached(self._basis(), step, highs.getInfo().simplex_iteration_count)
 
     def _statuses(self, basis: Basis) -> Any:
         """The basis as HiGHS takes it. The tail sums are in it and, being free, never leave it."""
@@ -176,7 +175,9 @@ class Proposer:
         if start is not None:
             highs.setBasis(start)
         # A run that is stopped and resumed again and again may never end, so there are two at most.
-        if not self._is_large or most <= _LEAST_STEPS:
+        # In a view, even a few steps may take long: HiGHS does not count those that it takes back.
+        is_risky = self._is_shifted and count > _LEAST_BOUNDS
+        if not is_risky and (not self._is_large or most <= _LEAST_STEPS):
             highs.setOptionValue("simplex_iteration_limit", min(most, self._moment))
             status = highs.run()
             if most <= self._moment or highs.getModelStatus() != _AT_LIMIT:

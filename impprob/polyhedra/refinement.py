@@ -7,7 +7,7 @@ from flint import fmpq
 from impprob.polyhedra.certificates import Basis
 from impprob.polyhedra.corners import Corner, Prices
 from impprob.polyhedra.highs import Proposer
-from impprob.polyhedra.zooming import View, closer, zoom
+from impprob.polyhedra.zooming import FAULT, View, closer, zoom
 
 _LEAST_SIZE = 12  # rows and columns
 _CREDIT, _MOST_CREDIT = 6, 16  # exact solutions
@@ -55,7 +55,7 @@ class Refinement:
             if moved and min(moved.slacks) >= 0 and _distance(corner.basis, moved.basis):
                 self._stride += self._stride // 2
                 return moved
-            self._stride = min(self._stride, reached.steps) // 4
+            self._stride = min(self._stride, reached.pivots) // 4
         self._stride = _STRIDE
         return None
 
@@ -76,15 +76,15 @@ def _follow(proposer: Proposer, view: View, start: Basis) -> Basis | None:
     basis, stride = None, _STRIDE
     for _ in view.least:
         reached = proposer.explore(view, None if basis else start, stride)
-        if reached.basis is None or reached.values is None:
+        if reached.basis is None or reached.step is None:
             return reached.basis or basis
-        basis, is_cut = reached.basis, reached.steps >= stride
+        basis, is_cut = reached.basis, reached.pivots >= stride
         # Masses may also grow from step to step, and then a long run leaves what floats hold.
-        if (move := view.move(reached.values)) > _WILD:
+        if (move := abs(reached.step).max() / FAULT) > _WILD:
             stride = (stride + _LEAST_STRIDE) // 2
         elif move < _CALM and is_cut:
             stride += stride // 2
-        if (nearer := closer(view, reached.values)) is None and not is_cut:
+        if (nearer := closer(view, reached.step)) is None and not is_cut:
             break
         view = nearer or view
     return basis

@@ -12,20 +12,21 @@ from impprob.core.integers import BoolArray, FloatArray, Indices
 from impprob.polyhedra.layout import Layout
 
 _MOST_ROOM, _MOST_PRICE = 40, 20  # in bits; HiGHS takes far larger bounds as infinite
-_FAULT = 1024.0  # the size of the worst; larger ones show more, until rounding passes for a fault
+FAULT = 1024.0  # the size of the worst; larger ones show more, until rounding passes for a fault
 _NOISE = 1e-12
+_LEAST_SHARE = 1e-4  # of its terms; a fault that is less has too few sound digits to magnify
 
 
 class View(NamedTuple):
-    """A program in the step from a point: its rows, and the least value and cost of each column."""
+    """A program in the step from a point: its rows, and the least value and cost of each column.
+
+    ``terms`` has the size of what was added up in floats to give each bound, and so of its error.
+    """
 
     layout: Layout
     least: FloatArray
     cost: FloatArray
-
-    def move(self, values: FloatArray) -> float:
-        """The size of a step, in multiples of the worst fault."""
-        return float(np.abs(values[: len(self.least)]).max() / _FAULT)
+    terms: FloatArray | float = 0.0
 
 
 def zoom(
@@ -43,24 +44,41 @@ def zoom(
         layout, scales = _relative(layout, room[:width])
         room, price = room - scales, price + scales
     is_feasible = room_signs.min() >= 0
-    room = _magnified(room_signs, room, room_signs < 0, _MOST_ROOM) * _FAULT
+    room = _magnified(room_signs, room, room_signs < 0, _MOST_ROOM) * FAULT
     price = _magnified(price_signs, price, (price_signs < 0) & is_feasible, _MOST_PRICE)
     cost = layout.combine(np.append(price[width:], rest))
     cost[:width] += price[:width]
     return View(layout._replace(lower=np.append(-room[width:], rest)), -room[:width], cost)
 
 
-def closer(view: View, values: FloatArray) -> View | None:
-    """The view from where a step gives the columns and rows these values, if it shows a fault."""
-    layout, width = view.layout, len(view.least)
-    count = len(values) - width
-    room = values - np.append(view.least, layout.lower[:count])
-    room[np.abs(room) <= _NOISE * np.maximum(np.abs(values), 0.1)] = 0
-    if room.min() >= 0:
+def closer(view: View, step: FloatArray) -> View | None:
+    """The view from the end of a step, if floats still show a fault there clearly."""
+    layout, width = view.layout, len(step)
+    count = len(layout.lower) - layout.links - 1
+    # HiGHS drops tiny values, and its rows would then disagree with its columns.
+    rows, sizes = (
+        np.bincount(layout.rows, entries * _with_links(layout, one, np.add)[layout.columns], count)
+        for entries, one in [(layout.values, step), (np.abs(layout.values), np.abs(step))]
+    )
+    room = np.append(step - view.least, rows[:count] - layout.lower[:count])
+    terms = np.maximum(view.terms, np.append(np.abs(step), sizes[:count]))
+    is_met = np.abs(room) <= _NOISE * terms
+    room[is_met] = terms[is_met] = 0
+    if (fault := -room.min()) <= max(_NOISE, terms[room.argmin()] * _LEAST_SHARE):
         return None
-    room = np.minimum(room / -room.min(), 2.0**_MOST_ROOM) * _FAULT
+    room, terms = (np.minimum(one / fault, 2.0**_MOST_ROOM) * FAULT for one in (room, terms))
     lower = np.append(-room[width:], layout.lower[count:])
-    return View(layout._replace(lower=lower), -room[:width], view.cost)
+    return View(layout._replace(lower=lower), -room[:width], view.cost, terms)
+
+
+def _with_links(layout: Layout, point: FloatArray, add: np.ufunc) -> FloatArray:
+    """The values of the columns and then of the links, for some way to add."""
+    height = len(layout.lower) - layout.links
+    is_summed = (layout.rows >= height) & (layout.columns < len(point))
+    firsts = np.searchsorted(layout.rows[is_summed], height + np.arange(layout.links))
+    stretches = add.reduceat(point[layout.columns[is_summed]], firsts)
+    chains = np.split(stretches, np.flatnonzero(np.diff(layout.chains)) + 1)
+    return np.concatenate([point, *(add.accumulate(one[::-1])[::-1] for one in chains)])
 
 
 def _logs(values: list[Any]) -> tuple[FloatArray, FloatArray]:
@@ -85,10 +103,7 @@ def _relative(layout: Layout, point: FloatArray) -> tuple[Layout, FloatArray]:
     """
     rows, columns, width = layout.rows, layout.columns, len(point)
     height, entries = len(layout.lower) - layout.links, np.log2(np.abs(layout.values))
-    is_summed = (rows >= height) & (columns < width)
-    tails = _greatest(rows[is_summed] - height, point[columns[is_summed]], layout.links)
-    chains = np.split(tails, np.flatnonzero(np.diff(layout.chains)) + 1)
-    point = np.concatenate([point, *(np.maximum.accumulate(one[::-1])[::-1] for one in chains)])
+    point = _with_links(layout, point, np.maximum)
     terms = _greatest(rows, entries + point[columns], len(layout.lower))
     terms = np.maximum(terms, point[np.isfinite(point)].min() + entries.min())
     column_units = -_greatest(columns, entries - terms[rows], len(point))
