@@ -209,7 +209,11 @@ class Members(Evidence):
 def is_precise(model: Model) -> Verdict:
     """Whether the upper probabilities of the outcomes add up to 1."""
     frame = model.frame
-    first = Pmf.unchecked(frame, model.minimise(np.zeros((1, len(frame)), np.int64)).point(0))
+    # One gamble tells two members apart in most models, which spares a bound for each outcome.
+    ends = model.minimise(np.outer([1, -1], np.arange(len(frame))))
+    first, second = (Pmf.unchecked(frame, ends.point(row)) for row in range(2))
+    if first != second:
+        return Verdict.of(Members(model, (first, second)))
     has_room = (model.outcome_uppers() - first.vector).numerators > 0
     if not has_room.any():
         return Verdict.of(Members(model, (first,)))

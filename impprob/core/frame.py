@@ -3,6 +3,7 @@
 import difflib
 import itertools
 import math
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
@@ -224,7 +225,15 @@ class Frame(Frozen):
         if start > end:
             raise InputError(f"between({low}, {high}) is empty; put the smaller number first")
         self.require_numbers()
-        return self.where(lambda label: start <= label <= end)
+        labels, positions = self._sorted
+        inside = np.zeros(len(self), dtype=bool)
+        inside[positions[bisect_left(labels, start) : bisect_right(labels, end)]] = True
+        return Event.from_indicator(self, inside)
+
+    @cached_property
+    def _sorted(self) -> tuple[list[Any], Indices]:
+        positions = sorted(range(len(self)), key=self.labels.__getitem__)
+        return [self.labels[position] for position in positions], np.array(positions)
 
     @cached_property
     def is_numeric(self) -> bool:

@@ -169,6 +169,11 @@ def usual(table: Matrix) -> NDArray[Any]:
     return np.where(2 * counts >= table.shape[1], middle, 0)
 
 
+def held_entries(table: Matrix) -> NDArray[Any]:
+    """Its entries, with one for a whole run."""
+    return table.levels if isinstance(table, Runs) else table
+
+
 def count_nonzero(table: Matrix) -> int:
     """How many entries are not 0."""
     if isinstance(table, Runs):

@@ -105,6 +105,10 @@ def read_numbers(values: Any) -> list[Fraction]:
     return list(map(read_number, typed(values, list)))
 
 
+def read_rows(values: Any) -> list[list[Fraction]]:
+    return list(map(read_numbers, typed(values, list)))
+
+
 def _deeper(depth: int) -> int:
     if depth >= MAX_NESTING:
         raise LimitError(f"labels are nested deeper than the limit of {MAX_NESTING}")

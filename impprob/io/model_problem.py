@@ -1,6 +1,7 @@
 """A table or a saved model, as judgements that a report can explain."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any
 
 from impprob.core.display import counted, listing
@@ -19,6 +20,7 @@ from impprob.models import (
     DesirableGambles,
     MassFunction,
     Model,
+    PBox,
     Pmf,
     ProbabilityIntervals,
     Statement,
@@ -82,7 +84,17 @@ def _judgements(model: Model) -> Iterable[Judgement]:
         model.require_normal()
         events = (Event.from_mask(model.frame, mask) for mask in _connected_unions(model))
         return [P(event) >= model.belief(event) for event in events if ~event]
+    if isinstance(model, PBox):
+        return _steps(model)
     return model.credal_set().facets(_MOST_JUDGEMENTS)
+
+
+def _steps(box: PBox) -> list[Judgement]:
+    """The bounds where a distribution function rises; they imply the others."""
+    frame, low, high = box.frame, (Fraction(0), *box.lower_cdf), box.upper_cdf
+    heads = list(enumerate(P(Event.from_mask(frame, (2 << x) - 1)) for x in range(len(frame) - 1)))
+    lows = [head >= low[x + 1] for x, head in heads if low[x] < low[x + 1]]
+    return lows + [head <= high[x] for x, head in heads if high[x] < high[x + 1]]
 
 
 def _connected_unions(masses: MassFunction) -> list[int]:

@@ -9,16 +9,12 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-import numpy as np
-
 import impprob
 from impprob import models
-from impprob.core import integers, matrix
 from impprob.core.errors import InputError, LimitError, NotRepresentableError, naming
 from impprob.core.frame import Frame
 from impprob.core.gamble import Gamble
-from impprob.core.matrix import Matrix
-from impprob.core.rationals import Rows, Vector
+from impprob.core.rationals import Vector
 from impprob.core.subsets import SetFunction
 from impprob.im import FiniteModel, ImpreciseModel, JointModel
 from impprob.io.cdd import Polyhedron
@@ -30,6 +26,7 @@ from impprob.io.encoding import (
     read_judgements,
     read_number,
     read_numbers,
+    read_rows,
     typed,
     write_event,
     write_frame,
@@ -37,9 +34,8 @@ from impprob.io.encoding import (
     write_number,
     write_numbers,
 )
-from impprob.io.text import check_size
+from impprob.io.saved_sets import read_set, set_keys, write_set
 from impprob.models import Capacity, CredalSet, Model, Pmf
-from impprob.models.constraints import Constraints
 
 VERSION = 1
 _MOST_EVENT_BITS = 2**32
@@ -62,13 +58,9 @@ def _read_events(frame: Frame, values: Any) -> dict[Any, Fraction]:
     return found
 
 
-def _read_rows(values: Any) -> list[list[Fraction]]:
-    return list(map(read_numbers, typed(values, list)))
-
-
 _NUMBER = _Part(lambda _, value: write_number(value), lambda _, value: read_number(value))
 _NUMBERS = _Part(lambda _, values: write_numbers(values), lambda _, values: read_numbers(values))
-_ROWS = _Part(lambda _, rows: list(map(write_numbers, rows)), lambda _, rows: _read_rows(rows))
+_ROWS = _Part(lambda _, rows: list(map(write_numbers, rows)), lambda _, rows: read_rows(rows))
 _BASE = _Part(_NUMBERS.write, lambda frame, values: Pmf(frame, read_numbers(values)))
 _JUDGEMENTS = _Part(write_judgements, read_judgements)
 _EVENTS = _Part(
@@ -178,56 +170,13 @@ def _write(item: Any) -> dict[str, Any]:
         return head | ({} if item.is_exact else {"tie_tolerance": item.tie_tolerance})
     head["outcomes"] = write_frame(item.frame)
     if kind is CredalSet:
-        return head | _write_set(item.constraints())
+        return head | write_set(item.constraints())
     if kind is Capacity:
         return head | {"values": write_numbers(item.lower_table().vector.fractions())}
     if kind is Pmf:
         head["values"] = write_numbers(item)
         return head | ({"rounding": item.rounding} if item.rounding else {})
     return head | {key: x.write(item.frame, getattr(item, name)) for key, name, x in _PLAIN[kind]}
-
-
-def _write_set(constraints: Constraints) -> dict[str, Any]:
-    """The description that the set has, so that saving never enumerates vertices."""
-    frame, points = constraints.frame, constraints.mixing
-    if points is None:
-        judgements = constraints.judgements
-        if not _is_worded_by(constraints):
-            plain = Constraints(frame, constraints.gambles, equations=constraints.equations)
-            judgements = plain.judgements
-        return {"judgements": write_judgements(frame, judgements)}
-    check_size(_least_bytes(points) + _least_bytes(constraints.polytope.rows))
-    points = matrix.dense(points)
-    if not len(constraints):
-        pmfs = Pmf.unchecked_rows(frame, points[(points != 0).any(axis=1)])
-        return {"pmfs": list(map(write_numbers, pmfs))}
-    return {
-        "generators": list(map(write_numbers, points.tolist())),
-        "inequalities": list(map(write_numbers, matrix.dense(constraints.polytope.rows).tolist())),
-    }
-
-
-def _least_bytes(table: Matrix) -> int:
-    """Each entry takes its digits, two quotes, a comma and a space."""
-    runs = matrix.as_runs(table)
-    digits = np.array([level.bit_length() * 3 // 10 or 1 for level in runs.levels.tolist()], int)
-    return int((runs.ends - runs.starts) @ (digits + 4))
-
-
-def _is_worded_by(constraints: Constraints) -> bool:
-    """Whether its judgements give just these constraints. Those of a closure may be strict."""
-    try:
-        again = Constraints.from_judgements(constraints.frame, constraints.judgements)
-    except InputError:
-        return False
-    new, old = again.polytope.rows, constraints.polytope.rows
-    pairs = (
-        (matrix.rows_of(new, rows), matrix.rows_of(old, rows)) for rows in matrix.slices(*old.shape)
-    )
-    return new.shape == old.shape and all(
-        np.array_equal(a, b) or np.array_equal(integers.primitive(a), integers.primitive(b))
-        for a, b in pairs
-    )
 
 
 def _read(content: Any, *, is_inner: bool = False) -> Any:
@@ -274,33 +223,13 @@ def _read_capacity(content: dict[str, Any]) -> Capacity:
 
 
 def _read_set(content: dict[str, Any]) -> CredalSet:
-    keys = sorted(content.keys() & {"pmfs", "judgements"})[:1]
-    fields(content, "type", "outcomes", *(keys or ["generators", "inequalities"]))
-    frame = _frame(content)
-    if "pmfs" in content:
-        return CredalSet.from_vertices(frame, _read_rows(content["pmfs"]))
-    if "judgements" in content:
-        found = Constraints.from_judgements(frame, read_judgements(frame, content["judgements"]))
-    else:
-        points = _matrix(content["generators"], len(frame)).aligned()[0]
-        if (points < 0).any() or not (points > 0).any():
-            raise InputError("the generators need entries that are at least 0, and not all 0")
-        found = Constraints(frame, _matrix(content["inequalities"], len(points)), mixing=points)
-    if found.polytope.minimise(np.zeros((1, len(frame)), dtype=np.int64)) is None:
-        raise InputError("no pmf meets its constraints, and a credal set is never empty")
-    return CredalSet.from_constraints(found)
-
-
-def _matrix(values: Any, width: int) -> Rows:
-    rows = _read_rows(values)
-    if not rows or any(len(row) != width for row in rows):
-        raise InputError(f"expected rows of {width} numbers")
-    return Rows.stack(list(map(Vector.read, rows)), width)
+    fields(content, "type", "outcomes", *set_keys(content))
+    return read_set(_frame(content), content)
 
 
 def _read_finite(content: dict[str, Any]) -> FiniteModel:
     fields(content, "type", "parameters", "outcomes", "rows", optional=["tie_tolerance"])
-    table = FiniteModel(_frame(content, "parameters"), _frame(content), _read_rows(content["rows"]))
+    table = FiniteModel(_frame(content, "parameters"), _frame(content), read_rows(content["rows"]))
     vars(table)["tie_tolerance"] = _small_float(content, "tie_tolerance")
     return table
 
@@ -341,7 +270,7 @@ def _read_polyhedron(content: dict[str, Any]) -> Polyhedron:
     fields(content, "type", "representation", "rows", "linearity", "comments")
     return Polyhedron(
         typed(content["representation"], str),
-        _read_rows(content["rows"]),
+        read_rows(content["rows"]),
         [typed(row, int) for row in typed(content["linearity"], list)],
         [typed(line, str) for line in typed(content["comments"], list)],
     )

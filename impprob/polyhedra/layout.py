@@ -4,7 +4,6 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from impprob.core import integers, matrix, products
 from impprob.core.integers import BoolArray, FloatArray, Indices, IntArray
@@ -67,7 +66,10 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
         scaled = matrix.by_row(np.add, scaled, lower)
     lower[-1] = 1
     is_settled = is_uniform or scales is not None
-    if not is_settled and np.abs(_values(scaled)[_values(table) != 0]).min() < _SMALL:
+    if (
+        not is_settled
+        and np.abs(matrix.held_entries(scaled)[matrix.held_entries(table) != 0]).min() < _SMALL
+    ):
         shifts = _column_shifts(*_sample(table), totals != 0)
         if isinstance(table, Runs):
             # Only a few coarse scales, since each change of scale cuts the runs.
@@ -80,10 +82,6 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
             lower = np.append(lower, np.zeros(len(chains)))
             return Layout(rows, columns, values, lower, weights, sizes, scales, chains)
     return Layout(*matrix.entries(scaled), lower, weights, sizes, scales)
-
-
-def _values(table: Matrix) -> NDArray[Any]:
-    return table.levels if isinstance(table, Runs) else table
 
 
 def _sample(table: Matrix) -> tuple[Indices, Indices, IntArray]:

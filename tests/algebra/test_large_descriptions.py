@@ -8,6 +8,7 @@ import pytest
 
 import impprob as ip
 from impprob import P, io
+from impprob.core import matrix
 from impprob.core.runs import Runs
 from impprob.models.constraints import Constraints
 
@@ -108,6 +109,18 @@ def test_whatever_is_saved_opens_again(tmp_path):
     assert len(io.load(tmp_path / "large.json").judgements) == 11_999
     with pytest.raises(ip.LimitError, match="50 MB"):
         io.dumps(KINDS["p-box"](centre(5000)).credal_set())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_auxiliary_variables_are_saved_in_little_room(kind):
+    ball = KINDS["total variation"](centre(SIZE))
+    joint = ip.intersection(KINDS[kind](centre(SIZE)), ball, KINDS["possibility"](centre(SIZE)))
+    text = io.dumps(joint)
+    assert len(text) < 2000 * SIZE
+    again = io.loads(text).constraints().polytope
+    for part in "rows", "mixing":
+        old = getattr(joint.constraints().polytope, part)
+        assert np.array_equal(matrix.dense(getattr(again, part)), matrix.dense(old))
 
 
 def test_points_that_are_held_as_runs_need_no_enumeration():

@@ -20,6 +20,7 @@ def test_numeric_labels_are_read_exactly():
         60
     ] * 6
     assert grid.between(0.58, 0.6) == {0.58, 0.59, 0.6}
+    assert ip.Frame([7, 0.5, -1, 3, 9]).between(0, 7) == {7, 0.5, 3}
 
 
 @pytest.mark.parametrize(("low", "high"), [(-5, 5), (0, 10), (100, -900)])

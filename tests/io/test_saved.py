@@ -45,6 +45,7 @@ VERSION_1 = [
     {"bet": ip.Gamble(ABC, [2, 0, -3])},
     {"y": np.array([0.1, -2.5e-30])},
     io.Polyhedron("V", [[1, "1/2"], [0, 1]], [1], ["a line"]),
+    ip.CredalSet.from_vertices(ABC, [["1/2", 0, "1/2"], ["1/4", "1/2", "1/4"]]),
 ]
 FIXTURES = (Path(__file__).parent / "version_1.jsonl").read_text().splitlines()
 
@@ -92,6 +93,21 @@ def test_version_1_stays_readable(item, text):
     assert type(io.loads(text)) is type(item)
     assert content(io.loads(text)) == content(item)
     check(item)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("[2, 0, 1]", "[2, 0, 0]", "each number from 0 to 2 once"),
+        ('[2, "5"]', '[3, "5"]', "add up to 3"),
+        ('[2, "5"]', '[-2, "5"], [4, "5"]', "a count above 0"),
+        ('"10"', '"1/10"', "whole numbers"),
+        ('"10"', '"-10"', "at least 0"),
+    ],
+)
+def test_damaged_runs_are_refused(old, new, cause):
+    with pytest.raises(ip.InputError, match=cause):
+        io.loads(FIXTURES[-1].replace(old, new))
 
 
 def test_every_public_model_and_statement_has_a_fixture():
