@@ -226,9 +226,14 @@ def _fewest_for_sure_loss(constraints: Constraints, rows: Indices) -> Indices:
     is_mass = (np.arange(size + len(own)) < size).astype(np.int64)
     program = LinearProgram(matrix.beside([gains, subsidies]), is_mass, 1 - is_mass)
 
+    last: Optimum | None = None
+
     def culprits(chosen: Indices) -> Indices | None:
-        found = program.solve(np.append(0 * is_mass[:size], np.isin(owners, chosen)))
+        nonlocal last
+        cost = np.append(0 * is_mass[:size], np.isin(owners, chosen))
+        found = program.solve(cost) if last is None else program.solve_near(cost, last)
         assert isinstance(found, Optimum), "a large enough subsidy covers every bet"
+        last = found if found.numerator else last
         return _staked(suspects, found, rows) if found.numerator else None
 
     return _irreducible(culprits, rows)

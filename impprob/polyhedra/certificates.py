@@ -1,14 +1,17 @@
 """Results of ``min cost @ y`` with ``rows @ y >= 0``, ``y >= 0`` and ``weights @ y == 1``."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from impprob.core import integers, matrix
 from impprob.core.integers import IntArray
 from impprob.core.matrix import Matrix
+
+_VISIBLE_BITS = 30
 
 
 class Basis(NamedTuple):
@@ -85,6 +88,12 @@ def certifies(
         and np.all(multipliers >= 0)
         and np.all(margin >= matrix.dot(multipliers[staked], rows.take(staked, 0)))
     )
+
+
+def is_lopsided(masses: Iterable[Any]) -> bool:
+    """Whether some whole numbers are too small beside others for a solver in floats to see."""
+    bits = [mass.bit_length() for mass in masses if mass]
+    return bool(max(bits) - min(bits) > _VISIBLE_BITS)
 
 
 def nonzero(vector: IntArray) -> dict[int, int]:

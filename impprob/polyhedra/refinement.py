@@ -4,7 +4,7 @@ from typing import Any
 
 from flint import fmpq
 
-from impprob.polyhedra.certificates import Basis
+from impprob.polyhedra.certificates import Basis, is_lopsided
 from impprob.polyhedra.corners import Corner, Prices
 from impprob.polyhedra.highs import Proposer
 from impprob.polyhedra.zooming import FAULT, View, closer, zoom
@@ -12,7 +12,6 @@ from impprob.polyhedra.zooming import FAULT, View, closer, zoom
 _LEAST_SIZE = 12  # rows and columns
 _CREDIT, _MOST_CREDIT = 6, 16  # exact solutions
 _STRIDE, _LEAST_STRIDE = 32, 8  # steps
-_LOPSIDED = 30  # bits between the greatest mass and the least
 _CALM, _WILD = 1e3, 1e5  # a move, in multiples of the fault that caused it
 
 
@@ -45,7 +44,8 @@ class Refinement:
 
     def _descend(self, corner: Corner, prices: Prices) -> Corner | None:
         """Steps that stay feasible, with each mass in its own unit. Too many outgrow the units."""
-        if not (self._tries_descent and min(corner.slacks) >= 0 and _is_lopsided(corner)):
+        masses = corner.slacks[: corner.tableau.width]
+        if not (self._tries_descent and min(corner.slacks) >= 0 and is_lopsided(masses)):
             return None
         view = zoom(self._proposer.layout, corner.slacks, prices.each, is_relative=True)
         while self._stride > 1:
@@ -53,7 +53,7 @@ class Refinement:
             moved = corner.tableau.corner(reached.basis, repair=False)
             self._credit -= 1
             if moved and min(moved.slacks) >= 0 and _distance(corner.basis, moved.basis):
-                self._stride += self._stride // 2
+                self._stride = max(self._stride, reached.pivots * 3 // 2)
                 return moved
             self._stride = min(self._stride, reached.pivots) // 4
         self._stride = _STRIDE
@@ -98,11 +98,6 @@ def _faults(corner: Corner, prices: Prices) -> tuple[Any, ...]:
         return ()
     count, size = sum(price < 0 for price in prices.each), least.bit_length()
     return 0, fmpq(prices.value, prices.scale), count, size - prices.scale.bit_length()
-
-
-def _is_lopsided(corner: Corner) -> bool:
-    bits = [mass.bit_length() for mass in corner.slacks[: corner.tableau.width] if mass]
-    return bool(max(bits) - min(bits) > _LOPSIDED)
 
 
 def _distance(one: Basis, other: Basis) -> int:

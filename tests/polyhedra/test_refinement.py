@@ -78,3 +78,20 @@ def test_a_program_answers_alike_after_refining():
     first = program.solve(costs[150])
     program.solve(costs[-1])
     assert program.solve(costs[150]) == first
+
+
+def test_a_contradiction_that_rests_on_every_step_needs_few_pivots(monkeypatch):
+    blocks, square = [], stepped.square
+    monkeypatch.setattr(stepped, "square", lambda entries: blocks.append(1) or square(entries))
+    # Each outcome has at most 2/3 of the one before, so the later half cannot have a thousandth.
+    rows = np.vstack([odds(60, 70), 1000 * (PLACES >= SIZE // 2) - 1])
+    found = LinearProgram(rows, ONES).find_point()
+    assert isinstance(found, Infeasibility)
+    assert found.verify(rows, ONES)
+    assert len(blocks) < SIZE // 6
+
+
+def test_a_nearby_cost_has_its_own_optimum():
+    program, last = LinearProgram(hazards(20, 40), ONES), 1 * (PLACES == SIZE - 1)
+    found = program.solve_near(np.roll(last, -1), program.solve(last))
+    assert found.value == Fraction(3, 5) ** (SIZE - 2) / 5
