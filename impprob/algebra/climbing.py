@@ -19,17 +19,26 @@ def entropy_of(masses: FloatArray) -> Any:
     return 0.0 - (masses * np.log(np.maximum(masses, _LEAST_MASS))).sum(axis=-1)
 
 
+def ceiling(model: Model, masses: FloatArray) -> tuple[float, FloatArray]:
+    """An entropy that no member exceeds, by concavity at some masses; and the member behind it."""
+    # A floor loosens the bound by a tenth of the gap, and spares steps too small to take.
+    floored = np.maximum(masses, GAP / 10 / len(masses))
+    slopes = np.log(floored)
+    corner = _cheapest(model, np.rint(slopes * _COST_SCALE).astype(np.int64))
+    return float(np.log(floored.sum()) - corner[0] @ slopes + 1 / _COST_SCALE), corner
+
+
+def _cheapest(model: Model, cost: IntArray) -> FloatArray:
+    return Points(model.minimise(cost[None]).point(0)[None]).floats
+
+
 def climb(model: Model) -> FloatArray:
     """Simplicial decomposition: the best mixture of a few members, then one more member."""
-
-    def cheapest(cost: IntArray) -> FloatArray:
-        return Points(model.minimise(cost[None]).point(0)[None]).floats
-
     size = len(model.frame)
-    corners = cheapest(np.zeros(size, dtype=np.int64))
+    corners = _cheapest(model, np.zeros(size, dtype=np.int64))
     while True:  # until every possible outcome has some mass, where the slope is finite
         is_empty = corners.max(axis=0) == 0
-        corner = cheapest(-is_empty.astype(np.int64))
+        corner = _cheapest(model, -is_empty.astype(np.int64))
         if not corner[0, is_empty].any():
             break
         corners = np.vstack([corners, corner])
@@ -37,11 +46,8 @@ def climb(model: Model) -> FloatArray:
     for _ in range(200 + 50 * size):
         corners, weights = _best_mixture(corners, weights)
         masses: FloatArray = weights @ corners
-        # A floor loosens the bound below by a tenth of the gap, and spares steps too small to take.
-        slopes = np.log(np.maximum(masses, GAP / 10 / size))
-        corner = cheapest(np.rint(slopes * _COST_SCALE).astype(np.int64))
-        # By concavity, no member has more entropy than this one by more than the gap.
-        if (masses - corner[0]) @ slopes <= GAP / 2:
+        most, corner = ceiling(model, masses)
+        if most - entropy_of(masses) <= GAP:
             return masses
         share = _best_step(masses, corner[0] - masses, 1)
         corners, weights = np.vstack([corners, corner]), np.append(weights * (1 - share), share)

@@ -4,16 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from impprob.algebra.climbing import GAP, climb, entropy_of
+from impprob.algebra.climbing import GAP, ceiling, climb, entropy_of
 from impprob.algebra.tilting import tilt
 from impprob.core import integers, matrix
+from impprob.core.errors import LimitError
 from impprob.core.event import Event, masks_of
 from impprob.core.integers import FloatArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.rationals import Vector
+from impprob.core.runs import Runs
 from impprob.models import (
     ConstantOddsRatio,
-    CredalSet,
     MassFunction,
     Model,
     PBox,
@@ -23,10 +24,10 @@ from impprob.models import (
 from impprob.models.focal_sets import FocalSets, merge
 from impprob.models.intervals import IntervalModel
 from impprob.models.transport import transport
-from impprob.polyhedra import LinearProgram, Optimum
+from impprob.polyhedra import LinearProgram, Optimum, Points, Polytope
 
 _FEW = 32  # up to this many outcomes, climbing is quick for any model
-_PAIRS_PER_OUTCOME, _ROWS_PER_OUTCOME = 200, 3
+_PAIRS_PER_OUTCOME, _ROWS_PER_OUTCOME, _MOST_DENSE = 200, 3, 200_000
 _NOISE, _GRID, _ROOM = 1e-13, 2**52, 2**10
 
 
@@ -53,9 +54,41 @@ def most_even(model: Model) -> FloatArray:
     if size > _FEW and isinstance(model, MassFunction):
         if model.focal_sets().sizes().sum() <= _PAIRS_PER_OUTCOME * size:
             return _by_flows(model)
-    elif size > _FEW and isinstance(model, CredalSet) and (found := _tilted(model)) is not None:
+    elif size > _FEW and (found := _from_description(model)) is not None:
         return found
     return climb(model)
+
+
+def _from_description(model: Model) -> FloatArray | None:
+    """A member that is found in floats and then proved good enough, if that works."""
+    try:
+        polytope = model.constraints().polytope
+    except LimitError:
+        return None
+    rows, mixing = polytope.rows, polytope.mixing
+    if mixing is None and np.all(matrix.row_totals(rows) >= 0):
+        return np.full(polytope.size, 1 / polytope.size)
+    if mixing is None and not isinstance(rows, Runs) and (tilted := _tilted(polytope)) is not None:
+        return tilted
+    is_dense = any(isinstance(one, np.ndarray) and one.size > _MOST_DENSE for one in (rows, mixing))
+    return (
+        None
+        if is_dense or not len(rows) or polytope.size <= 2 * _FEW
+        else _by_interior(model, polytope)
+    )
+
+
+def _by_interior(model: Model, polytope: Polytope) -> FloatArray | None:
+    from impprob.algebra.interior import even_points
+
+    for point, guess in even_points(polytope):
+        most = ceiling(model, guess)[0]
+        if abs(most - entropy_of(guess)) <= GAP:
+            member = _topped_up(polytope.rows, point)
+            masses = None if member is None else Points(polytope.image(member)[None]).floats[0]
+            if masses is not None and most - entropy_of(masses) <= GAP:
+                return np.asarray(masses)
+    return None
 
 
 def _floats(vector: Vector) -> FloatArray:
@@ -120,10 +153,10 @@ def _by_flows(model: MassFunction) -> FloatArray:
     return masses
 
 
-def _tilted(model: Model) -> FloatArray | None:
+def _tilted(polytope: Polytope) -> FloatArray | None:
     """The exact member nearest to a solution in floats, if the dual bound shows it good enough."""
-    rows, size = model.constraints().polytope.rows, len(model.frame)
-    if model.constraints().mixing is not None or not 0 < len(rows) <= _ROWS_PER_OUTCOME * size:
+    rows, size = polytope.rows, polytope.size
+    if not 0 < len(rows) <= _ROWS_PER_OUTCOME * size:
         return None
     scaled = matrix.unit_scaled(rows)
     guess, multipliers = tilt(scaled, np.full(size, 1 / size))

@@ -44,6 +44,15 @@ class Layout(NamedTuple):
         count = len(self.weights) + self.links
         return np.bincount(self.columns, factors[self.rows] * self.values, count).astype(float)
 
+    def with_links(self, point: FloatArray, add: np.ufunc) -> FloatArray:
+        """The values of the columns and then of the links, for some way to add."""
+        height = len(self.lower) - self.links
+        is_summed = (self.rows >= height) & (self.columns < len(point))
+        firsts = np.searchsorted(self.rows[is_summed], height + np.arange(self.links))
+        stretches = add.reduceat(point[self.columns[is_summed]], firsts)
+        chains = np.split(stretches, np.flatnonzero(np.diff(self.chains)) + 1)
+        return np.concatenate([point, *(add.accumulate(one[::-1])[::-1] for one in chains)])
+
     def units(self) -> list[int]:
         """What the value of each of the program's columns, and then of each row, was divided by."""
         scales = [1] * len(self.weights) if self.scales is None else self.scales.tolist()

@@ -57,7 +57,7 @@ def closer(view: View, step: FloatArray) -> View | None:
     count = len(layout.lower) - layout.links - 1
     # HiGHS drops tiny values, and its rows would then disagree with its columns.
     rows, sizes = (
-        np.bincount(layout.rows, entries * _with_links(layout, one, np.add)[layout.columns], count)
+        np.bincount(layout.rows, entries * layout.with_links(one, np.add)[layout.columns], count)
         for entries, one in [(layout.values, step), (np.abs(layout.values), np.abs(step))]
     )
     room = np.append(step - view.least, rows[:count] - layout.lower[:count])
@@ -69,16 +69,6 @@ def closer(view: View, step: FloatArray) -> View | None:
     room, terms = (np.minimum(one / fault, 2.0**_MOST_ROOM) * FAULT for one in (room, terms))
     lower = np.append(-room[width:], layout.lower[count:])
     return View(layout._replace(lower=lower), -room[:width], view.cost, terms)
-
-
-def _with_links(layout: Layout, point: FloatArray, add: np.ufunc) -> FloatArray:
-    """The values of the columns and then of the links, for some way to add."""
-    height = len(layout.lower) - layout.links
-    is_summed = (layout.rows >= height) & (layout.columns < len(point))
-    firsts = np.searchsorted(layout.rows[is_summed], height + np.arange(layout.links))
-    stretches = add.reduceat(point[layout.columns[is_summed]], firsts)
-    chains = np.split(stretches, np.flatnonzero(np.diff(layout.chains)) + 1)
-    return np.concatenate([point, *(add.accumulate(one[::-1])[::-1] for one in chains)])
 
 
 def _logs(values: list[Any]) -> tuple[FloatArray, FloatArray]:
@@ -103,7 +93,7 @@ def _relative(layout: Layout, point: FloatArray) -> tuple[Layout, FloatArray]:
     """
     rows, columns, width = layout.rows, layout.columns, len(point)
     height, entries = len(layout.lower) - layout.links, np.log2(np.abs(layout.values))
-    point = _with_links(layout, point, np.maximum)
+    point = layout.with_links(point, np.maximum)
     terms = _greatest(rows, entries + point[columns], len(layout.lower))
     terms = np.maximum(terms, point[np.isfinite(point)].min() + entries.min())
     column_units = -_greatest(columns, entries - terms[rows], len(point))

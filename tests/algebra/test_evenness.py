@@ -8,7 +8,7 @@ from scipy import stats
 
 import impprob as ip
 from impprob import E, P
-from impprob.algebra import evenness
+from impprob.algebra import evenness, interior
 
 SIZE = 40
 
@@ -72,3 +72,36 @@ def test_masses_too_small_to_add_do_not_stall_the_search():
     masses = evenness.most_even(model)
     most = model.upper(np.rint(-np.log(masses + 1e-10) * 2**30).astype(int)) / 2**30
     assert stats.entropy(weights) <= stats.entropy(masses) == pytest.approx(most, abs=1e-7)
+
+
+@pytest.fixture
+def without_climbing(monkeypatch):
+    monkeypatch.delattr(evenness, "climb")
+
+
+@pytest.mark.usefixtures("without_climbing")
+def test_least_hazards_give_the_most_entropy():
+    # Even with a hazard of 1/5 the last outcome is negligible, so the geometric law is the answer.
+    frame = ip.Frame(range(300))
+    said = [ip.P(k, given=frame.between(k, 300)).between(0.2, 0.4) for k in range(299)]
+    expected = -(0.2 * np.log(0.2) + 0.8 * np.log(0.8)) / 0.2
+    assert ip.upper_entropy(ip.CredalSet(frame, said), np.e) == pytest.approx(expected, abs=1e-7)
+
+
+@pytest.mark.usefixtures("without_climbing")
+@pytest.mark.parametrize("kind", [ip.TotalVariation, ip.Contamination, ip.ConstantOddsRatio])
+def test_a_description_has_the_entropy_of_its_closed_form(kind):
+    centre = ip.Pmf(range(200), np.random.default_rng(0).integers(1, 99, 200) ** 3, normalize=True)
+    model = kind(centre, 0.2)
+    for derived in (
+        ip.CredalSet.from_constraints(model.constraints()),
+        ip.convex_hull(model, centre),
+    ):
+        assert ip.upper_entropy(derived) == pytest.approx(ip.upper_entropy(model), abs=2e-7)
+
+
+def test_a_poor_interior_point_is_not_trusted(monkeypatch):
+    monkeypatch.setattr(interior, "_MOST_STEPS", 3)
+    model = ip.TotalVariation(ip.Pmf(range(70), np.arange(70) + 1, normalize=True), 0.1)
+    described = ip.CredalSet.from_constraints(model.constraints())
+    assert ip.upper_entropy(described) == pytest.approx(ip.upper_entropy(model), abs=2e-7)
