@@ -68,7 +68,8 @@ def _from_description(model: Model) -> FloatArray | None:
     rows, mixing = polytope.rows, polytope.mixing
     if mixing is None and np.all(matrix.row_totals(rows) >= 0):
         return np.full(polytope.size, 1 / polytope.size)
-    if mixing is None and not isinstance(rows, Runs) and (tilted := _tilted(polytope)) is not None:
+    has_small_dual = len(rows) <= _FEW or not isinstance(rows, Runs)
+    if mixing is None and has_small_dual and (tilted := _tilted(polytope)) is not None:
         return tilted
     is_dense = any(isinstance(one, np.ndarray) and one.size > _MOST_DENSE for one in (rows, mixing))
     return (
@@ -84,10 +85,7 @@ def _by_interior(model: Model, polytope: Polytope) -> FloatArray | None:
     for point, guess in even_points(polytope):
         most = ceiling(model, guess)[0]
         if abs(most - entropy_of(guess)) <= GAP:
-            member = _topped_up(polytope.rows, point)
-            masses = None if member is None else Points(polytope.image(member)[None]).floats[0]
-            if masses is not None and most - entropy_of(masses) <= GAP:
-                return np.asarray(masses)
+            return _member_near(polytope, point, most)
     return None
 
 
@@ -165,14 +163,19 @@ def _tilted(polytope: Polytope) -> FloatArray | None:
     if not ((scaled @ guess).min() > -GAP and most - entropy_of(guess) <= GAP):
         return None
     point = np.rint(np.where(guess > _NOISE, guess, 0) * _GRID).astype(np.int64)
-    if (member := _topped_up(rows, point)) is None:
+    return _member_near(polytope, point, most)
+
+
+def _member_near(polytope: Polytope, point: IntArray, most: float) -> FloatArray | None:
+    """The masses of an exact member near a point, if its entropy is within `GAP` of a bound."""
+    if (member := _topped_up(polytope.rows, point)) is None:
         return None
-    masses = integers.quotients(member, integers.total(member))
+    masses: FloatArray = Points(polytope.image(member)[None]).floats[0]
     return masses if most - entropy_of(masses) <= GAP else None
 
 
 def _topped_up(rows: Matrix, point: IntArray) -> IntArray | None:
-    """A multiple of the point, with as little added as meets every row."""
+    """A multiple of the point, with as little added to its variables as meets every row."""
     slacks, sizes = matrix.dot(rows, point), matrix.row_sizes(rows)
     if slacks.min() >= 0:
         return point

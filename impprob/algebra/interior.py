@@ -27,7 +27,7 @@ def even_points(polytope: Polytope) -> Iterator[tuple[IntArray, FloatArray]]:
     layout = lay_out(matrix.stack([polytope.rows, image, totals[None]]))
     # Each variable is measured by the mass that it gives, and each row by its greatest entry.
     weights, height = layout.weights, len(layout.lower)
-    spans = 1 / np.where(weights > 0, np.maximum(weights, _LEAST_WEIGHT), np.median(weights) or 1)
+    spans = 1 / np.maximum(np.where(weights > 0, weights, np.median(weights) or 1), _LEAST_WEIGHT)
     entries = layout.values * layout.with_links(spans, np.maximum)[layout.columns]
     sizes = np.zeros(height)
     np.maximum.at(sizes, layout.rows, np.abs(entries))

@@ -29,31 +29,29 @@ def side_by_side(parts: Sequence[Runs]) -> Runs:
 
 
 def stacked(parts: Sequence[Runs]) -> Runs:
-    """One below another."""
+    """One below another. None is empty."""
     offsets = np.cumsum([0, *map(len, parts)]).tolist()
-    numbers, groups = zip(
-        *(
-            (offset + rows, group)
-            for part, offset in zip(parts, offsets, strict=False)
-            for rows, group in part.by_order()
-        ),
-        strict=True,
-    )
-    is_plain = all(part.orders is None for part in parts)
-    moved = groups if is_plain else _aligned(groups)
-    found = _gathered(
-        (offsets[-1], parts[0].shape[1]),
-        [rows[group.rows] for rows, group in zip(numbers, moved, strict=True)],
-        [group.starts for group in moved],
-        moved,
-    )
-    if is_plain:
-        return found
-    known, choices = dict[bytes, int](), np.zeros(offsets[-1], dtype=np.intp)
-    for rows, group in zip(numbers, moved, strict=True):
-        choices[rows] = known.setdefault(group.columns.tobytes(), len(known))
-    check_held(len(known) * found.shape[1])
+    shape, placed = (offsets[-1], parts[0].shape[1]), list(zip(parts, offsets, strict=False))
+    if all(part.orders is None for part in parts):
+        rows = [part.rows + offset for part, offset in placed]
+        return _gathered(shape, rows, [part.starts for part in parts], parts)
+    groups = [
+        (offset + rows, group)
+        for part, offset in placed
+        if part.orders is not None
+        for rows, group in part.by_order()
+    ]
+    if plain := [(part, offset) for part, offset in placed if part.orders is None]:
+        rows = [offset + np.arange(len(part)) for part, offset in plain]
+        groups.append((np.concatenate(rows), stacked([part for part, _ in plain])))
+    moved = _aligned([group for _, group in groups])
+    known, choices, rows = dict[bytes, int](), np.zeros(shape[0], dtype=np.intp), []
+    for (numbers, _), group in zip(groups, moved, strict=True):
+        choices[numbers] = known.setdefault(group.columns.tobytes(), len(known))
+        rows.append(numbers[group.rows])
+    check_held(len(known) * shape[1])
     orders = np.frombuffer(b"".join(known), dtype=np.intp).reshape(len(known), -1)
+    found = _gathered(shape, rows, [group.starts for group in moved], moved)
     return found.with_orders(orders, choices)
 
 

@@ -57,6 +57,7 @@ def read_set(frame: Frame, content: dict[str, Any]) -> CredalSet:
     else:
         with naming("generators"):
             given = _read_matrix(content["generators"], len(frame))
+        # Rows that are written out may hold fractions; runs are whole.
         points = given.aligned()[0] if isinstance(given, Rows) and len(given) else given.numerators
         entries = matrix.held_entries(points)
         if (entries < 0).any() or not (entries > 0).any():
@@ -117,7 +118,7 @@ def _least_bytes(table: Matrix) -> int:
     """Each number takes its digits, two quotes, a comma and a space."""
     runs = matrix.as_runs(table)
     digits = np.array([level.bit_length() * 3 // 10 or 1 for level in runs.levels.tolist()], int)
-    return int(np.sum((digits + 4) * (1 if runs is table else runs.ends - runs.starts)))
+    return int(np.sum((digits + 4) * (1 if isinstance(table, Runs) else runs.ends - runs.starts)))
 
 
 def _is_worded_by(constraints: Constraints) -> bool:

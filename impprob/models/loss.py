@@ -20,7 +20,6 @@ from impprob.core.integers import BoolArray, Indices
 from impprob.core.judgement import Judgement
 from impprob.core.rationals import Rows
 from impprob.core.reading import read_values
-from impprob.core.runs import Runs
 from impprob.core.tables import Prose, Table
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import layers
@@ -29,6 +28,7 @@ from impprob.models.membership import Membership
 from impprob.polyhedra import Infeasibility, LinearProgram, Optimum
 
 _MOST_OUTCOMES_SHOWN = 8
+_FEW_BETS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,7 +217,7 @@ def _fewest_for_sure_loss(constraints: Constraints, rows: Indices) -> Indices:
     suspects = constraints.subset(rows)
     if (box := suspects.polytope.program().box) is not None:  # a box names none to spare
         return _staked(suspects, box.obstacle(), rows)
-    if not isinstance(suspects.polytope.rows, Runs):
+    if len(rows) <= _FEW_BETS:
         return _irreducible(partial(_sure_culprits, constraints), rows)
     # One large program serves every subset: each row has a subsidy, which is free unless chosen.
     gains, owners = suspects.polytope.rows, np.append(rows, rows[suspects.equations])

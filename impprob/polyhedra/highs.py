@@ -25,7 +25,7 @@ _ROW_WISE, _MINIMISE = 2, 1
 _DUAL, _PRIMAL = 1, 4
 _EDGES, _ANY, _DEVEX = "simplex_dual_edge_weight_strategy", -1, 1
 _AT_LIMIT = highspy.HighsModelStatus.kIterationLimit
-_LEAST_BOUNDS, _FILL = 200, 20
+_LEAST_BOUNDS, _LEAST_RISKY, _FILL = 200, 200, 20
 
 
 class Reached(NamedTuple):
@@ -176,7 +176,7 @@ class Proposer:
             highs.setBasis(start)
         # A run that is stopped and resumed again and again may never end, so there are two at most.
         # In a view, even a few steps may take long: HiGHS does not count those that it takes back.
-        is_risky = self._is_shifted and count > _LEAST_BOUNDS
+        is_risky = self._is_shifted and count > _LEAST_RISKY
         if not is_risky and (not self._is_large or most <= _LEAST_STEPS):
             highs.setOptionValue("simplex_iteration_limit", min(most, self._moment))
             status = highs.run()

@@ -74,7 +74,7 @@ class Refinement:
 def _follow(proposer: Proposer, view: View, start: Basis) -> Basis | None:
     """A few steps at a time, magnified afresh for as long as floats show a fault."""
     basis, stride = None, _STRIDE
-    for _ in view.least:
+    for _ in range(len(view.least)):  # a limit, in case it goes round in circles
         reached = proposer.explore(view, None if basis else start, stride)
         if reached.basis is None or reached.step is None:
             return reached.basis or basis

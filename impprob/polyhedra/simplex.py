@@ -12,11 +12,9 @@ Progress: TypeAlias = Corner | Optimum | Infeasibility
 _PATIENCE = 4  # pivots
 
 
-def solve(
-    tableau: Tableau, cost: list[int], basis: Basis | None = None, refine: Refine | None = None
-) -> Optimum | Infeasibility:
-    """Solve from any basis, even a singular one, or else from the best single column."""
-    return finish(cost, start(tableau, cost, basis), refine)
+def solve(tableau: Tableau, cost: list[int], basis: Basis | None = None) -> Optimum | Infeasibility:
+    """Solve from any basis, even a singular one, by pivots alone."""
+    return finish(cost, start(tableau, cost, basis), None)
 
 
 def start(tableau: Tableau, cost: list[int], basis: Basis | None) -> Corner:

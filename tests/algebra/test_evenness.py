@@ -105,3 +105,10 @@ def test_a_poor_interior_point_is_not_trusted(monkeypatch):
     model = ip.TotalVariation(ip.Pmf(range(70), np.arange(70) + 1, normalize=True), 0.1)
     described = ip.CredalSet.from_constraints(model.constraints())
     assert ip.upper_entropy(described) == pytest.approx(ip.upper_entropy(model), abs=2e-7)
+
+
+def test_a_few_judgements_on_a_wide_frame_need_no_interior_points(monkeypatch):
+    monkeypatch.delattr(interior, "even_points")
+    frame = ip.Frame(range(2**15))
+    model = ip.CredalSet(frame, [P(frame.between(0, 1023)) >= F(1, 2)])
+    assert ip.upper_entropy(model) == pytest.approx(1 + 5 + np.log2(2**15 - 1024) / 2, abs=2e-7)

@@ -1,6 +1,7 @@
 """Each operation on runs against the same on a full table of Python integers."""
 
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -98,3 +99,15 @@ def test_summaries_of_rows(seed, unit):
 def test_spans_that_overlap_add_up(value):
     found = matrix.from_spans((2, 4), [1, 1, 1, 0], [0, 1, 1, 2], [2, 4, 2, 2], value)
     assert matrix.dense(found).tolist() == [[0] * 4, [value, 3 * value, value, value]]
+
+
+def test_many_plain_parts_beside_an_ordered_one_need_no_order_each():
+    width = 50_000
+    row = Runs.of(np.ones((1, width), dtype=np.int64))
+    parts = [Runs(row.shape, row.rows, row.starts, row.levels) for _ in range(300)]
+    tracemalloc.start()
+    try:
+        matrix.stack([row.with_orders(np.arange(width)[None, ::-1]), *parts])
+        assert tracemalloc.get_traced_memory()[1] < 300 * width  # an eighth of their orders
+    finally:
+        tracemalloc.stop()
