@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 
@@ -50,11 +51,12 @@ class LimitError(ImpprobError):
 
 
 class SureLossError(ImpprobError, ValueError):
-    """Judgements that lose whatever happens. ``witness`` holds the bets."""
+    """Judgements that lose whatever happens."""
 
-    def __init__(self, witness: Any) -> None:
-        super().__init__(witness)
-        self.witness = witness
+    @cached_property
+    def witness(self) -> Any:
+        """The bets. Many of them are found on first use."""
+        return self.args[0]() if callable(self.args[0]) else self.args[0]
 
     @property
     def stakes(self) -> Any:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, partial
@@ -12,7 +11,7 @@ import numpy as np
 
 from impprob import models
 from impprob.core import integers, matrix, products
-from impprob.core.display import show, show_label
+from impprob.core.display import listing, show, show_label
 from impprob.core.errors import PartialLossError, SureLossError
 from impprob.core.event import Event
 from impprob.core.gamble import Gamble
@@ -24,11 +23,12 @@ from impprob.core.tables import Prose, Table
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import layers
 from impprob.models.constraints import Constraints
+from impprob.models.culprits import find_culprits
 from impprob.models.membership import Membership
 from impprob.polyhedra import Infeasibility, LinearProgram, Optimum
 
 _MOST_OUTCOMES_SHOWN = 8
-_FEW_BETS = 32
+_QUICK_PROGRAMS, _QUICK_OUTCOMES = 32, 20_000  # what an error waits for; more on a small frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,74 +191,46 @@ def avoids_partial_loss(constraints: Constraints) -> Verdict:
 def refuse_loss(constraints: Constraints) -> None:
     """Raise `SureLossError` or `PartialLossError` if the judgements incur a loss."""
     if len(layers.peel(constraints).remaining):
-        loss = _find_loss(constraints)
-        raise (SureLossError if loss.is_sure else PartialLossError)(loss)
+        rows, is_irreducible, is_sure = find_culprits(
+            constraints, _QUICK_PROGRAMS + _QUICK_OUTCOMES // len(constraints.frame)
+        )
+        loss = (
+            _loss_on(constraints, rows) if is_irreducible else LongLoss(constraints, rows, is_sure)
+        )
+        raise (SureLossError if is_sure else PartialLossError)(loss)
+
+
+@dataclass(frozen=True, eq=False)
+class LongLoss:
+    """What an error says while the bets would take long to find. Calling it finds them."""
+
+    constraints: Constraints = field(repr=False)
+    rows: Indices = field(repr=False)
+    is_sure: bool
+
+    def __call__(self) -> Loss:
+        return _find_loss(self.constraints)
+
+    def __str__(self) -> str:
+        numbers, last = (
+            listing((self.rows + 1).tolist()),
+            self.constraints.judgements[self.rows[-1]],
+        )
+        return (
+            f"These judgements incur a {'sure' if self.is_sure else 'partial'} loss. It lies among"
+            f" {len(self.rows):,} of them, numbered {numbers}, which end with {last}. The error's"
+            " `witness` has the bets, with none to spare; finding them takes a program for each."
+        )
 
 
 def _find_loss(constraints: Constraints) -> Loss:
-    """A sure loss if there is one, else a partial loss, on an irreducible set of judgements."""
-    rows = _sure_culprits(constraints, np.arange(len(constraints)))
-    if rows is None:
-        rows = _irreducible(partial(_partial_culprits, constraints), np.arange(len(constraints)))
-    else:
-        rows = _fewest_for_sure_loss(constraints, rows)
+    return _loss_on(constraints, find_culprits(constraints).rows)
+
+
+def _loss_on(constraints: Constraints, rows: Indices) -> Loss:
     inside = constraints.reach(rows)
     stakes = constraints.stakes_from_subset(rows, _best_stakes(constraints.subset(rows), inside))
     return Loss(constraints, stakes, Event.from_indicator(constraints.frame, inside))
-
-
-def _sure_culprits(constraints: Constraints, rows: Indices) -> Indices | None:
-    subset = constraints.subset(rows)
-    found = subset.polytope.program().find_point()
-    return _staked(subset, found, rows) if isinstance(found, Infeasibility) else None
-
-
-def _fewest_for_sure_loss(constraints: Constraints, rows: Indices) -> Indices:
-    suspects = constraints.subset(rows)
-    if (box := suspects.polytope.program().box) is not None:  # a box names none to spare
-        return _staked(suspects, box.obstacle(), rows)
-    if len(rows) <= _FEW_BETS:
-        return _irreducible(partial(_sure_culprits, constraints), rows)
-    # One large program serves every subset: each row has a subsidy, which is free unless chosen.
-    gains, owners = suspects.polytope.rows, np.append(rows, rows[suspects.equations])
-    own, size = np.arange(len(gains)), gains.shape[1]
-    subsidies = matrix.from_entries((len(own), len(own)), own, own, matrix.row_sizes(gains))
-    is_mass = (np.arange(size + len(own)) < size).astype(np.int64)
-    program = LinearProgram(matrix.beside([gains, subsidies]), is_mass, 1 - is_mass)
-
-    last: Optimum | None = None
-
-    def culprits(chosen: Indices) -> Indices | None:
-        nonlocal last
-        cost = np.append(0 * is_mass[:size], np.isin(owners, chosen))
-        found = program.solve(cost) if last is None else program.solve_near(cost, last)
-        assert isinstance(found, Optimum), "a large enough subsidy covers every bet"
-        last = found if found.numerator else last
-        return _staked(suspects, found, rows) if found.numerator else None
-
-    return _irreducible(culprits, rows)
-
-
-def _partial_culprits(constraints: Constraints, rows: Indices) -> Indices | None:
-    found = layers.peel(constraints.subset(rows))
-    if found.obstacle is None:
-        return None
-    rows = rows[found.remaining]
-    return _staked(constraints.subset(rows), found.obstacle, rows)
-
-
-def _staked(subset: Constraints, obstacle: Infeasibility | Optimum, rows: Indices) -> Indices:
-    return rows[[bool(stake) for stake in subset.stakes(obstacle.multipliers)]]
-
-
-def _irreducible(culprits: Callable[[Indices], Indices | None], rows: Indices) -> Indices:
-    """Drop each judgement in turn if the rest still incur the loss."""
-    kept = culprits(rows)
-    assert kept is not None, "the judgements incur a loss"
-    for row in kept[::-1].tolist():
-        if row in kept and (fewer := culprits(kept[kept != row])) is not None:
-            kept = fewer
-    return kept
 
 
 def _best_stakes(constraints: Constraints, inside: BoolArray) -> tuple[Fraction, ...]:

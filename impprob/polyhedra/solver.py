@@ -26,6 +26,7 @@ class Solver:
         self._is_stepped = isinstance(self._tableau.table, Runs)
         self._typical = typical if self._is_stepped else None
         self._idle: list[Proposer] = []
+        self._last_start: Corner | None = None
 
     def solve(self, cost: IntArray) -> Optimum | Infeasibility:
         """The optimum, or the proof that there is no point."""
@@ -39,7 +40,9 @@ class Solver:
         self, cost: list[int], basis: Basis | None, guide: "Solver | None" = None
     ) -> Optimum | Infeasibility:
         """`solve` from a basis, refined in the floats of any solver with the same rows."""
-        nearby = simplex.turn(cost, simplex.start(self._tableau, cost, basis), None)
+        if (corner := self._last_start) is None or corner.basis is not basis:
+            self._last_start = corner = simplex.start(self._tableau, cost, basis)
+        nearby = simplex.turn(cost, corner, None)
         with (guide or self)._proposer() as proposer:
             return simplex.finish(cost, nearby, Refinement(proposer, cost))
 

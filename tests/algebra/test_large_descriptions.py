@@ -1,5 +1,6 @@
 """Descriptions that are held as runs give what closed forms give, in little memory."""
 
+import pickle
 import tracemalloc
 from fractions import Fraction
 
@@ -10,6 +11,7 @@ import impprob as ip
 from impprob import P, io
 from impprob.core import matrix
 from impprob.core.runs import Runs
+from impprob.models import culprits, loss
 from impprob.models.constraints import Constraints
 
 
@@ -82,13 +84,13 @@ def test_memory_stays_far_below_a_full_table(kind):
 def test_a_loss_among_many_bounds_has_no_bet_to_spare():
     # Disjoint pairs have at least 1/100 each, so any 101 of them lose; overlaps add nothing.
     said = [P({k, k + 1}) >= Fraction(1, 100 if k % 2 == 0 else 900) for k in range(SIZE - 1)]
-    loss = ip.Assessment(range(SIZE), said).avoids_sure_loss().witness
-    assert loss.verify()
-    staked = [bet.judgement for bet in loss.bets]
+    found = ip.Assessment(range(SIZE), said).avoids_sure_loss().witness
+    assert found.verify()
+    staked = [bet.judgement for bet in found.bets]
     for left_out in range(0, len(staked), 10):
         rest = staked[:left_out] + staked[left_out + 1 :]
         assert ip.Assessment(range(SIZE), rest).avoids_sure_loss()
-    assert "`payoffs` has the other outcomes" in str(loss)
+    assert "`payoffs` has the other outcomes" in str(found)
 
 
 def pairs(size):
@@ -237,3 +239,27 @@ def test_one_dense_judgement_does_not_widen_those_before_it():
         assert tracemalloc.get_traced_memory()[1] < 400 * 50_000  # an eighth of their table
     finally:
         tracemalloc.stop()
+
+
+def test_an_error_does_not_wait_for_a_long_loss(monkeypatch):
+    monkeypatch.setattr(loss, "_QUICK_OUTCOMES", 0)
+    # Each step keeps at least 9/10, so outcomes from 60 on have 0.9**60 > 1/600; 0.9**61 is less.
+    frame = ip.Frame(range(150))
+    said = [P(k, given=frame.between(k, 150)) <= "1/10" for k in range(149)]
+    with pytest.raises(ip.SureLossError, match="It lies among") as caught:
+        ip.CredalSet(frame, [*said, P(frame.between(60, 150)) <= "1/600"])
+    for error in pickle.loads(pickle.dumps(caught.value)), caught.value:
+        assert error.witness.verify()
+        assert [bet.index for bet in error.bets] == [*range(60), 149]
+
+
+def test_spare_bets_are_dropped_in_stretches():
+    tries = []
+
+    def losers(rows):
+        tries.append(1)
+        return rows if {3, 500} <= set(rows.tolist()) else None
+
+    kept, is_done = culprits._irreducible(losers, np.arange(1000), 1000)
+    assert (kept.tolist(), is_done) == ([3, 500], True)
+    assert len(tries) < 100
