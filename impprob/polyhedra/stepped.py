@@ -73,7 +73,8 @@ class SteppedSquare:
         for row, column, value in zip(*(part.tolist() for part in entries), strict=True):
             rows[row][column] = fmpq(value)
             users[column].add(row)
-        self._pivots = _eliminate(rows, users)
+        # The last row is the one whose target is not 0. As a pivot it would spread long fractions.
+        self._pivots = _eliminate(rows, users, kept=len(runs) - 1)
         self._rows, self._columns = list(rows), list(users)
         is_left = np.isin(entries[0], self._rows)
         self._originals = list(zip(*(part[is_left].tolist() for part in entries), strict=True))
@@ -131,13 +132,15 @@ class SteppedSquare:
         return factors, remains
 
 
-def _eliminate(rows: dict[int, dict[int, Any]], users: dict[int, set[int]]) -> list[_Pivot]:
+def _eliminate(
+    rows: dict[int, dict[int, Any]], users: dict[int, set[int]], kept: int
+) -> list[_Pivot]:
     """Take out one row and one column at a time, while that costs less than keeping them."""
     queue, pivots = [(len(entries), row) for row, entries in rows.items()], []
     heapq.heapify(queue)
     while queue and len(rows) > _LEAST_REST:
         length, row = heapq.heappop(queue)
-        if row not in rows or length != len(rows[row]):
+        if row == kept or row not in rows or length != len(rows[row]):
             continue
         if not length:
             raise ZeroDivisionError("the matrix is singular")
