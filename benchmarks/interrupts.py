@@ -32,7 +32,7 @@ def program(size):
 
 def highs():
     ready = LinearProgram(*program(1200))
-    return lambda: simplex.solve(ready, rng.integers(99, size=1200))
+    return lambda: ready.solve(rng.integers(99, size=1200))
 
 
 def falling():
