@@ -13,7 +13,7 @@ from impprob.models import layers
 from impprob.models.constraints import Constraints
 from impprob.polyhedra import Infeasibility, LinearProgram, Optimum
 
-_FEW_BETS = 32
+_FEW_BETS, _TELLING = 32, 4
 
 
 class Culprits(NamedTuple):
@@ -86,6 +86,8 @@ def _irreducible(
     assert kept is not None, "the judgements incur a loss"
     untried, count = kept, 1
     while len(untried) and (most := most - 1) >= 0:
+        if len(kept) - len(untried) >= _TELLING and len(untried) > most + 1:
+            break  # so many were needed that the tries are unlikely to last
         if (fewer := culprits(np.setdiff1d(kept, untried[-count:]))) is not None:
             kept, untried = fewer, np.intersect1d(untried, fewer)
             # Among many, those that can be spared often come in long stretches.

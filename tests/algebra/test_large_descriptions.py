@@ -263,3 +263,14 @@ def test_spare_bets_are_dropped_in_stretches():
     kept, is_done = culprits._irreducible(losers, np.arange(1000), 1000)
     assert (kept.tolist(), is_done) == ([3, 500], True)
     assert len(tries) < 100
+
+
+def test_a_search_that_cannot_finish_stops_early():
+    tries = []
+
+    def losers(rows):
+        tries.append(1)
+        return rows if len(rows) == 1000 else None
+
+    assert not culprits._irreducible(losers, np.arange(1000), 50)[1]
+    assert len(tries) < 10
