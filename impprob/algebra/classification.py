@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from impprob.algebra import approximation, properties
-from impprob.algebra.properties import ByConstruction, Comparison
+from impprob.algebra import approximation, envelopes, maxitivity, properties
+from impprob.algebra.properties import ByConstruction
 from impprob.core import integers
 from impprob.core.errors import InputError, LimitError, SureLossError
 from impprob.core.frame import MAX_EVENTS
@@ -22,7 +22,7 @@ from impprob.core.reading import read_gamble
 from impprob.core.subsets import SetFunction
 from impprob.core.tables import Tabular
 from impprob.core.verdict import Verdict
-from impprob.models import Model, Possibility, ProbabilityIntervals, Statement, as_model
+from impprob.models import Model, Possibility, ProbabilityIntervals, Statement, as_model, precision
 from impprob.models.capacity import choquet_of, mobius_of
 from impprob.models.monotonicity import is_monotone_to_order
 
@@ -103,8 +103,8 @@ def is_possibility(model: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
     if isinstance(model, Possibility):
         return Verdict.of(ByConstruction(model, "possibility measure"))
     if isinstance(model, Statement):
-        return properties.is_maxitive_table(model.lower_table(limit))
-    return properties.is_maxitive(as_model(model))
+        return maxitivity.is_maxitive_table(model.lower_table(limit))
+    return maxitivity.is_maxitive(as_model(model))
 
 
 def is_determined_by_events(model: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
@@ -112,31 +112,31 @@ def is_determined_by_events(model: Beliefs, limit: int = MAX_EVENTS) -> Verdict:
 
     The witness of a no has such a ``pmf`` that is none, and a ``gamble`` that shows it.
     """
-    outer = partial(approximation.outer_by_events, limit=limit)
-    return _is_own(model, outer, "its bounds on events")
+    model, what = as_model(model), "its bounds on events"
+    if (known := ByConstruction(model, what)).verify():
+        return Verdict.of(known)
+    return envelopes.compared(what, approximation.outer_by_events(model, limit) <= model)
 
 
 def is_intervals(model: Beliefs) -> Verdict:
     """Whether every pmf that respects the bounds on single outcomes is a member."""
-    return _is_own(model, approximation.outer_intervals, "its bounds on outcomes")
+    return _is_envelope(as_model(model), envelopes.INTERVALS)
 
 
 def is_pbox(model: Beliefs) -> Verdict:
     """Whether every pmf that respects the bounds on the distribution function is a member."""
-    return _is_own(model, approximation.outer_pbox, "its distribution functions")
+    return _is_envelope(as_model(model), envelopes.STRETCHES)
 
 
 def is_precise(model: Beliefs) -> Verdict:
     """Whether there is just one member."""
-    return properties.is_precise(as_model(model))
+    return precision.is_precise(as_model(model))
 
 
-def _is_own(beliefs: Beliefs, outer: Callable[[Model], Model], what: str) -> Verdict:
-    model = as_model(beliefs)
-    if (known := ByConstruction(model, what)).verify():
+def _is_envelope(model: Model, family: envelopes.Family) -> Verdict:
+    if (known := ByConstruction(model, family.what)).verify():
         return Verdict.of(known)
-    verdict = outer(model) <= model
-    return Verdict(verdict.holds, lambda: Comparison(what, verdict.witness))
+    return envelopes.is_envelope(model, family)
 
 
 def lower_table(model: Beliefs, limit: int = MAX_EVENTS) -> SetFunction:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from impprob.algebra import approximation, classification
+from impprob.algebra import approximation, classification, envelopes, maxitivity
 from impprob.algebra.consonant import outer_consonant
 from impprob.core import integers
 from impprob.core.errors import InputError, NotRepresentableError
@@ -37,6 +37,11 @@ _OUTER: dict[type, Callable[[Model], Model]] = {
     ProbabilityIntervals: approximation.outer_intervals,
     PBox: approximation.outer_pbox,
     Possibility: outer_consonant,
+}
+_FAMILIES: dict[type, envelopes.Family] = {
+    Contamination: envelopes.FLOORS,
+    ProbabilityIntervals: envelopes.INTERVALS,
+    PBox: envelopes.STRETCHES,
 }
 # The classes whose every model is of the type.
 _ALWAYS: dict[type, Any] = {
@@ -94,7 +99,15 @@ def _convert(beliefs: Model | Statement, target: type, limit: int) -> Any:
     if target in _ON_EVENTS:
         require(classification.is_determined_by_events(model, limit))
         return _ON_EVENTS[target](model, limit)
+    if isinstance(model, _ALWAYS.get(target, Vacuous)):
+        return _OUTER[target](model)
+    # On a large model, a no is mostly known long before the outer model is.
+    known = envelopes.shortcut(model, _FAMILIES[target]) if target in _FAMILIES else None
+    if target is Possibility and (union := maxitivity.find_larger_union(model)) is not None:
+        known = Verdict.of(union)
+    if known is not None:
+        require(known)
     outer = _OUTER[target](model)
-    if not isinstance(model, _ALWAYS.get(target, Vacuous)):
+    if known is None:
         require(outer <= model)
     return outer

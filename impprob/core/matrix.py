@@ -147,6 +147,13 @@ def row_sizes(table: Matrix) -> IntArray:
     return np.asarray(np.abs(table).max(axis=1, initial=1))
 
 
+def row_greatest(table: Matrix) -> IntArray:
+    """The greatest entry of each row."""
+    if isinstance(table, Runs):
+        return np.maximum.reduceat(table.levels, table.firsts[:-1])
+    return np.asarray(table.max(axis=1))
+
+
 def row_totals(table: Matrix) -> IntArray:
     """The sum of each row."""
     ones = np.ones(table.shape[1], dtype=np.int64)

@@ -22,9 +22,10 @@ from impprob.core.reading import read_gamble, read_gambles
 from impprob.core.subsets import SetFunction
 from impprob.core.tables import Tabular
 from impprob.core.verdict import Verdict
-from impprob.models import explanation, inclusion, membership
+from impprob.models import explanation, inclusion, membership, precision
 from impprob.models.constraints import Constraints
 from impprob.polyhedra import MAX_VERTICES, Minima
+from impprob.polyhedra.box import FEW
 
 _BLOCK = 2**20  # the most entries in one batch of indicators
 
@@ -53,6 +54,11 @@ class Model(Frozen, Tabular, ABC):
             self.__dict__.setdefault("_constraints", self._describe())
         described: Constraints = self.__dict__["_constraints"]
         return described
+
+    @property
+    def takes_programs(self) -> bool:
+        """Whether a bound for each outcome is so much work that shortcuts are tried first."""
+        return len(self.frame) > FEW
 
     def shares_description(self, other: Model) -> bool:
         """Whether the two are one object, or hold the very same `constraints`."""
@@ -103,6 +109,8 @@ class Model(Frozen, Tabular, ABC):
 
         There can be exponentially many; past ``limit`` it raises `LimitError`.
         """
+        if (member := precision.sole_member(self)) is not None:
+            return [member]
         return models.Pmf.unchecked_rows(self.frame, self.constraints().polytope.vertices(limit))
 
     def credal_set(self) -> models.CredalSet:
@@ -164,6 +172,8 @@ class Model(Frozen, Tabular, ABC):
     def _outcome_bounds(self, sign: int) -> Vector:
         known: dict[int, Vector] = self.__dict__.setdefault("_known_outcome_bounds", {})
         if sign not in known:
+            if (member := precision.sole_member(self)) is not None:
+                return known.setdefault(sign, member.vector)
             positions = np.arange(len(self.frame))
             known[sign] = self.event_bounds(
                 len(positions), lambda rows: positions == rows[:, None], sign
@@ -172,6 +182,8 @@ class Model(Frozen, Tabular, ABC):
 
     def chain_uppers(self, ranks: Indices) -> Vector:
         """For each rank from 0 up, the upper probability of the outcomes of at most that rank."""
+        if ranks.max() > FEW and (member := precision.sole_member(self)) is not None:
+            return member.chain_uppers(ranks)
         return self.event_bounds(int(ranks.max()) + 1, lambda rows: ranks <= rows[:, None], -1)
 
     def lower_table(self, limit: int = MAX_EVENTS) -> SetFunction:

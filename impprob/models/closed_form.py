@@ -21,6 +21,8 @@ from impprob.models.membership import Separation
 class ClosedFormModel(Model):
     """A model whose definition can be checked directly against a pmf."""
 
+    takes_programs = False
+
     @abstractmethod
     def separating_cost(self, masses: Vector) -> IntArray | None:
         """A gamble to which these masses give less than any member does; None for a member."""

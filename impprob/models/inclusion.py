@@ -22,7 +22,9 @@ from impprob.core.runs import check_held
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models.explanation import Explanation
 from impprob.models.membership import Membership, Separation
+from impprob.models.precision import sole_member
 from impprob.polyhedra import MAX_VERTICES
+from impprob.polyhedra.box import FEW
 
 _FEW_OUTCOMES = 5
 _PROBES = 8
@@ -171,13 +173,11 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
         found = _lower_member(inner, outer, costs)
         return Verdict.of(WithinDefinition(inner, outer)) if found is None else outsider(found)
     # A few arbitrary gambles usually tell two sets apart, and that saves the costly part.
-    if len(inner.frame) > _FEW_OUTCOMES:
-        noise = random.Random(0).randbytes(2 * _PROBES * len(inner.frame))  # np.random loads slowly
-        probes = np.frombuffer(noise, "<i2").astype(np.int64).reshape(_PROBES, -1) // 32
-        if (found := _lower_member(inner, outer, probes)) is not None:
-            return outsider(found)
+    count = _PROBES if len(inner.frame) > _FEW_OUTCOMES else 0
+    if (found := _lower_member(inner, outer, probes(count, len(inner.frame)))) is not None:
+        return outsider(found)
     constraints = outer.constraints()
-    if constraints.mixing is None:
+    if constraints.mixing is None and (len(constraints) <= FEW or sole_member(inner) is None):
         rows = constraints.polytope.rows
         rows = rows if positions is None else rows.take(positions, 1)
         for minima in map(inner.minimise, matrix.parts(rows)):
@@ -191,6 +191,12 @@ def is_inside(inner: models.Model, outer: models.Model, limit: int) -> Verdict:
             return outsider(vertex.vector.numerators)
         members.append(verdict.witness)
     return Verdict.of(CoveredVertices(inner, outer, tuple(members)))
+
+
+def probes(count: int, size: int) -> IntArray:
+    """Gambles with no pattern, which are the same every time."""
+    noise = random.Random(0).randbytes(2 * count * size)  # np.random loads slowly
+    return np.frombuffer(noise, "<i2").astype(np.int64).reshape(count, size) // 32
 
 
 def _implied(inner: models.Model, outer: models.Model, rows: Matrix) -> ImpliedConstraints:

@@ -10,7 +10,7 @@ from impprob.core.matrix import Matrix
 from impprob.core.rationals import Vector
 from impprob.polyhedra.certificates import Infeasibility, Optimum, spread
 
-_FEW = 32  # with at most this many rows or columns, a program is quick enough
+FEW = 32  # with at most this many rows or columns, a program is quick enough
 
 
 def fill(low: IntArray, room: IntArray, spare: int) -> IntArray:
@@ -63,7 +63,7 @@ class Box:
     @classmethod
     def of(cls, rows: Matrix) -> "Box | None":
         """The box, if there are many rows and each is constant but for one entry."""
-        if min(rows.shape) <= _FEW or _spikes(rows[0][None]) is None:
+        if min(rows.shape) <= FEW or _spikes(rows[0][None]) is None:
             return None
         return None if (spikes := _spikes(rows)) is None else cls(rows.shape[1], spikes)
 

@@ -36,6 +36,11 @@ class Solver:
             guessed = floats and guess(self._rows, self._weights, cost, *floats)
             return guessed or self._check(cost.tolist(), basis, proposer)
 
+    def solve_at_corner(self, cost: IntArray) -> Optimum | Infeasibility:
+        """`solve`, such that an optimum always has its basis."""
+        with self._proposer() as proposer:
+            return self._check(cost.tolist(), proposer.propose(cost), proposer)
+
     def go_on(
         self, cost: list[int], basis: Basis | None, guide: "Solver | None" = None
     ) -> Optimum | Infeasibility:
@@ -82,9 +87,8 @@ class Solver:
     @cached_property
     def _heaviest(self) -> tuple["Solver", Optimum | Infeasibility]:
         """A solver with even weights, and its point with most of the weights here."""
-        even, cost = Solver(self._rows, np.ones(len(self._weights), dtype=np.int64)), -self._weights
-        with even._proposer() as proposer:
-            return even, even._check(cost.tolist(), proposer.propose(cost), proposer)
+        even = Solver(self._rows, np.ones(len(self._weights), dtype=np.int64))
+        return even, even.solve_at_corner(-self._weights)
 
     @cached_property
     def _least_subsidy(self) -> Optimum:

@@ -1,0 +1,192 @@
+"""On large models the verdicts take a few programs, and agree with what the vertices show."""
+
+import dataclasses
+import itertools
+import pickle
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import impprob as ip
+from impprob import E, P
+from impprob.models import base, inclusion, recognition
+from impprob.polyhedra import LinearProgram, Polytope
+from impprob.polyhedra.uniqueness import Departure, depart
+
+
+def judgements(rng, frame):
+    """Judgements of one or two sorts, which some pmf meets, often with equality."""
+    size = len(frame)
+    centre = ip.Pmf(frame, [1, *(rng.randint(0, 4) for _ in range(size - 1))], normalize=True)
+    order = rng.sample(range(size), size)
+    sorts = [
+        [{x} for x in frame],
+        [set(range(k + 1)) for k in range(size)],
+        [set(order[: k + 1]) for k in range(size)],
+        [[rng.randint(-2, 2) for _ in frame] for _ in range(rng.choice([1, 1, size]))],
+    ]
+    said, widest = [], rng.choice([0, 1, 3])
+    for gambles in rng.sample(sorts, rng.choice([1, 1, 2])):
+        signs = rng.choice([[1], [-1], [1, -1], [1, -1]])
+        for gamble, sign in itertools.product(gambles, signs):
+            gap = sign * (E(gamble) - centre.lower(gamble))
+            said += [gap >= -Fraction(rng.randint(0, widest), 10)] * (rng.random() < 0.9)
+    return said
+
+
+def small_model(seed):
+    rng = random.Random(seed)
+    frame = ip.Frame(range(rng.randint(3, 5)))
+    model = ip.CredalSet(frame, judgements(rng, frame))
+    if seed % 4 == 0:
+        return ip.condition(model, set(range(len(frame) - 1)))
+    return ip.convex_hull(model, model) if seed % 7 == 0 else model
+
+
+def bounded_by(frame, points, events, signs=(1, -1)):
+    """The vertices of the pmfs that respect the bounds of these points on the events."""
+    said = [
+        sign * P(event) >= min(sign * sum(point[x] for x in event) for point in points)
+        for event, sign in itertools.product(events, signs)
+    ]
+    return [pmf.values for pmf in ip.CredalSet(frame, said).vertices()]
+
+
+def converts(model, target):
+    try:
+        return ip.convert(model, target) is not None
+    except ip.NotRepresentableError as error:
+        sound = error.witness.verify()
+    assert sound
+    return False
+
+
+@pytest.mark.parametrize("seeds", np.arange(240).reshape(4, -1).tolist())
+def test_the_shortcuts_agree_with_the_vertices(seeds, monkeypatch):
+    seen = set()
+    for seed in seeds:
+        frame = (plain := small_model(seed)).frame
+        points = [pmf.values for pmf in plain.vertices()]
+        singles, heads = [{x} for x in frame], [set(range(x + 1)) for x in frame]
+        uppers = {
+            event: max(sum(point[x] for x in event) for point in points)
+            for size in range(1, len(frame) + 1)
+            for event in itertools.combinations(frame, size)
+        }
+        expected = {
+            ip.is_precise: len(points) == 1,
+            ip.is_intervals: bounded_by(frame, points, singles) == points,
+            ip.is_pbox: bounded_by(frame, points, heads) == points,
+            ip.is_possibility: all(uppers[A] == max(uppers[x,] for x in A) for A in uppers),
+        }
+        is_contamination = bounded_by(frame, points, singles, [1]) == points
+        with monkeypatch.context() as patch:
+            for module in base, inclusion, recognition:
+                patch.setattr(module, "FEW", 1)
+            model = small_model(seed)
+            for check, holds in expected.items():
+                verdict = check(model)
+                assert verdict == holds, (seed, check)
+                assert pickle.loads(pickle.dumps(verdict)).verify(), (seed, check)
+                assert str(verdict)
+                seen.add(type(getattr(verdict.witness, "inclusion", verdict.witness)).__name__)
+            assert converts(model, ip.Contamination) == is_contamination
+            assert converts(model, ip.PBox) == expected[ip.is_pbox]
+            assert [pmf.values for pmf in model.vertices()] == points
+            assert model.outcome_uppers().fractions() == tuple(map(max, zip(*points, strict=True)))
+            assert model.outcome_lowers().fractions() == tuple(map(min, zip(*points, strict=True)))
+            assert all(model.upper(set(event)) == upper for event, upper in uppers.items())
+    assert seen >= {"Between", "StatedBounds", "Members", "LargerUnion"}
+
+
+SIZE = 120
+FRAME = ip.Frame(range(SIZE))
+
+
+def hazards(width):
+    rates = [Fraction(5 + 7 * k % 11, 100) for k in range(SIZE - 1)]
+    given = (P(k, given=FRAME.between(k, SIZE)) for k in range(SIZE - 1))
+    return [chance.between(rate, rate + width) for chance, rate in zip(given, rates, strict=True)]
+
+
+def cdf_bounds():
+    shares = [Fraction(k + 1, SIZE) for k in range(SIZE)]
+    return [P(FRAME.between(0, k)).between(x * x, 2 * x - x * x) for k, x in enumerate(shares)]
+
+
+def cuts():
+    order = random.Random(0).sample(range(SIZE), SIZE)
+    return [P(set(order[:k])) <= Fraction(k, SIZE) for k in range(1, SIZE)]
+
+
+MEAN = E(list(range(SIZE)))
+LARGE = {
+    "hazards": (hazards(Fraction(1, 20)), set()),
+    "fixed hazards": (hazards(0), {"precise", "p-box", "intervals"}),
+    "cdf bounds": (cdf_bounds(), {"p-box"}),
+    "and an idle mean": ([*cdf_bounds(), MEAN >= 1], {"p-box"}),
+    "and a cut that random gambles miss": ([*cdf_bounds(), P(60) <= Fraction(49, 100)], set()),
+    "cuts": (cuts(), {"possibility measure"}),
+}
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_a_large_model_is_classified_by_few_programs(name, monkeypatch):
+    said, kinds = LARGE[name]
+    model, solve, solved = ip.CredalSet(FRAME, said), LinearProgram.solve, []
+    monkeypatch.setattr(LinearProgram, "solve", lambda *both: solved.append(1) or solve(*both))
+    found = ip.classify(model)
+    assert str(found)
+    assert len(solved) < SIZE / 2
+    for kind in "precise", "p-box", "intervals", "possibility measure":
+        assert found[kind] == (kind in kinds)
+        assert found[kind].verify()
+
+
+def test_fixed_hazards_answer_as_their_one_member():
+    model, left, masses = ip.CredalSet(FRAME, hazards(0)), Fraction(1), []
+    for k in range(SIZE - 1):
+        masses.append(left * Fraction(5 + 7 * k % 11, 100))
+        left -= masses[-1]
+    pmf = ip.Pmf(FRAME, [*masses, left])
+    assert ip.convert(model, ip.Pmf).values == pmf.values
+    assert ip.outer_consonant(model) == ip.outer_consonant(pmf)
+    assert model.equals(pmf).verify()
+    assert model.is_inside(ip.CredalSet(FRAME, hazards(Fraction(1, 20)))).verify()
+
+
+def test_members_that_share_a_mean_are_told_apart():
+    centre = ip.Pmf.uniform(FRAME)
+    said = [P(x) == Fraction(1, SIZE) for x in range(3, SIZE)]
+    verdict = ip.is_precise(ip.CredalSet(FRAME, [*said, centre.lower(list(FRAME)) == MEAN]))
+    assert not verdict
+    assert verdict.verify()
+
+
+def test_forged_evidence_fails():
+    wide, fixed = ip.CredalSet(FRAME, hazards(Fraction(1, 20))), ip.CredalSet(FRAME, hazards(0))
+    box = ip.CredalSet(FRAME, LARGE["and an idle mean"][0])
+    between, stated = (ip.is_pbox(model).witness.inclusion for model in (wide, box))
+    union, members = ip.is_possibility(wide).witness, ip.is_precise(fixed).witness
+    for evidence, change in [
+        (between, {"members": between.members[:1]}),
+        (between, {"model": box}),
+        (stated, {"proofs": ()}),
+        (stated, {"model": ip.CredalSet(FRAME, [*cdf_bounds(), MEAN >= 55])}),
+        (union, {"model": ip.Vacuous(FRAME)}),
+        (union, {"parts": (union.event, union.event), "uppers": (union.uppers[2],) * 3}),
+        (members, {"model": wide}),
+        (members, {"pmfs": (ip.Pmf.uniform(FRAME),)}),
+    ]:
+        assert evidence.verify()
+        assert not dataclasses.replace(evidence, **change).verify()
+
+
+def test_constraints_that_meet_in_a_line_prove_no_point():
+    rows = np.array([[1, -1, 0], [-1, 1, 0]])
+    assert not depart(rows).is_stuck
+    end = Polytope(rows).solve(np.zeros(3, dtype=np.int64))
+    singular = end.basis._replace(support=[0, 1, 2], tight=[0, 1])
+    assert not Departure(dataclasses.replace(end, basis=singular), end).verify(rows)
