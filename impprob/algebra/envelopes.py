@@ -23,11 +23,11 @@ from impprob.models.constraints import Constraints
 from impprob.models.event_rows import EventRows
 from impprob.models.inclusion import probes
 from impprob.models.membership import Separation
-from impprob.models.precision import is_precise
+from impprob.models.precision import first_members
 from impprob.models.recognition import checked_twin
 from impprob.polyhedra import Minima, Optimum, Polytope
 
-_PROBES, _FACES = 6, 4
+_PROBES = _FACES = 4
 
 
 class Family(NamedTuple):
@@ -157,7 +157,9 @@ def shortcut(model: Model, family: Family) -> Verdict | None:
     """`is_envelope`, if a few programs settle it and the plain way takes many."""
     if not model.takes_programs:
         return None
-    members: list[Pmf] = []
+    if (first := first_members(model)).proof is not None:
+        return compared(family.what, Verdict.of(first))
+    members = list(first.pmfs)
     found = _from_probes(model, family, members)
     if found is None and isinstance(model, CredalSet) and model.constraints().mixing is None:
         found = _from_judgements(model, family, members)
@@ -167,12 +169,9 @@ def shortcut(model: Model, family: Family) -> Verdict | None:
 def _from_probes(model: Model, family: Family, members: list[Pmf]) -> Verdict | None:
     """Try the bounds of a few gambles, and add the members that attain them to the list."""
     size, bounds = len(model.frame), list[tuple[IntArray, Fraction]]()
-    for gamble in [*probes(_PROBES // 2 - 1, size), np.arange(size)]:
-        ends = model.minimise(costs := np.array([gamble, -gamble]))
-        members += _attaining(model, ends)
-        bounds += zip(costs, map(ends.value, range(2)), strict=True)
-        if members[0] == members[-1] and len(members) == 2 and (verdict := is_precise(model)):
-            return verdict
+    for cost in [*probes(_PROBES, size), np.arange(size), -np.arange(size)]:
+        members += _attaining(model, least := model.minimise(cost[None]))
+        bounds.append((cost, least.value(0)))
         if (found := _refuted(model, family, members, bounds)) is not None:
             return found
     return None

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,14 @@ import numpy as np
 from impprob.core import integers, matrix, subsets
 from impprob.core.display import show
 from impprob.core.event import Event
-from impprob.core.integers import Indices
+from impprob.core.integers import FloatArray, Indices
 from impprob.core.subsets import SetFunction
 from impprob.core.verdict import Evidence, Verdict
 from impprob.models import CredalSet, Model
 from impprob.models.inclusion import probes
 from impprob.models.monotonicity import NotNormalised, is_monotone_to_order, is_normalised
 
-_PAIRS = 6
+_STEPS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,32 +112,43 @@ class LargerUnion(Evidence):
 
 
 def find_larger_union(model: Model) -> LargerUnion | None:
-    """Try a few arbitrary events of every size, if a bound for each outcome is much more work."""
-    if not model.takes_programs:
-        return None
-    upper, places = cache(model.upper), np.arange(len(model.frame))
-    for sides in _splits(_suspects(model)):
-        one, other = (Event.from_indicator(model.frame, np.isin(places, side)) for side in sides)
-        uppers = tuple(map(upper, (one, other, one | other)))
-        if uppers[2] > max(uppers[:2]):
-            return LargerUnion(model, (one, other), uppers)
+    """Try a few events of every size, if a bound for each outcome is much more work."""
+    found = (_larger_union_in(model, event) for event in _suspects(model))
+    return next(filter(None, found), None) if model.takes_programs else None
+
+
+def _larger_union_in(model: Model, outcomes: Indices) -> LargerUnion | None:
+    """None if one of the outcomes is as plausible as all of them. Each round halves them."""
+    places = np.arange(len(model.frame))
+    minima, row = model.minimise(-1 * np.isin(places, outcomes)[None]), 0
+    while len(outcomes := outcomes[minima.point(row)[outcomes] > 0]) > 1:
+        upper, halves = -minima.value(row), (outcomes[::2], outcomes[1::2])
+        sides = np.array([np.isin(places, half) for half in halves])
+        minima = model.minimise(-1 * sides)
+        uppers = [-minima.value(row) for row in range(2)]
+        if upper not in uppers:
+            one, other = (Event.from_indicator(model.frame, side) for side in sides)
+            return LargerUnion(model, (one, other), (*uppers, upper))
+        outcomes = halves[row := uppers.index(upper)]
     return None
 
 
-def _suspects(model: Model) -> Indices:
-    """The outcomes in an arbitrary order, without those that plainly have upper probability 1."""
-    order = np.argsort(probes(1, len(model.frame))[0], kind="stable")
-    if not isinstance(model, CredalSet) or model.constraints().mixing is not None:
-        return order
-    rows = model.constraints().polytope.rows
-    losses = matrix.by_row(lambda entry: (entry < 0).astype(np.int64), rows)
-    return order.compress(matrix.dot(np.ones(len(rows), dtype=np.int64), losses)[order])
+def _suspects(model: Model) -> Iterator[Indices]:
+    """The whole frame, and then more and fewer of the outcomes that seem least plausible."""
+    size = len(model.frame)
+    yield np.arange(size)
+    order = np.lexsort([probes(1, size)[0], _rough_uppers(model)])
+    counts = {size * step // _STEPS for step in range(1, _STEPS)}
+    counts |= {size >> shift for shift in range(1, size.bit_length())}
+    yield from (order[:count] for count in sorted(counts, reverse=True) if count > 1)
 
 
-def _splits(outcomes: Indices) -> Iterator[tuple[Indices, Indices]]:
-    rest = outcomes
-    while half := len(rest) // 2:
-        yield rest[:half], rest[half:]
-        rest = rest[:half]
-    for at in range(2, min(2 * _PAIRS, len(outcomes) - 1), 2):
-        yield outcomes[at : at + 1], outcomes[at + 1 : at + 2]
+def _rough_uppers(model: Model) -> FloatArray:
+    """The most that any one judgement leaves to each outcome. Floats only choose what to try."""
+    most = np.ones(len(model.frame))
+    if isinstance(model, CredalSet) and model.constraints().mixing is None:
+        for gains in matrix.parts(matrix.unit_scaled(model.constraints().polytope.rows)):
+            best = gains.max(axis=1, keepdims=True)
+            shares = np.divide(best, best - gains, out=np.ones_like(gains), where=gains < best)
+            most = np.minimum(most, shares.min(axis=0, initial=1))
+    return most

@@ -52,7 +52,7 @@ class Members(Evidence):
 
 def is_precise(model: models.Model) -> Verdict:
     """Whether there is just one member."""
-    found = _find_members(model)
+    found = first_members(model)
     if found.proof is not None or not found.supports:
         return Verdict.of(found)
     # Another member would take mass from an outcome to which this one gives some.
@@ -73,12 +73,19 @@ def sole_member(model: models.Model) -> models.Pmf | None:
     """The only member, if that spares many programs and a few prove it."""
     if not model.takes_programs:
         return None
-    found = _find_members(model)
+    found = first_members(model)
     return None if found.proof is None else found.pmfs[0]
 
 
+def first_members(model: models.Model) -> Members:
+    """Two members, or one; without a proof there may be more. They are found once."""
+    if "_first_members" not in model.__dict__:
+        model.__dict__.setdefault("_first_members", _find_members(model))
+    found: Members = model.__dict__["_first_members"]
+    return found
+
+
 def _find_members(model: models.Model) -> Members:
-    """Two members, or one; without a proof there may be more."""
     # The least and the greatest mean position tell two members apart in most models.
     ends = model.minimise(np.outer([1, -1], np.arange(len(model.frame))))
     found = _among(model, map(ends.point, range(2)))

@@ -61,9 +61,14 @@ class Points:
 
     def greatest(self, values: IntArray) -> Vector:
         """The greatest in each column of one row of values per point, over that point's sum."""
-        best = integers.order_keys(values, self.totals[:, None]).argmax(axis=0)
-        tops = values[best, np.arange(len(best))]
-        return Vector.from_ratios(zip(tops.tolist(), self.totals[best].tolist(), strict=True))
+        tops, bottoms = values, np.broadcast_to(self.totals[:, None], values.shape)
+        while (half := (len(tops) + 1) // 2) < len(tops):
+            # Multiplying long numbers is much quicker than dividing them.
+            first, last = slice(half), slice(-half, None)
+            mine = integers.times(tops[first], bottoms[last])
+            wins = mine >= integers.times(tops[last], bottoms[first])
+            tops, bottoms = (np.where(wins, one[first], one[last]) for one in (tops, bottoms))
+        return Vector.from_ratios(zip(tops[0].tolist(), bottoms[0].tolist(), strict=True))
 
     def dictionary_order(self) -> list[int]:
         """The positions of the distinct points, sorted by their coordinates."""
