@@ -56,6 +56,8 @@ def _pair(one: FocalSets, other: FocalSets, limit: int) -> FocalSets:
     check_size(pairs // _PAIRS_PER_SET, 0, limit)
     bits, blocks, waiting, known = size + denominator.bit_length(), [], 0, 0
     most = min(limit, MAX_BITS // bits)
+    if pairs > most:
+        check_size(_count_some_meets(one, other, most + most // 4), bits, limit)
     for block in _products(one, other, denominator):
         blocks.append(block)
         waiting, pairs = waiting + len(block[0]), pairs - len(block[0])
@@ -66,12 +68,25 @@ def _pair(one: FocalSets, other: FocalSets, limit: int) -> FocalSets:
                 map(np.concatenate, zip(*blocks, strict=True)) if blocks[1:] else block
             )
             blocks.clear()
-            if len(masks) > most and masks.dtype != object:  # counting is quicker than merging
-                check_size(int(np.count_nonzero(np.diff(np.sort(masks)))) + 1, bits, limit)
+            if len(masks) > most and masks.dtype != object:
+                check_size(_count_distinct(masks.copy()), bits, limit)
             result = merge(size, denominator, masks, numerators)
             check_size(known := len(result), bits, limit)
             blocks, waiting = [result.arrays] if pairs else [], 0
     return result
+
+
+def _count_some_meets(one: FocalSets, other: FocalSets, pairs: int) -> int:
+    """How many different sets the first pairs give. Counting is far quicker than merging."""
+    masks, others = one.arrays[0], other.arrays[0]
+    if masks.dtype == object:
+        return 0
+    return _count_distinct((masks[: 1 + pairs // len(others), None] & others).ravel())
+
+
+def _count_distinct(masks: IntArray) -> int:
+    masks.sort()
+    return 1 + int(np.count_nonzero(masks[1:] != masks[:-1]))
 
 
 def _products(one: FocalSets, other: FocalSets, bound: int) -> Iterator[tuple[IntArray, IntArray]]:

@@ -11,6 +11,7 @@ from impprob.core import matrix
 from impprob.core.integers import Indices
 from impprob.models import layers
 from impprob.models.constraints import Constraints
+from impprob.models.necessity import Necessity
 from impprob.polyhedra import Infeasibility, LinearProgram, Optimum
 
 _FEW_BETS, _TELLING = 32, 4
@@ -29,7 +30,8 @@ def find_culprits(constraints: Constraints, most_programs: float = math.inf) -> 
     everything = np.arange(len(constraints))
     if (rows := _sure_culprits(constraints, everything)) is None:
         losers = partial(_partial_culprits, constraints)
-        return Culprits(*_irreducible(losers, everything, most_programs), is_sure=False)
+        needed = _Needed(constraints, is_sure=False, may_solve=most_programs == math.inf)
+        return Culprits(*_irreducible(losers, everything, most_programs, needed), is_sure=False)
     return Culprits(*_fewest_for_sure_loss(constraints, rows, most_programs), is_sure=True)
 
 
@@ -63,7 +65,7 @@ def _fewest_for_sure_loss(
         last = found if found.numerator else last
         return _staked(suspects, found, rows) if found.numerator else None
 
-    return _irreducible(culprits, rows, most)
+    return _irreducible(culprits, rows, most, _Needed(constraints, True, most == math.inf))
 
 
 def _partial_culprits(constraints: Constraints, rows: Indices) -> Indices | None:
@@ -78,8 +80,28 @@ def _staked(subset: Constraints, obstacle: Infeasibility | Optimum, rows: Indice
     return rows[[bool(stake) for stake in subset.stakes(obstacle.multipliers)]]
 
 
+class _Needed:
+    """Gives further rows that a loss among the kept ones needs, if some are known."""
+
+    def __init__(self, constraints: Constraints, is_sure: bool, may_solve: bool) -> None:
+        self._constraints, self._is_sure, self._may_solve = constraints, is_sure, may_solve
+        self._kept: Indices | None = None
+
+    def __call__(self, kept: Indices, known: Indices) -> Indices:
+        if is_new := kept is not self._kept:
+            self._kept, self._found = kept, Necessity(self._constraints.subset(kept), self._is_sure)
+        self._found.mark(np.searchsorted(kept, known))
+        # Solving takes a program first, which pays once two in a row had to stay.
+        if self._may_solve and not is_new and not self._found.is_needed.all():
+            self._found.mark_by_solving()
+        return kept.compress(self._found.is_needed)
+
+
 def _irreducible(
-    culprits: Callable[[Indices], Indices | None], rows: Indices, most: float
+    culprits: Callable[[Indices], Indices | None],
+    rows: Indices,
+    most: float,
+    needed: _Needed | None = None,
 ) -> tuple[Indices, bool]:
     """Drop the last judgements not yet tried if the rest still incur the loss, while tries last."""
     kept = culprits(rows)
@@ -96,4 +118,6 @@ def _irreducible(
             count //= 2
         else:
             untried = untried[:-1]
+            if needed is not None and len(untried) > _FEW_BETS:
+                untried = np.setdiff1d(kept, needed(kept, np.setdiff1d(kept, untried)))
     return kept, not len(untried)

@@ -10,12 +10,12 @@ from itertools import islice
 import numpy as np
 
 from impprob import models
-from impprob.core import integers, matrix, products
+from impprob.core import matrix, products
 from impprob.core.display import listing, show, show_label
 from impprob.core.errors import PartialLossError, SureLossError
 from impprob.core.event import Event
 from impprob.core.gamble import Gamble
-from impprob.core.integers import BoolArray, Indices
+from impprob.core.integers import Indices
 from impprob.core.judgement import Judgement
 from impprob.core.rationals import Rows
 from impprob.core.reading import read_values
@@ -25,7 +25,8 @@ from impprob.models import layers
 from impprob.models.constraints import Constraints
 from impprob.models.culprits import find_culprits
 from impprob.models.membership import Membership
-from impprob.polyhedra import Infeasibility, LinearProgram, Optimum
+from impprob.models.necessity import least_subsidy
+from impprob.polyhedra import Infeasibility
 
 _MOST_OUTCOMES_SHOWN = 8
 _QUICK_PROGRAMS, _QUICK_OUTCOMES = 32, 20_000  # what an error waits for; more on a small frame
@@ -229,18 +230,7 @@ def _find_loss(constraints: Constraints) -> Loss:
 
 
 def _loss_on(constraints: Constraints, rows: Indices) -> Loss:
-    inside = constraints.reach(rows)
-    stakes = constraints.stakes_from_subset(rows, _best_stakes(constraints.subset(rows), inside))
+    inside, culprits = constraints.reach(rows), constraints.subset(rows)
+    best = culprits.whole_stakes(least_subsidy(culprits, inside).multipliers)
+    stakes = constraints.stakes_from_subset(rows, best)
     return Loss(constraints, stakes, Event.from_indicator(constraints.frame, inside))
-
-
-def _best_stakes(constraints: Constraints, inside: BoolArray) -> tuple[Fraction, ...]:
-    """The whole-number stakes that lose most per unit staked: the solution of a matrix game."""
-    bottoms = list(constraints.gambles.denominators)
-    bottoms += [bottoms[row] for row in constraints.equations]
-    gains = constraints.polytope.rows.take(np.flatnonzero(inside), 1)
-    rows = matrix.beside([gains, integers.pack(bottoms)[:, None]])
-    cost = (np.arange(rows.shape[1]) == rows.shape[1] - 1).astype(np.int64)
-    optimum = LinearProgram(rows, 1 - cost).solve(cost)
-    assert isinstance(optimum, Optimum), "a large enough subsidy covers every bet"
-    return constraints.whole_stakes(optimum.multipliers)

@@ -243,11 +243,11 @@ def test_one_dense_judgement_does_not_widen_those_before_it():
 
 def test_an_error_does_not_wait_for_a_long_loss(monkeypatch):
     monkeypatch.setattr(loss, "_QUICK_OUTCOMES", 0)
-    # Each step keeps at least 9/10, so outcomes from 60 on have 0.9**60 > 1/600; 0.9**61 is less.
+    # Each step keeps at most 9/10, so outcomes from 60 on have 0.9**60 < 1/550; 0.9**59 is more.
     frame = ip.Frame(range(150))
-    said = [P(k, given=frame.between(k, 150)) <= "1/10" for k in range(149)]
+    said = [P(k, given=frame.between(k, 150)) >= "1/10" for k in range(149)]
     with pytest.raises(ip.SureLossError, match="It lies among") as caught:
-        ip.CredalSet(frame, [*said, P(frame.between(60, 150)) <= "1/600"])
+        ip.CredalSet(frame, [*said, P(frame.between(60, 150)) >= "1/550"])
     for error in pickle.loads(pickle.dumps(caught.value)), caught.value:
         assert error.witness.verify()
         assert [bet.index for bet in error.bets] == [*range(60), 149]
