@@ -3,6 +3,7 @@
 import itertools
 import operator
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -35,6 +36,7 @@ class Language:
         self.variables = dict(frame.variables) or {variable or "theta": frame}
         if not (variable or frame.variables) and ("theta" in self.gambles or "theta" in frame):
             self.variables = {}
+        self.ranked: dict[str, tuple[Any, Any]] = {}  # distinct values, and each outcome's rank
         if clash := self.gambles.keys() & self.variables.keys():
             raise InputError(f"{clash.pop()!r} names both a gamble and a variable; rename one")
         # A label such as `not guilty` means itself, so it is quoted before the parser splits it.
@@ -155,25 +157,30 @@ class _Builder(Builder):
         inside = np.ones(len(self._frame), dtype=bool)
         for (left, right), token in zip(itertools.pairwise(parts[::2]), parts[1::2], strict=True):
             relation = spelled(token)
-            names = [one for one in (left, right) if self._is_variable(one) or self._is_gamble(one)]
-            name = (names or [left])[0]
-            sides = [self._side(side, name, relation) for side in (left, right)]
-            inside &= COMPARISONS[relation](*sides)
+            inside &= COMPARISONS[relation](*self._sides(left, right, relation not in ("==", "!=")))
         return Event.from_indicator(self._frame, inside)
 
-    def _side(self, word: Any, name: Any, relation: str) -> Any:
-        is_order = relation not in ("==", "!=")
-        if self._is_gamble(word):
-            return np.fromiter(self._language.gambles[word], dtype=object)
-        if self._is_variable(word):
-            if is_order:
-                self._variable(word).require_numbers()
-            return self._values(word)
-        if self._is_gamble(name):
-            return np.fromiter([exact(word)], dtype=object)
-        factor = self._variable(name)
-        value = exact(word) if is_order else factor.labels[factor.index(word)]
-        return np.fromiter([value], dtype=object)
+    def _sides(self, left: Any, right: Any, is_order: bool) -> list[Any]:
+        """Arrays that compare as the two sides do. A constant is looked up among the values."""
+        names = [one for one in (left, right) if self._is_variable(one) or self._is_gamble(one)]
+        for name in names or [left]:
+            if not self._is_gamble(name) and (factor := self._variable(name)) and is_order:
+                factor.require_numbers()
+        if len(names) == 2:
+            return list(map(self._values, names))
+        name, word = (left, right) if names[0] is left else (right, left)
+        if is_order or self._is_gamble(name):
+            (values, ranks), value = self._ranked(name), exact(word)
+            sides = [2 * ranks + 1, bisect_left(values, value) + bisect_right(values, value)]
+        else:
+            sides = [np.arange(len(factor))[self._coordinates(name)], factor.index(word)]
+        return sides if name is left else sides[::-1]
+
+    def _ranked(self, name: str) -> tuple[Any, Any]:
+        known = self._language.ranked
+        if name not in known:
+            known[name] = np.unique(self._values(name), return_inverse=True)
+        return known[name]
 
     def _is_gamble(self, word: Any) -> bool:
         return type(word) is str and word in self._language.gambles
@@ -194,6 +201,8 @@ class _Builder(Builder):
         return self._frame.coordinates(name) if self._frame.variables else slice(None)
 
     def _values(self, name: str) -> Any:
+        if self._is_gamble(name):
+            return np.fromiter(self._language.gambles[name], dtype=object)
         return np.fromiter(self._variable(name), dtype=object)[self._coordinates(name)]
 
     def _label(self, label: Any) -> Any:
