@@ -90,6 +90,7 @@ JOBS = {
     "nearest": lambda model: ip.distance(model, pmf(len(model.frame)), "nearest"),
     "entropy": ip.upper_entropy,
     "sample": partial(ip.sample, rng=0),
+    "classify": lambda model: str(ip.classify(model)),
 }
 
 

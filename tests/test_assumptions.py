@@ -14,7 +14,9 @@ import flint
 import highspy
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.optimize import elementwise
+from scipy.sparse.linalg import splu
 
 import impprob as ip
 from impprob import E
@@ -79,6 +81,11 @@ def test_flint_scales_the_reduced_echelon_form():
 def test_scipy_finds_roots_at_the_end_of_a_bracket_and_invents_none():
     found = elementwise.find_root(lambda x, y: x - y, (0.0, 1.0), args=(np.array([0.25, 1, 2]),))
     np.testing.assert_allclose(found.x, [0.25, 1, np.nan])
+
+
+def test_scipy_refuses_to_factor_a_singular_matrix():
+    with pytest.raises(RuntimeError, match="singular"):
+        splu(sparse.csc_array(np.ones((2, 2))), "NATURAL", diag_pivot_thresh=0)
 
 
 def test_joblib_keeps_the_order_and_passes_errors_on():

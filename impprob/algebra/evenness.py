@@ -83,7 +83,9 @@ def _by_interior(model: Model, polytope: Polytope) -> FloatArray | None:
     from impprob.algebra.interior import even_points
 
     for point, guess in even_points(polytope):
-        most = ceiling(model, guess)[0]
+        most, (member,) = ceiling(model, guess)
+        if most - entropy_of(member) <= GAP:  # as in a very thin set, where floats find no member
+            return member
         if abs(most - entropy_of(guess)) <= GAP:
             return _member_near(polytope, point, most)
     return None

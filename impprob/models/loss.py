@@ -220,8 +220,8 @@ class LongLoss:
         return (
             f"These judgements incur a {'sure' if self.is_sure else 'partial'} loss. It lies among"
             f" {len(self.rows):,} of them, numbered {numbers}, which end with {last}. The error's"
-            " `witness` has the bets, with none to spare; finding them takes a program for each,"
-            " which on a large model can be minutes."
+            " `witness` has the bets, with none to spare; finding them takes a step for each,"
+            " which on a large model can be long."
         )
 
 

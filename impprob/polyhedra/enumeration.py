@@ -15,6 +15,7 @@ from impprob.core.runs import Runs
 
 MAX_VERTICES = 100_000
 _ENTRIES_PER_VERTEX = 200  # on wider frames the limit counts numbers, to bound the memory
+_LONG_ENTRY = 8  # a number beyond 64 bits takes about so many times the time and room
 _BLOCK = 2**17
 _WORD = 64
 
@@ -32,8 +33,8 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
     [[1, 0], [2, 1]]
     """
     width = rows.shape[1]
-    most = min(limit, limit * _ENTRIES_PER_VERTEX // width)
-    _check_count(width, most, limit)
+    most = limit * _ENTRIES_PER_VERTEX // width
+    _check_count(width, min(limit, most), limit)
     rays = np.eye(width, dtype=np.int64)
     # Bit i of a ray says that it meets constraint i with equality.
     tight = _to_bits(rays == 0)
@@ -48,9 +49,11 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
             rays, tight = rays[kept], tight[kept]
             continue
         count, found = int(kept.sum()), []
+        is_long = integers.magnitude(rays) * integers.magnitude(values) >= 2**63
+        room = min(limit, most, max(most // _LONG_ENTRY, 2 * width) if is_long else most)
         for pairs in _neighbours(tight, inside, outside, width):
             count += pairs.shape[1]
-            _check_count(count, most, limit)
+            _check_count(count, room, limit)
             found.append(pairs)
         first, second = np.concatenate(found, axis=1)
         crossings = integers.plus(
@@ -173,7 +176,7 @@ def _to_bits(flags: NDArray[np.bool_]) -> Bits:
 
 def _check_count(count: int, most: int, limit: int) -> None:
     if count > most:
-        wide = f" (limit={limit:,}, which allows fewer on so wide a frame)" if most < limit else ""
+        wide = f" (limit={limit:,}, which allows fewer on a wide frame)" if most < limit else ""
         raise LimitError(
             f"the enumeration needs more than {most:,} vertices or facets{wide}; pass a larger"
             " limit=, or ask for bounds, which need no enumeration"
