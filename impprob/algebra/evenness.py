@@ -83,9 +83,7 @@ def _by_interior(model: Model, polytope: Polytope) -> FloatArray | None:
     from impprob.algebra.interior import even_points
 
     for point, guess in even_points(polytope):
-        most, (member,) = ceiling(model, guess)
-        if most - entropy_of(member) <= GAP:  # as in a very thin set, where floats find no member
-            return member
+        most = ceiling(model, guess)[0]
         if abs(most - entropy_of(guess)) <= GAP:
             return _member_near(polytope, point, most)
     return None
