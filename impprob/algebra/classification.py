@@ -25,6 +25,7 @@ from impprob.core.verdict import Verdict
 from impprob.models import Model, Possibility, ProbabilityIntervals, Statement, as_model, precision
 from impprob.models.capacity import choquet_of, mobius_of
 from impprob.models.monotonicity import is_monotone_to_order
+from impprob.models.pbox import check_order
 
 Beliefs = Model | Statement
 
@@ -125,7 +126,8 @@ def is_intervals(model: Beliefs) -> Verdict:
 
 def is_pbox(model: Beliefs) -> Verdict:
     """Whether every pmf that respects the bounds on the distribution function is a member."""
-    return _is_envelope(as_model(model), envelopes.STRETCHES)
+    check_order((model := as_model(model)).frame)
+    return _is_envelope(model, envelopes.STRETCHES)
 
 
 def is_precise(model: Beliefs) -> Verdict:

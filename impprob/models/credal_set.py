@@ -16,6 +16,7 @@ from impprob.core.reading import as_rows, read_masses
 from impprob.models.base import Model
 from impprob.models.constraints import Constraints
 from impprob.models.pmf import Pmf
+from impprob.models.precision import sole_member
 from impprob.models.recognition import checked_twin
 from impprob.polyhedra import MAX_VERTICES, Minima, facets, irredundant_rows
 
@@ -62,7 +63,9 @@ class CredalSet(Model):
         return self._constraints
 
     def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
-        return super().vertices(limit) if self._twin is None else self._twin.vertices(limit)
+        if self._twin is None or sole_member(self) is not None:
+            return super().vertices(limit)
+        return self._twin.vertices(limit)
 
     def credal_set(self) -> "CredalSet":
         return self

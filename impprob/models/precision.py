@@ -37,6 +37,12 @@ class Members(Evidence):
         if not self.supports:
             verdicts = [self.model.contains(pmf) for pmf in self.pmfs]
             return self.pmfs[0] != self.pmfs[1] and all(one and one.verify() for one in verdicts)
+        if self.proof is None and self.model.takes_programs:
+            masses = zip(self.model.frame, self.pmfs[0].values, strict=True)
+            bounds = ((self.model.explain({label}), mass) for label, mass in masses if mass)
+            return self.pmfs[0].frame == self.model.frame and all(
+                why.verify() and why.value == mass for why, mass in bounds
+            )
         if self.proof is None:
             verdict = self.model <= self.pmfs[0]
             return bool(verdict) and verdict.verify()

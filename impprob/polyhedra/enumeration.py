@@ -15,7 +15,6 @@ from impprob.core.runs import Runs
 
 MAX_VERTICES = 100_000
 _ENTRIES_PER_VERTEX = 200  # on wider frames the limit counts numbers, to bound the memory
-_LONG_ENTRY = 8  # a number beyond 64 bits takes about so many times the time and room
 _BLOCK = 2**17
 _WORD = 64
 
@@ -33,8 +32,8 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
     [[1, 0], [2, 1]]
     """
     width = rows.shape[1]
-    most = limit * _ENTRIES_PER_VERTEX // width
-    _check_count(width, min(limit, most), limit)
+    most = min(limit, limit * _ENTRIES_PER_VERTEX // width)
+    _check_count(width, most, limit)
     rays = np.eye(width, dtype=np.int64)
     # Bit i of a ray says that it meets constraint i with equality.
     tight = _to_bits(rays == 0)
@@ -49,24 +48,33 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
             rays, tight = rays[kept], tight[kept]
             continue
         count, found = int(kept.sum()), []
-        is_long = integers.magnitude(rays) * integers.magnitude(values) >= 2**63
-        room = min(limit, most, max(most // _LONG_ENTRY, 2 * width) if is_long else most)
         for pairs in _neighbours(tight, inside, outside, width):
             count += pairs.shape[1]
-            _check_count(count, room, limit)
+            _check_count(count, most, limit)
             found.append(pairs)
         first, second = np.concatenate(found, axis=1)
-        crossings = integers.plus(
-            integers.times(rays[second], values[first, None]),
-            integers.times(rays[first], -values[second, None]),
-        )
+        crossings = _crossings(rays[first], values[first], rays[second], values[second])
         on_cut = np.concatenate([values[kept] == 0, np.ones(len(first), dtype=bool)])
-        rays = np.concatenate([rays[kept], integers.primitive(crossings)])
+        rays = np.concatenate([rays[kept], crossings])
         tight = np.concatenate([tight[kept], tight[first] & tight[second]])
         if used % _WORD == 0:
             tight = np.pad(tight, ((0, 0), (0, 1)))
         tight[on_cut, -1] |= np.uint64(1 << used % _WORD)
         used += 1
+    return rays
+
+
+def _crossings(inner: IntArray, above: IntArray, outer: IntArray, below: IntArray) -> IntArray:
+    """The primitive ray between each pair at which the values come to 0."""
+    # Most entries of a wide ray are 0, and arithmetic on long numbers would be slow even on those.
+    rows, _ = used = np.nonzero((inner != 0) | (outer != 0))
+    sums = integers.plus(
+        integers.times(outer[used], above[rows]), integers.times(inner[used], -below[rows])
+    )
+    divisors = np.gcd.reduceat(sums, np.searchsorted(rows, np.arange(len(inner))))
+    entries = integers.pack(sums // divisors[rows])
+    rays = np.zeros(inner.shape, dtype=entries.dtype)
+    rays[used] = entries
     return rays
 
 
@@ -176,7 +184,7 @@ def _to_bits(flags: NDArray[np.bool_]) -> Bits:
 
 def _check_count(count: int, most: int, limit: int) -> None:
     if count > most:
-        wide = f" (limit={limit:,}, which allows fewer on a wide frame)" if most < limit else ""
+        wide = f" (limit={limit:,}, which allows fewer on so wide a frame)" if most < limit else ""
         raise LimitError(
             f"the enumeration needs more than {most:,} vertices or facets{wide}; pass a larger"
             " limit=, or ask for bounds, which need no enumeration"

@@ -30,6 +30,8 @@ class Departure(NamedTuple):
             self.is_stuck
             and basis is not None
             and len(basis.support) == len(basis.tight) + 1
+            and set(basis.support) <= set(range(len(ones)))
+            and set(basis.tight) <= set(range(len(rows)))
             and self.end.verify(rows, ones, _cost(rows, basis))
             and Tableau(rows, ones).corner(basis, repair=False) is not None
         )

@@ -12,7 +12,8 @@ import pytest
 import impprob as ip
 from impprob import E, P
 from impprob.models import base, inclusion, recognition
-from impprob.polyhedra import LinearProgram, Polytope
+from impprob.polyhedra import LinearProgram, Optimum, Polytope
+from impprob.polyhedra.certificates import Basis
 from impprob.polyhedra.uniqueness import Departure, depart
 
 
@@ -190,3 +191,25 @@ def test_constraints_that_meet_in_a_line_prove_no_point():
     end = Polytope(rows).solve(np.zeros(3, dtype=np.int64))
     singular = end.basis._replace(support=[0, 1, 2], tight=[0, 1])
     assert not Departure(dataclasses.replace(end, basis=singular), end).verify(rows)
+
+
+def test_a_basis_must_name_real_constraints():
+    rows, end = 2 * np.eye(3, dtype=np.int64) - 1, Optimum(0, 1, dict.fromkeys(range(3), 1), {})
+    start = dataclasses.replace(end, basis=Basis([0, 1, 2], [-4, -3]))
+    assert not Departure(start, end).verify(-rows)
+
+
+def test_one_member_needs_no_list_of_vertices():
+    inner = ip.CredalSet(FRAME, [P(x) == Fraction(1, SIZE) for x in FRAME])
+    outer = ip.CredalSet(FRAME, [P({x, x + 1}) >= Fraction(1, SIZE) for x in range(50)])
+    assert inner.is_inside(outer, limit=10).verify()
+    twice = ip.is_precise(ip.convex_hull(inner, inner))
+    assert twice
+    assert twice.verify()
+
+
+def test_no_p_box_is_on_falling_numbers():
+    frame = ip.Frame(range(SIZE)[::-1])
+    for model in ip.Pmf.uniform(frame), ip.CredalSet(frame, [P(x) == f"1/{SIZE}" for x in frame]):
+        with pytest.raises(ip.InputError, match="sort the numbers"):
+            ip.is_pbox(model)
