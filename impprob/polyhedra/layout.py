@@ -65,20 +65,16 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
     sizes, totals = matrix.row_sizes(table), table[-1]
     scaled = matrix.by_row(integers.quotients, table, sizes)
     lower, weights = np.zeros(len(table)), scaled[-1].copy()
-    if is_uniform := np.all(totals == totals[0]):
-        # A bound on an event is mostly one repeated value; moving that to the right-hand side
-        # leaves a sparse row.
-        lower[:-1] = -matrix.usual(scaled)[:-1]
-        if isinstance(table, Runs):
-            # But a bet that is called off on a long stretch may be on a very rare event.
-            lower[table.rows[(table.levels == 0) & (table.ends - table.starts > SHORT)]] = 0
-        scaled = matrix.by_row(np.add, scaled, lower)
+    is_uniform = np.all(totals == totals[0])
+    is_lopsided = not is_uniform and scales is None and _has_small(scaled, table)
+    # The masses may come first, and then variables with no weight, such as subsidies.
+    count = int(np.count_nonzero(totals))
+    if is_uniform or (is_lopsided and np.all(totals[:count] == totals[0])):
+        moved, bounds = _without_usual(scaled, count)
+        if is_uniform or (bounds.any() and not _has_small(moved, moved)):
+            scaled, lower, is_lopsided = moved, bounds, False
     lower[-1] = 1
-    is_settled = is_uniform or scales is not None
-    if (
-        not is_settled
-        and np.abs(matrix.held_entries(scaled)[matrix.held_entries(table) != 0]).min() < _SMALL
-    ):
+    if is_lopsided:
         shifts = _column_shifts(*_sample(table), totals != 0)
         if isinstance(table, Runs):
             # Only a few coarse scales, since each change of scale cuts the runs.
@@ -91,6 +87,24 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
             lower = np.append(lower, np.zeros(len(chains)))
             return Layout(rows, columns, values, lower, weights, sizes, scales, chains)
     return Layout(*matrix.entries(scaled), lower, weights, sizes, scales)
+
+
+def _has_small(scaled: Matrix, table: Matrix) -> bool:
+    return bool(np.abs(matrix.held_entries(scaled)[matrix.held_entries(table) != 0]).min() < _SMALL)
+
+
+def _without_usual(scaled: Matrix, count: int) -> tuple[Matrix, FloatArray]:
+    """A bound on an event is mostly one value; on the right-hand side that leaves a sparse row."""
+    width = scaled.shape[1]
+    masses = scaled if count == width else scaled.take(np.arange(count), 1)
+    lower = np.append(-matrix.usual(masses)[:-1], 0)
+    if isinstance(masses, Runs):
+        # But a bet that is called off on a long stretch may be on a very rare event.
+        lower[masses.rows[(masses.levels == 0) & (masses.ends - masses.starts > SHORT)]] = 0
+    moved = matrix.by_row(np.add, masses, lower)
+    if count < width:
+        moved = matrix.beside([moved, scaled.take(np.arange(count, width), 1)])
+    return moved, lower
 
 
 def _sample(table: Matrix) -> tuple[Indices, Indices, IntArray]:

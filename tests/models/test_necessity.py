@@ -9,6 +9,7 @@ import impprob as ip
 from impprob import E, P
 from impprob.models import culprits
 from impprob.polyhedra import LinearProgram
+from impprob.polyhedra.highs import Proposer
 
 
 def chained(rng, frame):
@@ -63,3 +64,14 @@ def test_a_chain_of_bets_takes_few_programs(kind, monkeypatch):
     assert (len(loss.bets), loss.is_sure) == (len(LONG[kind]), kind == "sure")
     assert loss.verify()
     assert len(solved) < SIZE / 5
+
+
+def test_small_margins_do_not_throw_the_floats_off(monkeypatch):
+    # A run of k steps needs k (k + 1) / 2 margins, which is over 100,000 from k = 447.
+    rounds, old = [], Proposer.explore
+    monkeypatch.setattr(Proposer, "explore", lambda *a, **k: rounds.append(1) or old(*a, **k))
+    said = [P(k) - P((k + 1) % 500) >= "1e-5" for k in range(500)]
+    loss = ip.Assessment(range(500), said).avoids_sure_loss().witness
+    assert len(loss.bets) == 447
+    assert loss.verify()
+    assert len(rounds) < 20
