@@ -15,7 +15,7 @@ import tempfile
 import time
 import zipfile
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from operator import and_
 from pathlib import Path
 from typing import NamedTuple
@@ -233,6 +233,7 @@ CASES = [
     ("outer_two_monotone", 9, 10**5, one(ball), ip.outer_two_monotone),
     ("outer_belief", 9, 10**5, one(ball), ip.outer_belief),
     ("focal sets of a combination", 4200, 30_000, pair(sparse), ip.combine),
+    ("the same on 100 outcomes", 2800, 20_000, pair(partial(sparse, size=100)), ip.combine),
     ("pairs of a combination", 33_000, 60_000, pair(sparse), ip.combine),
     ("PCR", 1450, 30_000, pair(sparse), lambda *m: ip.combine(*m, rule="pcr6")),
     (

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from impprob.algebra import interval_rules
 from impprob.algebra.derived import Compound, Face, Image, Updated
 from impprob.core import integers
 from impprob.core.display import show_label
@@ -36,6 +37,7 @@ from impprob.models import (
     layers,
 )
 from impprob.models.explanation import impossible
+from impprob.models.intervals import IntervalModel
 from impprob.models.reordered import on_frame
 from impprob.models.two_monotone import TwoMonotoneModel
 
@@ -181,6 +183,8 @@ def _regular(model: Model, event: Event) -> Model:
     updated = bayes(model, event.indicator.astype(np.int64))
     if updated is None:
         raise ImpossibleConditionError(impossible(event))
+    if isinstance(model, IntervalModel) and interval_rules.is_free_on(model, event.indicator):
+        return interval_rules.at_chance(model, event.indicator, model.upper(event))
     return updated
 
 
@@ -219,6 +223,8 @@ def _by_ratio(sign: int, model: Model, event: Event) -> Model:
     if isinstance(model, Possibility) and sign < 0:
         heights = model.vector.numerators * event.indicator
         return Possibility.from_vector(model.frame, Vector(heights, int(heights.max())))
+    if isinstance(model, IntervalModel):
+        return interval_rules.at_chance(model, event.indicator, chance)
     if isinstance(model, TwoMonotoneModel):
         return Face(model, event.indicator, chance, sign)
     return _on_subsets(model, event, sign)

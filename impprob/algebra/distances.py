@@ -1,6 +1,7 @@
 """Distances between models."""
 
 from fractions import Fraction
+from itertools import chain
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from impprob.models.intervals import IntervalModel, LinearVacuousModel
 from impprob.models.neighbourhoods import proper_positive
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import MAX_VERTICES, LinearProgram, Optimum
+from impprob.polyhedra.certificates import is_lopsided
+
+_FEW_POINTS = 64
 
 
 def distance(
@@ -86,6 +90,11 @@ def _nearest(model: Model, other: Model) -> Fraction:
     size, mixings = len(model.frame), [mixing_of(model), mixing_of(other)]
     ends = np.cumsum([*map(len, mixings), size]).tolist()
     check_program(size, ends[-1])
+    if ends[1] <= min(_FEW_POINTS, size // 4) and all(map(_is_hull, (model, other))):
+        points = list(map(matrix.dense, mixings))
+        # Floats cannot tell which model has more on an outcome far out in the tails.
+        if any(is_lopsided(point.tolist()) for point in chain(*points)):
+            return _between_hulls(*points)
     system = System(ends[-1])
     system.add_from(0, model.constraints().polytope.rows)
     system.add_from(ends[0], other.constraints().polytope.rows)
@@ -98,6 +107,28 @@ def _nearest(model: Model, other: Model) -> Fraction:
     found = LinearProgram(system.rows(), totals * (owners == 0)).solve(1 * (owners == 2))
     assert isinstance(found, Optimum), "each model has a member"
     return found.value
+
+
+def _is_hull(model: Model) -> bool:
+    return model.constraints().polytope.is_hull
+
+
+def _between_hulls(first: IntArray, second: IntArray) -> Fraction:
+    """The least greatest gap on an event, with one more event at a time until none has more."""
+    points = np.concatenate([first, -second])
+    totals, is_first = integers.total(points), np.arange(len(points)) < len(first)
+    # The variables are the weights of the points, and then the gap.
+    rows = [np.append(totals, 0), np.append(-totals, 0)]
+    weights = np.append(totals * is_first, 0)
+    cost = (np.arange(len(weights)) == len(points)).astype(np.int64)
+    while True:
+        found = LinearProgram(np.array(rows), weights).solve(cost)
+        assert isinstance(found, Optimum), "each model has a member"
+        shares = found.point(len(cost))
+        excess = integers.dot(shares[:-1], points)
+        if integers.total(excess[excess > 0]) <= shares[-1]:
+            return found.value
+        rows.append(np.append(-integers.total(points[:, excess > 0]), 1))
 
 
 def _between_intervals(model: Model, other: Model) -> Fraction:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from impprob.algebra import interval_rules
 from impprob.algebra.conditioning import compound, read_weights
 from impprob.algebra.derived import mixing_of
 from impprob.algebra.systems import System, accepted_gamble
@@ -171,4 +172,6 @@ def mixture(models: Any, weights: Any = None) -> Model:
 
 def _mix(parts: list[Model], chooser: Model) -> Model:
     frame = parts[0].frame
+    if isinstance(chooser, Pmf) and (closed := interval_rules.mixture(parts, chooser)) is not None:
+        return closed
     return compound(frame, chooser, [(part, np.arange(len(frame))) for part in parts])

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from impprob.algebra import interval_rules
+from impprob.algebra.approximation import outer_pbox
 from impprob.algebra.conditioning import compound
 from impprob.algebra.derived import Compound, Image
 from impprob.core import integers
@@ -19,6 +21,7 @@ from impprob.core.reading import in_frame_order
 from impprob.models import (
     MassFunction,
     Model,
+    PBox,
     Pmf,
     Possibility,
     Statement,
@@ -26,6 +29,8 @@ from impprob.models import (
     as_model,
     focal_sets,
 )
+from impprob.models.intervals import IntervalModel
+from impprob.models.pbox import is_in_order
 from impprob.models.reordered import on_frame
 
 Map = Callable[[Any], Any] | Mapping[Any, Any] | Values
@@ -36,7 +41,8 @@ def image(model: Model | Statement, function: Map, frame: Frame | None = None) -
 
     ``frame`` lists the possible results. By default it is those that occur: numbers in rising
     order, anything else in order of appearance. A pmf, a possibility measure or a mass function
-    keeps its type.
+    keeps its type, and so does a p-box under a rising function. Bounds on single outcomes give
+    probability intervals.
 
     >>> image(Pmf([-1, 0, 1], [0.2, 0.3, 0.5]), abs)
     Pmf(0: 3/10, 1: 7/10)
@@ -178,7 +184,13 @@ def _push(model: Model, frame: Frame, positions: Indices) -> Model:
         members = np.zeros((len(focal), len(frame)), dtype=bool)
         members[sets, positions[outcomes]] = True
         return _with_members(frame, focal, members)
-    return Image(model, frame, positions)
+    if isinstance(model, IntervalModel):
+        return interval_rules.image(model, frame, positions)
+    pushed = Image(model, frame, positions)
+    if isinstance(model, PBox) and np.all(np.diff(positions) >= 0) and is_in_order(frame):
+        # A result that never occurs has no mass, which a p-box cannot say.
+        return outer_pbox(pushed) if np.bincount(positions, minlength=len(frame)).all() else pushed
+    return pushed
 
 
 def _with_members(frame: Frame, focal: focal_sets.FocalSets, members: Any) -> MassFunction:

@@ -18,7 +18,9 @@ _Factor = TypeVar("_Factor")
 MAX_FOCAL_SETS = 2**24
 _FEW_PAIRS = 256
 _BLOCK = 2**21
-_PAIRS_PER_SET = 64
+_PAIRS_PER_SET = _WORD = 64
+_OBJECT_BITS = 1024  # what a number beyond one word takes beside its digits, while sets are merged
+_COUNTED_WORDS, _SCRAMBLE = 4, 6364136223846793005
 _MOST_OUTCOMES_AT_ONCE = 14
 _LONG_BITS = 1024  # beyond this, FLINT multiplies faster than Python does
 
@@ -55,6 +57,7 @@ def _pair(one: FocalSets, other: FocalSets, limit: int) -> FocalSets:
         return _by_commonalities([one, other])
     check_size(pairs // _PAIRS_PER_SET, 0, limit)
     bits, blocks, waiting, known = size + denominator.bit_length(), [], 0, 0
+    bits += _OBJECT_BITS * ((size >= _WORD) + (denominator.bit_length() >= _WORD))
     most = min(limit, MAX_BITS // bits)
     if pairs > most:
         check_size(_count_some_meets(one, other, most + most // 4), bits, limit)
@@ -77,11 +80,19 @@ def _pair(one: FocalSets, other: FocalSets, limit: int) -> FocalSets:
 
 
 def _count_some_meets(one: FocalSets, other: FocalSets, pairs: int) -> int:
-    """How many different sets the first pairs give. Counting is far quicker than merging."""
-    masks, others = one.arrays[0], other.arrays[0]
-    if masks.dtype == object:
-        return 0
-    return _count_distinct((masks[: 1 + pairs // len(others), None] & others).ravel())
+    """At least so many different sets come of the first pairs. It is far quicker than merging."""
+    others = _some_words(other)
+    hashes = np.zeros((min(len(one), 1 + pairs // len(other)), len(other)), dtype=np.int64)
+    for mine, theirs in zip(_some_words(one), others, strict=True):
+        hashes *= _SCRAMBLE
+        hashes += mine[: len(hashes), None] & theirs
+    return _count_distinct(hashes.ravel())
+
+
+def _some_words(source: FocalSets) -> list[IntArray]:
+    """The masks on a few stretches of outcomes, from all over the frame."""
+    starts = range(0, source.size, max(_WORD - 1, -(-source.size // _COUNTED_WORDS)))
+    return [(source.arrays[0] >> start & 2**63 - 1).astype(np.int64) for start in starts]
 
 
 def _count_distinct(masks: IntArray) -> int:

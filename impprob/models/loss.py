@@ -191,14 +191,16 @@ def avoids_partial_loss(constraints: Constraints) -> Verdict:
 
 def refuse_loss(constraints: Constraints) -> None:
     """Raise `SureLossError` or `PartialLossError` if the judgements incur a loss."""
-    if len(layers.peel(constraints).remaining):
-        rows, is_irreducible, is_sure = find_culprits(
-            constraints, _QUICK_PROGRAMS + _QUICK_OUTCOMES // len(constraints.frame)
-        )
+    known = constraints.__dict__.get("_loss")
+    if known is None and len(layers.peel(constraints).remaining):
+        most = _QUICK_PROGRAMS + _QUICK_OUTCOMES // len(constraints.frame)
+        rows, is_irreducible, is_sure = find_culprits(constraints, most)
         loss = (
             _loss_on(constraints, rows) if is_irreducible else LongLoss(constraints, rows, is_sure)
         )
-        raise (SureLossError if is_sure else PartialLossError)(loss)
+        known = constraints.__dict__.setdefault("_loss", loss)
+    if known is not None:
+        raise (SureLossError if known.is_sure else PartialLossError)(known)
 
 
 @dataclass(frozen=True, eq=False)
@@ -226,7 +228,11 @@ class LongLoss:
 
 
 def _find_loss(constraints: Constraints) -> Loss:
-    return _loss_on(constraints, find_culprits(constraints).rows)
+    if "_bets" not in constraints.__dict__:
+        found = _loss_on(constraints, find_culprits(constraints).rows)
+        constraints.__dict__.setdefault("_bets", found)
+    loss: Loss = constraints.__dict__["_bets"]
+    return loss
 
 
 def _loss_on(constraints: Constraints, rows: Indices) -> Loss:

@@ -133,6 +133,8 @@ class ConstantOddsRatio(ClosedFormModel):
     """
 
     known_monotonicity = 2
+    # Each bound has a denominator of its own, so all of them together are long.
+    takes_programs = Model.takes_programs
 
     def __init__(self, base: Pmf, delta: Any) -> None:
         self.base, self.delta = _check_base(base), level(delta, "delta")

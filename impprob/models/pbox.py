@@ -167,8 +167,13 @@ class PBox(BoundedEventsModel, TwoMonotoneModel):
         return f"PBox({self.frame}, lower=[{lower}], upper=[{upper}])"
 
 
+def is_in_order(frame: Frame) -> bool:
+    """Whether its labels rise, if they are numbers."""
+    return not frame.is_numeric or list(frame) == sorted(frame)
+
+
 def check_order(frame: Frame) -> Frame:
     """Refuse numbers that are not in rising order, whose distribution function would mislead."""
-    if frame.is_numeric and list(frame) != sorted(frame):
+    if not is_in_order(frame):
         raise InputError(f"a p-box follows the order of its frame; sort the numbers in {frame}")
     return frame

@@ -213,3 +213,12 @@ def test_no_p_box_is_on_falling_numbers():
     for model in ip.Pmf.uniform(frame), ip.CredalSet(frame, [P(x) == f"1/{SIZE}" for x in frame]):
         with pytest.raises(ip.InputError, match="sort the numbers"):
             ip.is_pbox(model)
+
+
+def test_an_odds_ratio_is_classified_without_a_bound_for_each_outcome(monkeypatch):
+    model = ip.ConstantOddsRatio(ip.Pmf(FRAME, range(1, SIZE + 1), normalize=True), 0.1)
+    for name in "outcome_uppers", "chain_uppers":
+        monkeypatch.setattr(ip.ConstantOddsRatio, name, None)
+    for check in ip.is_possibility, ip.is_intervals, ip.is_pbox:
+        assert not check(model)
+        assert check(model).verify()
