@@ -11,17 +11,17 @@ from impprob.algebra.variables import on_one_frame
 from impprob.core import integers, matrix
 from impprob.core.errors import InputError
 from impprob.core.frame import MAX_EVENTS
-from impprob.core.integers import IntArray
+from impprob.core.integers import BoolArray, IntArray
 from impprob.core.rationals import Rows
 from impprob.models import Model, Pmf, Statement, TotalVariation
 from impprob.models.constraints import check_program
 from impprob.models.intervals import IntervalModel, LinearVacuousModel
 from impprob.models.neighbourhoods import proper_positive
 from impprob.models.two_monotone import TwoMonotoneModel
-from impprob.polyhedra import MAX_VERTICES, LinearProgram, Optimum
+from impprob.polyhedra import MAX_VERTICES, LinearProgram, Optimum, Points
 from impprob.polyhedra.certificates import is_lopsided
 
-_FEW_POINTS = 64
+_FEW_POINTS, _GRID = 64, 2**30
 
 
 def distance(
@@ -114,21 +114,30 @@ def _is_hull(model: Model) -> bool:
 
 
 def _between_hulls(first: IntArray, second: IntArray) -> Fraction:
-    """The least greatest gap on an event, with one more event at a time until none has more."""
-    points = np.concatenate([first, -second])
-    totals, is_first = integers.total(points), np.arange(len(points)) < len(first)
-    # The variables are the weights of the points, and then the gap.
-    rows = [np.append(totals, 0), np.append(-totals, 0)]
-    weights = np.append(totals * is_first, 0)
-    cost = (np.arange(len(weights)) == len(points)).astype(np.int64)
+    """The least greatest gap on an event. Rounded points find most of the events that matter."""
+    points, signs = np.concatenate([first, second]), np.repeat([1, -1], [len(first), len(second)])
+    rounded = np.rint(Points(points).floats * _GRID).astype(np.int64)
+    events = _least_gap(rounded * signs[:, None], [])[1]
+    return _least_gap(points * signs[:, None], events)[0]
+
+
+def _least_gap(points: IntArray, events: list[BoolArray]) -> tuple[Fraction, list[BoolArray]]:
+    """Add the event with the widest gap until that is no news; with the events that decide.
+
+    The second hull's points are negated. The variables are the points' weights, and then the gap.
+    """
+    totals = np.append(integers.total(points), 0)
+    cost = (np.arange(len(totals)) == len(points)).astype(np.int64)
+    rows: list[IntArray] = []
     while True:
-        found = LinearProgram(np.array(rows), weights).solve(cost)
+        rows += [np.append(-integers.total(points[:, one]), 1) for one in events[len(rows) :]]
+        found = LinearProgram(np.array([*rows, totals, -totals]), totals * (totals > 0)).solve(cost)
         assert isinstance(found, Optimum), "each model has a member"
         shares = found.point(len(cost))
         excess = integers.dot(shares[:-1], points)
         if integers.total(excess[excess > 0]) <= shares[-1]:
-            return found.value
-        rows.append(np.append(-integers.total(points[:, excess > 0]), 1))
+            return found.value, [events[row] for row in found.multipliers if row < len(rows)]
+        events = [*events, excess > 0]
 
 
 def _between_intervals(model: Model, other: Model) -> Fraction:
