@@ -105,6 +105,14 @@ def sparse(count, size=60, seed=0):
     return ip.MassFunction(range(size), dict.fromkeys(sets, 1), normalize=True)
 
 
+def doubts(count):
+    return [belief.simple(range(50), set(range(50)) - {k}, 0.6) for k in range(count)]
+
+
+def coarse(family):
+    return family.on_grid([(Fraction(k, 100), 1 - Fraction(k, 100)) for k in range(101)])
+
+
 def computed(seed):
     table = np.append(0, np.random.default_rng(seed).random(7))
     return belief.from_array(range(3), table, normalize=True)
@@ -234,6 +242,7 @@ CASES = [
     ("outer_belief", 9, 10**5, one(ball), ip.outer_belief),
     ("focal sets of a combination", 4200, 30_000, pair(sparse), ip.combine),
     ("the same on 100 outcomes", 2800, 20_000, pair(partial(sparse, size=100)), ip.combine),
+    ("the same from many sources", 25, 50, lambda n: [doubts(n)], ip.combine),
     ("pairs of a combination", 33_000, 60_000, pair(sparse), ip.combine),
     ("PCR", 1450, 30_000, pair(sparse), lambda *m: ip.combine(*m, rule="pcr6")),
     (
@@ -243,6 +252,7 @@ CASES = [
         lambda n: [computed(seed) for seed in range(n)],
         lambda *m: ip.combine(*m, rule="pcr6"),
     ),
+    ("a table of counts", 3000, 30_000, lambda n: [im.families.Multinomial(2, trials=n)], coarse),
     ("Jousselme", 8200, 60_000, pair(sparse), belief.jousselme_distance),
     ("is_specialisation", 13, 20, pair(dense), belief.is_specialisation),
     ("outer_possibilities", 9, 10**5, one(ball), ip.outer_possibilities),

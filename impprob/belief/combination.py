@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from impprob.belief import decomposition, redistribution
-from impprob.belief.kernels import MAX_FOCAL_SETS, check_size, conjoin, disjoin
+from impprob.belief.counting import check_size
+from impprob.belief.kernels import MAX_FOCAL_SETS, conjoin, disjoin
 from impprob.belief.sources import read_sources, total_conflict
 from impprob.core import integers
 from impprob.core.errors import check_choice

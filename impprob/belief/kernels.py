@@ -7,8 +7,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from impprob.belief.counting import (
+    PAIRS_PER_SET,
+    bits_per_set,
+    check_ahead,
+    check_size,
+    count_some_meets,
+    distinct,
+)
 from impprob.core import integers, subsets
-from impprob.core.errors import LimitError
 from impprob.core.integers import IntArray
 from impprob.core.rationals import MAX_BITS
 from impprob.models.focal_sets import MAX_DENSE_OUTCOMES, FocalSets, merge
@@ -18,9 +25,7 @@ _Factor = TypeVar("_Factor")
 MAX_FOCAL_SETS = 2**24
 _FEW_PAIRS = 256
 _BLOCK = 2**21
-_PAIRS_PER_SET = _WORD = 64
-_OBJECT_BITS = 1024  # what a number beyond one word takes beside its digits, while sets are merged
-_COUNTED_WORDS, _SCRAMBLE = 4, 6364136223846793005
+_MANY_SETS, _SAFE_BITS = 2**16, 22  # when to look ahead, and how few choices need no look
 _MOST_OUTCOMES_AT_ONCE = 14
 _LONG_BITS = 1024  # beyond this, FLINT multiplies faster than Python does
 
@@ -32,7 +37,12 @@ def conjoin(sources: Sequence[FocalSets], limit: int = MAX_FOCAL_SETS) -> FocalS
         choices = sum(math.log2(len(source)) for source in sources)
         if choices > result.size + 3:
             return _by_commonalities(sources)
-    for source in sources[1:]:
+    may_overflow = len(sources) > 2 and result.size > MAX_DENSE_OUTCOMES
+    for number, source in enumerate(sources[1:], 1):
+        if may_overflow and _MANY_SETS < len(result):
+            may_overflow, rest = False, [result, *sources[number:]]
+            if len(rest) > 2 and sum(math.log2(len(one)) for one in rest) > _SAFE_BITS:
+                check_ahead(rest, limit)
         result = _pair(result, source, limit)
     return result
 
@@ -55,12 +65,11 @@ def _pair(one: FocalSets, other: FocalSets, limit: int) -> FocalSets:
     pairs = len(one) * len(other)
     if size <= MAX_DENSE_OUTCOMES and pairs > size << size >> 2:
         return _by_commonalities([one, other])
-    check_size(pairs // _PAIRS_PER_SET, 0, limit)
-    bits, blocks, waiting, known = size + denominator.bit_length(), [], 0, 0
-    bits += _OBJECT_BITS * ((size >= _WORD) + (denominator.bit_length() >= _WORD))
+    check_size(pairs // PAIRS_PER_SET, 0, limit)
+    bits, blocks, waiting, known = bits_per_set(size, denominator), [], 0, 0
     most = min(limit, MAX_BITS // bits)
     if pairs > most:
-        check_size(_count_some_meets(one, other, most + most // 4), bits, limit)
+        check_size(count_some_meets(one, other, most + most // 4), bits, limit)
     for block in _products(one, other, denominator):
         blocks.append(block)
         waiting, pairs = waiting + len(block[0]), pairs - len(block[0])
@@ -72,32 +81,11 @@ def _pair(one: FocalSets, other: FocalSets, limit: int) -> FocalSets:
             )
             blocks.clear()
             if len(masks) > most and masks.dtype != object:
-                check_size(_count_distinct(masks.copy()), bits, limit)
+                check_size(len(distinct(masks.copy())), bits, limit)
             result = merge(size, denominator, masks, numerators)
             check_size(known := len(result), bits, limit)
             blocks, waiting = [result.arrays] if pairs else [], 0
     return result
-
-
-def _count_some_meets(one: FocalSets, other: FocalSets, pairs: int) -> int:
-    """At least so many different sets come of the first pairs. It is far quicker than merging."""
-    others = _some_words(other)
-    hashes = np.zeros((min(len(one), 1 + pairs // len(other)), len(other)), dtype=np.int64)
-    for mine, theirs in zip(_some_words(one), others, strict=True):
-        hashes *= _SCRAMBLE
-        hashes += mine[: len(hashes), None] & theirs
-    return _count_distinct(hashes.ravel())
-
-
-def _some_words(source: FocalSets) -> list[IntArray]:
-    """The masks on a few stretches of outcomes, from all over the frame."""
-    starts = range(0, source.size, max(_WORD - 1, -(-source.size // _COUNTED_WORDS)))
-    return [(source.arrays[0] >> start & 2**63 - 1).astype(np.int64) for start in starts]
-
-
-def _count_distinct(masks: IntArray) -> int:
-    masks.sort()
-    return 1 + int(np.count_nonzero(masks[1:] != masks[:-1]))
 
 
 def _products(one: FocalSets, other: FocalSets, bound: int) -> Iterator[tuple[IntArray, IntArray]]:
@@ -176,17 +164,3 @@ def balanced(join: Callable[[Any, Any], Any], factors: list[_Factor]) -> _Factor
         pairs = zip(factors[::2], factors[1::2], strict=False)
         factors = [join(left, right) for left, right in pairs] + factors[len(factors) & ~1 :]
     return factors[0]
-
-
-def check_size(sets: int, bits: int, limit: int) -> None:
-    """Refuse a result with too many focal sets, or with too many bits in all."""
-    if sets > limit:
-        raise LimitError(
-            f"the combination is past the limit of {limit:,} focal sets; summarize the sources, or"
-            " pass a larger limit="
-        )
-    if sets * bits > MAX_BITS:
-        raise LimitError(
-            f"the exact combination needs more than {MAX_BITS // 2**23:,} MiB; summarize the"
-            " sources, or round their masses"
-        )

@@ -8,13 +8,15 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import sympy
+from sympy.polys import rootoftools
+from sympy.polys.rootisolation import dup_isolate_real_roots_sqf
 
 from impprob.committee import polynomials
 from impprob.committee.clock import Clock, UndecidedError
 from impprob.committee.polynomials import Point, Polynomial, fraction, rational
 
 _X = sympy.Symbol("x")
-_MOST_DEGREE = 120
+_PLAIN_DEGREE, _MOST_DEGREE = 4, 120
 
 
 class Root:
@@ -33,7 +35,17 @@ class Root:
 
     @cached_property
     def value(self) -> Any:
-        return sympy.rootof(self._single, self._index)
+        if self._single.degree() <= _PLAIN_DEGREE:
+            return sympy.rootof(self._single, self._index)
+        # SymPy's own way lists the divisors of the coefficients, and isolates the roots in small
+        # steps. Either can take very long, so it gets the polynomial and its roots ready-made.
+        plain = sympy.PurePoly(self._single.clear_denoms(convert=True)[1].primitive()[1])
+        plain = -plain if plain.LC() < 0 else plain
+        if plain not in rootoftools._reals_cache:
+            rootoftools._reals_cache[plain] = dup_isolate_real_roots_sqf(
+                plain.rep.to_list(), plain.rep.dom, fast=True, blackbox=True
+            )
+        return sympy.CRootOf._new(plain, self._index)
 
 
 class Cell(NamedTuple):

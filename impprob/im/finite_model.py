@@ -88,8 +88,13 @@ class FiniteModel(ByContent, Tabular):
                 table[:, count] * (hits * (trials - count)) // (divisors * (count + 1))
             )
         table[:, trials] = hits**trials
+        return cls.unchecked(parameters, Frame(range(trials + 1)), table)
+
+    @classmethod
+    def unchecked(cls, parameters: Frame, outcomes: Frame, table: IntArray) -> "FiniteModel":
+        """Wrap rows of integer weights that are known to have the same total."""
         made = cls.__new__(cls)
-        made._fill(parameters, Frame(range(trials + 1)), table, chances.denominator**trials, 0.0)
+        made._fill(parameters, outcomes, table, integers.total(table[0]), 0.0)
         return made
 
     def _fill(

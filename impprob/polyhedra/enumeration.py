@@ -15,6 +15,7 @@ from impprob.core.runs import Runs
 
 MAX_VERTICES = 100_000
 _ENTRIES_PER_VERTEX = 200  # on wider frames the limit counts numbers, to bound the memory
+_BITS_PER_VERTEX, _SAMPLE = 4000, 8  # and where numbers are long their digits, to bound the time
 _BLOCK = 2**17
 _WORD = 64
 
@@ -47,10 +48,10 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
         if not len(inside):  # a face is left, which the earlier constraints already describe
             rays, tight = rays[kept], tight[kept]
             continue
-        count, found = int(kept.sum()), []
+        count, found, room = int(kept.sum()), [], min(most, _room_for_digits(rays, limit))
         for pairs in _neighbours(tight, inside, outside, width):
             count += pairs.shape[1]
-            _check_count(count, most, limit)
+            _check_count(count, room, limit)
             found.append(pairs)
         first, second = np.concatenate(found, axis=1)
         crossings = _crossings(rays[first], values[first], rays[second], values[second])
@@ -62,6 +63,15 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
         tight[on_cut, -1] |= np.uint64(1 << used % _WORD)
         used += 1
     return rays
+
+
+def _room_for_digits(rays: IntArray, limit: int) -> int:
+    """How many rays the limit allows, if they are as long as the newest."""
+    if rays.dtype != object:
+        return limit
+    newest = rays[-_SAMPLE:]
+    bits = sum(entry.bit_length() for entry in newest.ravel().tolist())
+    return max(limit * _BITS_PER_VERTEX * len(newest) // bits, 2 * rays.shape[1])
 
 
 def _crossings(inner: IntArray, above: IntArray, outer: IntArray, below: IntArray) -> IntArray:
@@ -184,7 +194,9 @@ def _to_bits(flags: NDArray[np.bool_]) -> Bits:
 
 def _check_count(count: int, most: int, limit: int) -> None:
     if count > most:
-        wide = f" (limit={limit:,}, which allows fewer on so wide a frame)" if most < limit else ""
+        wide = f" (limit={limit:,}, and fewer on a wide frame or with long numbers)" * (
+            most < limit
+        )
         raise LimitError(
             f"the enumeration needs more than {most:,} vertices or facets{wide}; pass a larger"
             " limit=, or ask for bounds, which need no enumeration"

@@ -9,6 +9,7 @@ import pytest
 
 import impprob as ip
 from impprob import belief, capacities
+from impprob.belief import kernels
 
 
 def random_masses(seed, size=4):
@@ -88,3 +89,18 @@ def test_finer_outcomes_come_in_their_natural_order():
     coarse = belief.simple(["a", "b"], "a", 0.5)
     assert list(belief.refine(coarse, {"a": {1, 2, 10}, "b": np.array([0])}).frame) == [1, 2, 10, 0]
     assert belief.decondition(coarse, ["a", "b", "c"]).mass({"a", "c"}) == 0.5
+
+
+@pytest.mark.parametrize("size", [30, 200])
+def test_the_count_of_focal_sets_ahead_is_neither_early_nor_late(size, monkeypatch):
+    # Each source may drop one outcome of its own, so twelve give 2**12 sets.
+    monkeypatch.setattr(kernels, "_MANY_SETS", 4)
+    monkeypatch.setattr(kernels, "_SAFE_BITS", 0)
+    everything = set(range(size))
+    sources = [belief.simple(range(size), everything - {size - 1 - 2 * k}, 0.5) for k in range(12)]
+    assert ip.combine(sources, limit=2**12).mass(everything) == Fraction(1, 2**12)
+    pairs, pair = [], kernels._pair
+    monkeypatch.setattr(kernels, "_pair", lambda *parts: pairs.append(1) or pair(*parts))
+    with pytest.raises(ip.LimitError):
+        ip.combine(sources, limit=2**12 - 1)
+    assert len(pairs) < 4

@@ -1,11 +1,13 @@
 """The examples of Joyce's essay, against values that were computed by other methods."""
 
 import json
+import math
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 import sympy
+from scipy import stats
 from sympy import FiniteSet, Interval, Rational
 
 import impprob as ip
@@ -230,3 +232,20 @@ def test_scotts_condition():
     assert joyce.scott_condition(list(given["atoms"]), said[1:])
     with pytest.raises(ip.InputError, match="empty"):
         ip.Committee(list(given["atoms"]), said)
+
+
+def binomials(trials):
+    terms = [math.comb(trials, k) * b**k * (1 - b) ** (trials - k) for k in range(trials + 1)]
+    return ip.Committee.from_family(range(trials + 1), terms, where=[b > 0, b < 1])
+
+
+@pytest.mark.parametrize(("trials", "low", "high"), [(12, 2, 7), (30, 3, 14), (100, 40, 59)])
+def test_the_greatest_chance_of_a_stretch_of_counts(trials, low, high):
+    # The slope is 0 where one more success is as likely to enter the stretch as to leave it.
+    ratio = math.comb(trials - 1, low - 1) / math.comb(trials - 1, high)
+    chance = 1 / (1 + ratio ** (-1 / (high - low + 1)))
+    expected = stats.binom.pmf(range(low, high + 1), trials, chance).sum()
+    found = binomials(trials).range(set(range(low, high + 1))).sup
+    assert float(found) == pytest.approx(expected, rel=1e-12)
+    if trials < 20:  # SymPy's own way to this root is quick enough
+        assert found.equals(sympy.rootof(found.poly, found.index))

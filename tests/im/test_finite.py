@@ -232,3 +232,26 @@ def test_p_values_with_ties_and_near_ties():
     contour = ip.Possibility(chances, [no_more_likely(0, 6, chance) for chance in chances])
     assert contour.values == fractions([1, "19221287/32000000", "9481/15625", "1423/4096"])
     assert contour.region("121/200") == {0.1, 0.2}
+
+
+def test_tables_of_counts_are_products_of_chances():
+    table = im.families.TwoBinomials(2, 3).on_grid([(F(1, 3), F(1, 4)), (0, 1)])
+    assert table.probability((F(1, 3), F(1, 4)), (1, 2)) == F(4, 9) * F(9, 64)
+    assert table.probability((0, 1), (0, 3)) == 1
+    table = im.families.Multinomial(3, trials=4).on_grid([(0.5, 0.3, 0.2)])
+    assert table.probability((0.5, 0.3, 0.2), (2, 1, 1)) == 12 * F(1, 4) * F(3, 10) * F(1, 5)
+    table = im.families.DiscreteUniform(2).on_grid([2, 3])
+    assert [table[top].values for top in (2, 3)] == [
+        (F(1, 4), F(3, 4), 0),
+        (F(1, 9), F(3, 9), F(5, 9)),
+    ]
+
+
+def test_a_family_refuses_a_long_table_before_it_builds_it():
+    chances = [(F(k, 100), 1 - F(k, 100)) for k in range(101)]
+    for family, grid in [
+        (im.families.Multinomial(2, trials=3000), chances),
+        (im.families.DiscreteUniform(1000), range(1, 2001)),
+    ]:
+        with pytest.raises(ip.LimitError, match="512 MiB"):
+            family.on_grid(grid)

@@ -85,3 +85,13 @@ def test_the_limit():
     with pytest.raises(ip.LimitError, match="limit="):
         extreme_rays(rows, limit=100)
     assert len(extreme_rays(rows, limit=110)) == 110
+
+
+def test_long_numbers_lower_the_limit():
+    # Of 12 outcomes, 6 gain and 6 lose: 6 point masses and 36 mixtures of two.
+    signs = np.repeat([1, -1], 6)
+    rows = pack([(signs * (10**3000 + np.arange(12, dtype=object))).tolist(), [1] * 11 + [-2]])
+    assert len(extreme_rays(rows[:1], limit=100)) == 42
+    assert len(extreme_rays(np.array([signs, rows[1]], dtype=np.int64), limit=100)) > 42
+    with pytest.raises(ip.LimitError, match="long numbers"):
+        extreme_rays(rows, limit=100)

@@ -4,8 +4,8 @@ import itertools
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
-from fractions import Fraction
 from functools import lru_cache
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from impprob.core.errors import InputError
 from impprob.core.frame import Frame, as_frame
 from impprob.core.integers import BoolArray, FloatArray, Indices
 from impprob.core.numbers import exact, read_count
+from impprob.core.rationals import Vector
 from impprob.im.families.base import TINY, Family, Feature
 from impprob.im.families.samples import read_counts
 from impprob.im.finite_model import FiniteModel, check_size
@@ -56,17 +57,25 @@ class Counts(Family):
         """The exact finite model for these tuples of chances."""
         parameters = as_frame(parameters)
         check_size(len(parameters), self._count_tables())
-        tables, rows = list(self._tables()), []
-        orders = math.prod(map(math.factorial, self._totals))
-        ways = [Fraction(orders, math.prod(map(math.factorial, table))) for table in tables]
-        for label in parameters:
-            point = self.read_points(np.array(list(map(exact, label))))
-            if point.shape != (len(self.names),) or not self.holds(point.astype(float)):
-                raise InputError(f"{label} is not a value of the chances {self.names}")
-            chances = self._chances(point).ravel().tolist()
-            terms = (math.prod(map(pow, chances, table)) for table in tables)
-            rows.append([count * term for count, term in zip(ways, terms, strict=True)])
-        return FiniteModel(parameters, Frame(map(self._label, tables)), rows)
+        chances = np.array([self._exact_chances(label) for label in parameters], dtype=object)
+        groups = [Vector.read(group.ravel().tolist()) for group in chances.swapaxes(0, 1)]
+        lengths = (group.denominator.bit_length() for group in groups)
+        check_size(len(parameters), self._count_tables(), sum(map(mul, lengths, self._totals)))
+        tables = list(self._tables())
+        rows = np.array([[_count_orders(table, self._kinds) for table in tables]], dtype=object)
+        tops = np.hstack([group.numerators.reshape(-1, self._kinds) for group in groups])
+        for top, counts in zip(tops.T.astype(object), np.array(tables).T, strict=True):
+            powers = np.ones((len(top), counts.max() + 1), dtype=object)
+            powers[:, 1:] = top[:, None]
+            rows = rows * powers.cumprod(axis=1)[:, counts]
+        return FiniteModel.unchecked(parameters, Frame(map(self._label, tables)), rows)
+
+    def _exact_chances(self, label: Any) -> Any:
+        point = self.read_points(np.array(list(map(exact, label))))
+        is_sound = point.shape == (len(self.names),) and self.holds(point.astype(float))
+        if not is_sound or np.any(self._chances(point) < 0):
+            raise InputError(f"{label} is not a value of the chances {self.names}")
+        return self._chances(point).reshape(-1, self._kinds)
 
     def log_likelihood(self, statistics: FloatArray, points: FloatArray) -> Any:
         logs = np.log(np.maximum(self._chances(points), TINY)).reshape(
@@ -217,6 +226,15 @@ class TwoBinomials(Counts):
             "ratio": Feature(lambda points: points[:, 1] / points[:, 0], by_ratio, (0, np.inf)),
             "odds_ratio": Feature(odds_ratio, by_odds, (0, np.inf)),
         }
+
+
+def _count_orders(table: tuple[int, ...], kinds: int) -> int:
+    """In how many orders the trials of each group can give its counts."""
+    from flint import fmpz
+
+    groups = (table[start : start + kinds] for start in range(0, len(table), kinds))
+    steps = (zip(itertools.accumulate(group), group, strict=True) for group in groups)
+    return int(math.prod(itertools.starmap(fmpz.bin_uiui, itertools.chain(*steps))))
 
 
 @lru_cache(maxsize=1)

@@ -1,6 +1,6 @@
 """Uniform families, whose support depends on the parameter."""
 
-from fractions import Fraction
+import math
 from typing import Any
 
 import numpy as np
@@ -40,12 +40,12 @@ class DiscreteUniform(_Extremes):
         if size is None:
             raise InputError("a finite model needs the sample size; give size=")
         check_size(len(tops), max(tops))
-        outcomes = range(1, max(tops) + 1)
-        rows = [
-            [Fraction((x**size - (x - 1) ** size) * (x <= top), top**size) for x in outcomes]
-            for top in tops
-        ]
-        return FiniteModel(parameters, Frame(outcomes), rows)
+        common = math.lcm(*tops)
+        check_size(len(tops), max(tops), size * common.bit_length())
+        outcomes = np.arange(1, max(tops) + 1)
+        counts = np.diff(outcomes.astype(object) ** size, prepend=0)
+        rows = [(outcomes <= top) * counts * (common // top) ** size for top in tops]
+        return FiniteModel.unchecked(parameters, Frame(outcomes.tolist()), np.array(rows))
 
     def _read(self, data: Any) -> Any:
         sample = read_counts(data, least=1)
