@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import sympy
+from flint import fmpq_poly
 from sympy.polys import rootoftools
-from sympy.polys.rootisolation import dup_isolate_real_roots_sqf
+from sympy.polys.rootisolation import RealInterval, dup_isolate_real_roots_sqf
 
 from impprob.committee import polynomials
 from impprob.committee.clock import Clock, UndecidedError
@@ -17,6 +18,7 @@ from impprob.committee.polynomials import Point, Polynomial, fraction, rational
 
 _X = sympy.Symbol("x")
 _PLAIN_DEGREE, _MOST_DEGREE = 4, 120
+_CLOSE = Fraction(1, 2**112)  # relatively; more digits than a float asks for
 
 
 class Root:
@@ -27,24 +29,29 @@ class Root:
         self.low, self.high = map(fraction, ends)
 
     def narrow(self, width: Fraction) -> None:
-        if self.high - self.low > width:
-            ends = map(sympy.Rational, (self.low, self.high))
-            self.low, self.high = map(
-                fraction, self._single.refine_root(*ends, eps=width, fast=True)
-            )
+        dense = _dense(self.factor)
+        is_falling = dense(rational(self.low)) > 0
+        while self.high - self.low > width:
+            middle = (self.low + self.high) / 2
+            is_before = (dense(rational(middle)) > 0) == is_falling
+            self.low, self.high = (middle, self.high) if is_before else (self.low, middle)
 
     @cached_property
     def value(self) -> Any:
         if self._single.degree() <= _PLAIN_DEGREE:
             return sympy.rootof(self._single, self._index)
-        # SymPy's own way lists the divisors of the coefficients, and isolates the roots in small
-        # steps. Either can take very long, so it gets the polynomial and its roots ready-made.
+        # SymPy's own way lists the divisors of the coefficients, and closes in on a root in small
+        # steps. Either can take very long, so it gets the polynomial and the root ready-made.
         plain = sympy.PurePoly(self._single.clear_denoms(convert=True)[1].primitive()[1])
         plain = -plain if plain.LC() < 0 else plain
+        dense, domain = plain.rep.to_list(), plain.rep.dom
         if plain not in rootoftools._reals_cache:
-            rootoftools._reals_cache[plain] = dup_isolate_real_roots_sqf(
-                plain.rep.to_list(), plain.rep.dom, fast=True, blackbox=True
-            )
+            isolated = dup_isolate_real_roots_sqf(dense, domain, fast=True, blackbox=True)
+            rootoftools._reals_cache[plain] = isolated
+        while self.high - self.low > _CLOSE * min(abs(self.low), abs(self.high)):
+            self.narrow((self.high - self.low) / 2**16)
+        ends = tuple(sympy.QQ(end.numerator, end.denominator) for end in (self.low, self.high))
+        rootoftools._reals_cache[plain][self._index] = RealInterval(ends, dense, domain)
         return sympy.CRootOf._new(plain, self._index)
 
 
@@ -129,8 +136,7 @@ def ratio_at(top: Polynomial, bottom: Polynomial, root: Root | None, clock: Cloc
     if root.low == root.high:
         return polynomials.number(_at(top, root.low) / _at(bottom, root.low))
     # The value is a root of the resultant: the one whose interval the ratio's own sign brackets.
-    relation = top - top.context().gens()[-1] * bottom
-    for candidate in roots([root.factor.resultant(relation, 0)], clock):
+    for candidate in roots([_resultant(root.factor, top, bottom, clock)], clock):
         if candidate.low == candidate.high:
             return candidate.value  # conjugates of a rational are the same number
         if _sign_at(top - rational(candidate.high) * bottom, root, clock) != _sign_at(
@@ -138,6 +144,27 @@ def ratio_at(top: Polynomial, bottom: Polynomial, root: Root | None, clock: Cloc
         ):
             return candidate.value
     raise AssertionError("the value is a real root")
+
+
+def _resultant(factor: Polynomial, top: Polynomial, bottom: Polynomial, clock: Clock) -> Polynomial:
+    """The product of ``top - value * bottom`` over the factor's roots, as a polynomial in value.
+
+    It is interpolated, since one call to FLINT for all of it could not be interrupted.
+    """
+    modulus, above, below = map(_dense, (factor / factor.leading_coefficient(), top, bottom))
+    found, vanishing = fmpq_poly(), fmpq_poly([1])
+    for value in range(modulus.degree() + 1):
+        clock.left()
+        missing = modulus.resultant(above - value * below) - found(value)
+        found += vanishing * (missing / vanishing(value))
+        vanishing *= fmpq_poly([-value, 1])
+    last = top.context().gens()[-1]
+    return sum((c * last**power for power, c in enumerate(found.coeffs())), 0 * last)
+
+
+def _dense(polynomial: Polynomial) -> Any:
+    terms = {int(sum(powers)): c for powers, c in polynomial.terms()}
+    return fmpq_poly([terms.get(power, 0) for power in range(max(terms, default=0) + 1)])
 
 
 def _sign_at(polynomial: Polynomial, root: Root, clock: Clock) -> int:

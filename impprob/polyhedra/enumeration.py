@@ -5,21 +5,17 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from impprob.core import integers, matrix
 from impprob.core.errors import LimitError
 from impprob.core.integers import Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.runs import Runs
+from impprob.polyhedra.adjacency import WORD, neighbours, to_bits
 
 MAX_VERTICES = 100_000
 _ENTRIES_PER_VERTEX = 200  # on wider frames the limit counts numbers, to bound the memory
-_BITS_PER_VERTEX, _SAMPLE = 4000, 8  # and where numbers are long their digits, to bound the time
-_BLOCK = 2**17
-_WORD = 64
-
-Bits = NDArray[np.uint64]
+_BITS_PER_VERTEX, _SAMPLE = 1500, 8  # and where numbers are long their digits, to bound the time
 
 
 def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
@@ -37,7 +33,7 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
     _check_count(width, most, limit)
     rays = np.eye(width, dtype=np.int64)
     # Bit i of a ray says that it meets constraint i with equality.
-    tight = _to_bits(rays == 0)
+    tight = to_bits(rays == 0)
     used = width
     for row in _cuts(rows):
         values = integers.dot(rays, row)
@@ -48,8 +44,12 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
         if not len(inside):  # a face is left, which the earlier constraints already describe
             rays, tight = rays[kept], tight[kept]
             continue
-        count, found, room = int(kept.sum()), [], min(most, _room_for_digits(rays, limit))
-        for pairs in _neighbours(tight, inside, outside, width):
+        count, found, room = (
+            int(kept.sum()),
+            [np.zeros((2, 0), dtype=np.intp)],
+            min(most, _room_for_digits(rays, limit)),
+        )
+        for pairs in neighbours(tight, inside, outside, width):
             count += pairs.shape[1]
             _check_count(count, room, limit)
             found.append(pairs)
@@ -58,9 +58,9 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
         on_cut = np.concatenate([values[kept] == 0, np.ones(len(first), dtype=bool)])
         rays = np.concatenate([rays[kept], crossings])
         tight = np.concatenate([tight[kept], tight[first] & tight[second]])
-        if used % _WORD == 0:
+        if used % WORD == 0:
             tight = np.pad(tight, ((0, 0), (0, 1)))
-        tight[on_cut, -1] |= np.uint64(1 << used % _WORD)
+        tight[on_cut, -1] |= np.uint64(1 << used % WORD)
         used += 1
     return rays
 
@@ -149,47 +149,6 @@ def _keys(rows: Matrix) -> Iterator[tuple[Any, ...]]:
         return map(tuple, rows.tolist())
     runs = list(zip(rows.stretches[0].tolist(), rows.levels.tolist(), strict=True))
     return (tuple(runs[first:end]) for first, end in pairwise(rows.firsts.tolist()))
-
-
-def _neighbours(tight: Bits, inside: Indices, outside: Indices, width: int) -> Iterator[Indices]:
-    """Pairs of a ray inside and a ray outside that span a two-dimensional face, in batches."""
-    # A ray with no more tight constraints than it needs has independent ones, so counting
-    # settles its pairs. Two degenerate rays are neighbours if no third lies on their face.
-    is_degenerate = np.bitwise_count(tight).sum(axis=1) > width - 1
-    theirs, loose = tight[outside].T.copy(), ~tight[is_degenerate].T.copy()
-    step = max(1, _BLOCK // len(outside))
-    for start in range(0, len(inside), step):
-        block = inside[start : start + step]
-        found = np.flatnonzero(_shared_bits(tight[block], theirs) >= width - 2)
-        pairs = np.array([block[found // len(outside)], outside[found % len(outside)]])
-        doubtful = np.flatnonzero(is_degenerate[pairs].all(axis=0))
-        if len(doubtful):
-            faces = tight[pairs[0, doubtful]] & tight[pairs[1, doubtful]]
-            pairs = np.delete(pairs, doubtful[_rays_on(faces, loose) > 2], axis=1)
-        yield pairs
-
-
-def _rays_on(faces: Bits, loose: Bits) -> Indices:
-    """How many rays meet all constraints of each face. ``loose`` has a ray in each column."""
-    step = max(1, _BLOCK // loose.shape[1])
-    blocks = (
-        _shared_bits(faces[start : start + step], loose) for start in range(0, len(faces), step)
-    )
-    return np.concatenate([np.count_nonzero(block == 0, axis=1) for block in blocks])
-
-
-def _shared_bits(rows: Bits, columns: Bits) -> NDArray[np.integer]:
-    """For each row and each column, the number of bits that both have."""
-    counts = np.zeros((len(rows), columns.shape[1]), dtype=np.min_scalar_type(_WORD * len(columns)))
-    for word, column in zip(rows.T, columns, strict=True):
-        counts += np.bitwise_count(word[:, None] & column)
-    return counts
-
-
-def _to_bits(flags: NDArray[np.bool_]) -> Bits:
-    packed = np.zeros((len(flags), -(-flags.shape[1] // _WORD) * 8), dtype=np.uint8)
-    packed[:, : -(-flags.shape[1] // 8)] = np.packbits(flags, axis=1, bitorder="little")
-    return packed.view("<u8")
 
 
 def _check_count(count: int, most: int, limit: int) -> None:

@@ -239,7 +239,9 @@ def binomials(trials):
     return ip.Committee.from_family(range(trials + 1), terms, where=[b > 0, b < 1])
 
 
-@pytest.mark.parametrize(("trials", "low", "high"), [(12, 2, 7), (30, 3, 14), (100, 40, 59)])
+@pytest.mark.parametrize(
+    ("trials", "low", "high"), [(12, 2, 7), (30, 3, 14), (100, 40, 59), (60, 3, 36)]
+)
 def test_the_greatest_chance_of_a_stretch_of_counts(trials, low, high):
     # The slope is 0 where one more success is as likely to enter the stretch as to leave it.
     ratio = math.comb(trials - 1, low - 1) / math.comb(trials - 1, high)

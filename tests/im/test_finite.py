@@ -251,6 +251,7 @@ def test_a_family_refuses_a_long_table_before_it_builds_it():
     chances = [(F(k, 100), 1 - F(k, 100)) for k in range(101)]
     for family, grid in [
         (im.families.Multinomial(2, trials=3000), chances),
+        (im.families.Multinomial(100, trials=4), [(F(1, 100),) * 100]),
         (im.families.DiscreteUniform(1000), range(1, 2001)),
     ]:
         with pytest.raises(ip.LimitError, match="512 MiB"):

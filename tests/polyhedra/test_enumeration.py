@@ -7,7 +7,7 @@ from hypothesis import given, strategies as st
 
 import impprob as ip
 from impprob.core.integers import pack
-from impprob.polyhedra import extreme_points, extreme_rays, facets, irredundant_rows
+from impprob.polyhedra import adjacency, extreme_points, extreme_rays, facets, irredundant_rows
 from tests import oracles
 
 
@@ -95,3 +95,16 @@ def test_long_numbers_lower_the_limit():
     assert len(extreme_rays(np.array([signs, rows[1]], dtype=np.int64), limit=100)) > 42
     with pytest.raises(ip.LimitError, match="long numbers"):
         extreme_rays(rows, limit=100)
+
+
+@pytest.mark.parametrize("most", [2, 1000])
+def test_neighbours_by_their_edges_are_those_by_comparison(most, monkeypatch):
+    rng = np.random.default_rng(most)
+    for width, count in (3, 8), (5, 12), (6, 70), (70, 2):
+        rows = rng.integers(-most, most + 1, (count, width)) + most // 2
+        rays = []
+        for pairs_per_edge in 0, 10**9:
+            monkeypatch.setattr(adjacency, "_PAIRS_PER_EDGE", pairs_per_edge)
+            rays.append(sorted(extreme_rays(rows).tolist()))
+        assert rays[0] == rays[1]
+        assert len(rays[0]) >= width

@@ -60,7 +60,9 @@ class Counts(Family):
         chances = np.array([self._exact_chances(label) for label in parameters], dtype=object)
         groups = [Vector.read(group.ravel().tolist()) for group in chances.swapaxes(0, 1)]
         lengths = (group.denominator.bit_length() for group in groups)
-        check_size(len(parameters), self._count_tables(), sum(map(mul, lengths, self._totals)))
+        # Each outcome also holds a word for each count, which matters with many categories.
+        bits = sum(map(mul, lengths, self._totals)) + 64 * self._kinds // len(parameters)
+        check_size(len(parameters), self._count_tables(), bits)
         tables = list(self._tables())
         rows = np.array([[_count_orders(table, self._kinds) for table in tables]], dtype=object)
         tops = np.hstack([group.numerators.reshape(-1, self._kinds) for group in groups])
