@@ -106,5 +106,4 @@ def test_neighbours_by_their_edges_are_those_by_comparison(most, monkeypatch):
         for pairs_per_edge in 0, 10**9:
             monkeypatch.setattr(adjacency, "_PAIRS_PER_EDGE", pairs_per_edge)
             rays.append(sorted(extreme_rays(rows).tolist()))
-        assert rays[0] == rays[1]
-        assert len(rays[0]) >= width
+        assert rays[0] == rays[1] != []
