@@ -45,24 +45,26 @@ class _Greedy:
         self._model, self._sign, self._limit = model, sign, limit
         self._size = len(model.frame)
         self._check(self._size)
-        alone = self._bounds(np.eye(self._size, dtype=bool))
-        self._alone = integers.widen(alone.numerators, alone.denominator)
-        self._start = np.full((1, self._size), _OPEN, dtype=self._alone.dtype)
+        alone = model.outcome_lowers() if sign > 0 else model.outcome_uppers()
+        whole = self._bounds(np.ones((1, self._size), dtype=bool)).denominator
+        tops = integers.times(alone.numerators.astype(object), whole) // alone.denominator
+        self._alone = integers.widen(tops, whole)
+        self._first = self._step(np.full((1, self._size), _OPEN, dtype=self._alone.dtype))
 
     def branching(self) -> int:
         """How many outcomes are still open after a first step."""
-        first = self._step(self._start)[:1]
-        return int((self._step(first) == _OPEN).sum())
+        return int((self._step(self._first[:1]) == _OPEN).sum())
 
     def vertices(self) -> Iterable[tuple[int, ...]]:
         found: set[tuple[int, ...]] = set()
-        partial = self._start
+        partial = self._first
         while len(partial):
-            rows = set(map(tuple, self._step(partial).tolist()))
+            rows = set(map(tuple, partial.tolist()))
             unfinished = [row for row in rows if _OPEN in row]
             found |= rows.difference(unfinished)
             self._check(len(found), most=self._limit)
             partial = np.array(unfinished, dtype=partial.dtype)
+            partial = self._step(partial) if unfinished else partial
         return found
 
     def _step(self, partial: IntArray) -> IntArray:

@@ -69,7 +69,7 @@ def lay_out(table: Matrix, scales: IntArray | None = None) -> Layout:
     is_lopsided = not is_uniform and scales is None and _has_small(scaled, table)
     # The masses may come first, and then variables with no weight, such as subsidies.
     count = int(np.count_nonzero(totals))
-    if is_uniform or (is_lopsided and np.all(totals[:count] == totals[0])):
+    if is_uniform or (is_lopsided and np.all(totals[:count] == totals.max())):
         moved, bounds = _without_usual(scaled, count)
         if is_uniform or (bounds.any() and not _has_small(moved, moved)):
             scaled, lower, is_lopsided = moved, bounds, False

@@ -101,7 +101,8 @@ def test_long_numbers_lower_the_limit():
 def test_neighbours_by_their_edges_are_those_by_comparison(most, monkeypatch):
     rng = np.random.default_rng(most)
     for width, count in (3, 8), (5, 12), (6, 70), (70, 2):
-        rows = rng.integers(-most, most + 1, (count, width)) + most // 2
+        rows = rng.integers(-most, most + 1, (count, width))
+        rows[rows.sum(axis=1) < 0] *= -1  # the centre stays inside
         rays = []
         for pairs_per_edge in 0, 10**9:
             monkeypatch.setattr(adjacency, "_PAIRS_PER_EDGE", pairs_per_edge)

@@ -20,6 +20,7 @@ from impprob.polyhedra import (
 )
 from impprob.polyhedra.certificates import Basis
 from impprob.polyhedra.corners import Tableau
+from impprob.polyhedra.layout import lay_out
 from tests import oracles
 
 FAMILIES = ["plain", "events", "one point", "twins", "tilted", "long", "scaled", "barely empty"]
@@ -152,3 +153,15 @@ def test_threads_share_a_polytope_that_still_pickles():
         together = list(pool.map(lambda batch: values(shared, batch), costs))
     copy = pickle.loads(pickle.dumps(shared))
     assert together == [values(copy, batch) for batch in costs]
+
+
+@pytest.mark.parametrize("weights", [[1, 1, 1, 1, 0], [0, 0, 0, 0, 1], [0, 1, 1, 1, 1]])
+@pytest.mark.parametrize("row", [[10**7, -1, -1, -1, 10**7], [-1, *[10**7] * 4]])
+def test_the_floats_have_the_same_slacks_wherever_the_weights_are(row, weights):
+    table, point = np.array([row, weights]), np.arange(1.0, 6)
+    layout = lay_out(table)
+    scales = np.ones(5) if layout.scales is None else layout.scales
+    own = point / scales / (layout.weights @ (point / scales))
+    slack = np.bincount(layout.rows, layout.values * own[layout.columns])[0] - layout.lower[0]
+    expected = table[0] @ point / (table[1] @ point) * layout.sizes[1] / layout.sizes[0]
+    assert slack == pytest.approx(expected, rel=1e-12)
