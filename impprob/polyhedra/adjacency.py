@@ -18,6 +18,9 @@ Bits = NDArray[np.uint64]
 
 def neighbours(tight: Bits, inside: Indices, outside: Indices, width: int) -> Iterator[Indices]:
     """Pairs of a ray inside and a ray outside that span a two-dimensional face, in batches."""
+    # A neighbour shares its constraints with the rays outside, and with many rows few rays do.
+    shared = np.bitwise_count(tight[inside] & np.bitwise_or.reduce(tight[outside])).sum(axis=1)
+    inside = inside[shared >= width - 2]
     # A ray with no more tight constraints than it needs has independent ones, so counting
     # settles its pairs. Two degenerate rays are neighbours if no third lies on their face.
     is_degenerate = np.bitwise_count(tight).sum(axis=1) > width - 1

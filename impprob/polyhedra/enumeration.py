@@ -8,12 +8,13 @@ import numpy as np
 
 from impprob.core import integers, matrix
 from impprob.core.errors import LimitError
-from impprob.core.integers import Indices, IntArray
+from impprob.core.integers import FloatArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.runs import Runs
 from impprob.polyhedra.adjacency import WORD, neighbours, to_bits
 
 MAX_VERTICES = 100_000
+_TALL = 8  # rows for each column
 _ENTRIES_PER_VERTEX = 200  # on wider frames the limit counts numbers, to bound the memory
 _BITS_PER_VERTEX, _SAMPLE = 1500, 8  # and where numbers are long their digits, to bound the time
 
@@ -34,35 +35,45 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
     rays = np.eye(width, dtype=np.int64)
     # Bit i of a ray says that it meets constraint i with equality.
     tight = to_bits(rays == 0)
-    used = width
+    # With many rows, each cuts off few rays, and floats show on which side nearly all others lie.
+    used, rough = width, rays.astype(float) if len(rows) > _TALL * width else None
     for row in _cuts(rows):
-        values = integers.dot(rays, row)
-        inside, outside = np.flatnonzero(values > 0), np.flatnonzero(values < 0)
+        signs = _signs(rays, rough, row)
+        inside, outside = np.flatnonzero(signs > 0), np.flatnonzero(signs < 0)
         if not len(outside):
             continue
-        kept = values >= 0
-        if not len(inside):  # a face is left, which the earlier constraints already describe
-            rays, tight = rays[kept], tight[kept]
-            continue
-        count, found, room = (
-            int(kept.sum()),
-            [np.zeros((2, 0), dtype=np.intp)],
-            min(most, _room_for_digits(rays, limit)),
-        )
-        for pairs in neighbours(tight, inside, outside, width):
+        kept, room = signs >= 0, min(most, _room_for_digits(rays, limit))
+        count, found = int(kept.sum()), [np.zeros((2, 0), dtype=np.intp)]
+        for pairs in neighbours(tight, inside, outside, width) if len(inside) else []:
             count += pairs.shape[1]
             _check_count(count, room, limit)
             found.append(pairs)
         first, second = np.concatenate(found, axis=1)
-        crossings = _crossings(rays[first], values[first], rays[second], values[second])
-        on_cut = np.concatenate([values[kept] == 0, np.ones(len(first), dtype=bool)])
+        crossings = _crossings(rays[first], rays[second], row)
         rays = np.concatenate([rays[kept], crossings])
+        if rough is not None:
+            rough = np.concatenate([rough[kept], integers.unit_scaled(crossings)])
         tight = np.concatenate([tight[kept], tight[first] & tight[second]])
+        if not len(inside):  # a face is left, which the earlier constraints already describe
+            continue
+        on_cut = np.concatenate([signs[kept] == 0, np.ones(len(first), dtype=bool)])
         if used % WORD == 0:
             tight = np.pad(tight, ((0, 0), (0, 1)))
         tight[on_cut, -1] |= np.uint64(1 << used % WORD)
         used += 1
     return rays
+
+
+def _signs(rays: IntArray, rough: FloatArray | None, row: IntArray) -> Indices:
+    """On which side of a row each ray lies. ``rough`` has the rays scaled to at most 1."""
+    if rough is None:
+        return np.asarray(np.sign(integers.dot(rays, row)), dtype=np.intp)
+    values, width = rough @ integers.unit_scaled(row), len(row)
+    # Each term is at most 1, and rounding moves it by less than (width + 8) * 2**-53.
+    is_close = np.abs(values) <= width * (width + 8) * 2.0**-52
+    signs: Indices = np.sign(values).astype(np.intp)
+    signs[is_close] = _signs(rays[is_close], None, row)
+    return signs
 
 
 def _room_for_digits(rays: IntArray, limit: int) -> int:
@@ -74,8 +85,9 @@ def _room_for_digits(rays: IntArray, limit: int) -> int:
     return max(limit * _BITS_PER_VERTEX * len(newest) // bits, 2 * rays.shape[1])
 
 
-def _crossings(inner: IntArray, above: IntArray, outer: IntArray, below: IntArray) -> IntArray:
-    """The primitive ray between each pair at which the values come to 0."""
+def _crossings(inner: IntArray, outer: IntArray, row: IntArray) -> IntArray:
+    """The primitive ray between each pair at which the row comes to 0."""
+    above, below = integers.dot(inner, row), integers.dot(outer, row)
     # Most entries of a wide ray are 0, and arithmetic on long numbers would be slow even on those.
     rows, _ = used = np.nonzero((inner != 0) | (outer != 0))
     sums = integers.plus(

@@ -1,4 +1,5 @@
 import itertools
+import math
 from fractions import Fraction as F
 
 import numpy as np
@@ -108,3 +109,20 @@ def test_neighbours_by_their_edges_are_those_by_comparison(most, monkeypatch):
             monkeypatch.setattr(adjacency, "_PAIRS_PER_EDGE", pairs_per_edge)
             rays.append(sorted(extreme_rays(rows).tolist()))
         assert rays[0] == rays[1] != []
+
+
+@pytest.mark.parametrize("scale", [1, 10**15, 10**40])
+def test_floats_leave_near_ties_among_many_rows_to_integers(scale):
+    rng = np.random.default_rng(0)
+    plain = rng.integers(-2, 3, (8, 3))
+    plain[plain.sum(axis=1) < 0] *= -1
+    rows = pack(
+        (np.tile(plain, (4, 1)).astype(object) * scale + rng.integers(0, 3, (32, 3))).tolist()
+    )
+    lines = [*rows.astype(object), *np.eye(3, dtype=object)]
+    expected = set()
+    for (a, b, c), (d, e, f) in itertools.permutations(lines, 2):
+        ray = np.array([b * f - c * e, c * d - a * f, a * e - b * d], dtype=object)
+        if ray.any() and min(line @ ray for line in lines) >= 0:
+            expected.add(tuple(ray // math.gcd(*ray)))
+    assert sorted(map(tuple, extreme_rays(rows).tolist())) == sorted(expected) != []
