@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from impprob.core import integers, subsets
+from impprob.core import integers, ratios, subsets
 from impprob.core.errors import LimitError
 from impprob.core.frame import MAX_EVENTS
 from impprob.core.integers import IntArray
@@ -55,12 +55,10 @@ def outer_pbox(model: Model | Statement) -> PBox:
     """The least p-box that contains the model, in the order of its frame."""
     model = as_model(model)
     ranks = np.arange(len(check_order(model.frame)))
-    tails = model.chain_uppers(ranks[::-1])
-    above = np.concatenate([tails.numerators[-2::-1], [0]])
-    lower = integers.plus(-above, tails.denominator)
-    return PBox.from_vectors(
-        model.frame, Vector(lower, tails.denominator), model.chain_uppers(ranks)
-    )
+    if isinstance(model, PBox):
+        return model
+    after = ratios.joined(ratios.ZERO, model.chain_uppers(ranks[::-1])).take(ranks[::-1])
+    return PBox.from_vectors(model.frame, -after + Fraction(1), model.chain_uppers(ranks))
 
 
 def outer_contamination(model: Model | Statement) -> Contamination:

@@ -51,8 +51,9 @@ def choquet(model: Beliefs, gamble: Any) -> Fraction:
     vector = read_gamble(model.frame, gamble)
     levels, ranks = np.unique(vector.numerators, return_inverse=True)
     uppers = model.chain_uppers(ranks)
-    masses = np.diff(uppers.numerators, prepend=0)
-    return Fraction(integers.dot(levels, masses), vector.denominator * uppers.denominator)
+    # Summed by parts, each upper probability counts with the drop to the next level.
+    drops = integers.plus(levels, -np.append(levels[1:], 0))
+    return Fraction(uppers.dots(drops[None])[0], vector.denominator * uppers.denominator)
 
 
 def is_monotone(model: Beliefs, limit: int = MAX_EVENTS) -> Verdict:

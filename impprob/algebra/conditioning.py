@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from impprob.algebra import interval_rules
-from impprob.algebra.derived import Compound, Face, Image, Updated
+from impprob.algebra.derived import Compound, Face, Image, Updated, UpdatedFloors
 from impprob.core import integers
 from impprob.core.display import show_label
 from impprob.core.errors import (
@@ -26,6 +26,7 @@ from impprob.core.rationals import Vector
 from impprob.core.subsets import SetFunction
 from impprob.models import (
     Capacity,
+    ConstantOddsRatio,
     CredalSet,
     MassFunction,
     Model,
@@ -37,7 +38,7 @@ from impprob.models import (
     layers,
 )
 from impprob.models.explanation import impossible
-from impprob.models.intervals import IntervalModel
+from impprob.models.intervals import IntervalModel, LinearVacuousModel
 from impprob.models.reordered import on_frame
 from impprob.models.two_monotone import TwoMonotoneModel
 
@@ -176,6 +177,11 @@ def bayes(prior: Model, likelihood: IntArray) -> Model | None:
         return None
     if isinstance(prior, Pmf):
         return Pmf.unchecked(prior.frame, integers.times(prior.vector.numerators, likelihood))
+    if isinstance(prior, ConstantOddsRatio):  # Bayes' rule moves every member's odds alike
+        weights = integers.times(prior.base.vector.numerators, likelihood)
+        return ConstantOddsRatio(Pmf.unchecked(prior.frame, weights), prior.delta)
+    if isinstance(prior, LinearVacuousModel):
+        return UpdatedFloors(prior, likelihood)
     return Updated(prior, likelihood)
 
 

@@ -27,5 +27,5 @@ def outer_consonant(model: Model | Statement, order: Any = None) -> Possibility:
     model = as_model(model)
     with naming("order"):
         heights = model.outcome_uppers() if order is None else Gamble(model.frame, order).vector
-    ranks = integers.ranks(heights.numerators)
+    ranks = integers.ranks(heights.order_keys)
     return Possibility.from_vector(model.frame, model.chain_uppers(ranks).take(ranks))

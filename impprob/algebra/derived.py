@@ -6,13 +6,14 @@ from fractions import Fraction
 import numpy as np
 
 from impprob.algebra.systems import System
-from impprob.core import integers, matrix, products
+from impprob.core import integers, matrix, products, ratios
 from impprob.core.frame import Frame
 from impprob.core.integers import BoolArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.rationals import CompactRows, Rows, Vector
 from impprob.models import Model
 from impprob.models.constraints import Constraints, check_program
+from impprob.models.intervals import LinearVacuousModel
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import Minima
 
@@ -52,6 +53,38 @@ class Updated(Model):
 
     def __repr__(self) -> str:
         return f"Updated({self._prior!r})"
+
+
+class UpdatedFloors(Updated):
+    """The same for lower bounds on outcomes, where each extreme member has one outcome raised."""
+
+    def __init__(self, prior: LinearVacuousModel, likelihood: IntArray) -> None:
+        super().__init__(prior, likelihood)
+        floors, spare = prior.floors()
+        self._kept, self._extra = (integers.times(likelihood, part) for part in (floors, spare))
+
+    def chain_uppers(self, ranks: Indices) -> Vector:
+        kept = integers.sum_by(ranks, self._kept, int(ranks.max()) + 1)
+        extra = np.zeros(len(kept), dtype=self._extra.dtype)
+        np.maximum.at(extra, ranks, self._extra)
+        extra = np.maximum.accumulate(extra)
+        return self._shares(integers.plus(integers.running_total(kept), extra), extra, 0)
+
+    def _outcome_bounds(self, sign: int) -> Vector:
+        if sign < 0:
+            return self._shares(integers.plus(self._kept, self._extra), self._extra, 0)
+        # Each outcome is least when the likeliest other one is raised.
+        first = int(self._extra.argmax())
+        rivals = np.full_like(self._extra, self._extra[first])
+        rivals[first] = np.delete(self._extra, first).max(initial=0)
+        return self._shares(self._kept, rivals, 1)
+
+    def _shares(self, parts: IntArray, extra: IntArray, if_impossible: int) -> Vector:
+        totals = integers.plus(extra, integers.total(self._kept)).tolist()
+        return ratios.from_ratios(
+            Fraction(part, total).as_integer_ratio() if total else (if_impossible, 1)
+            for part, total in zip(parts.tolist(), totals, strict=True)
+        )
 
 
 class Face(TwoMonotoneModel):
@@ -99,7 +132,7 @@ class Image(Model):
         taken, own = np.unique(ranks[self._positions], return_inverse=True)
         uppers = self._source.chain_uppers(own)
         last = np.searchsorted(taken, np.arange(ranks.max() + 1), "right")
-        return Vector(np.append(0, uppers.numerators)[last], uppers.denominator)
+        return ratios.joined(ratios.ZERO, uppers).take(last)
 
     def _describe(self) -> Constraints:
         mixing = _gather(mixing_of(self._source), self._positions, len(self.frame))

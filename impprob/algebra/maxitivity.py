@@ -59,8 +59,8 @@ def is_maxitive(model: Model) -> Verdict:
     if (found := find_larger_union(model)) is not None:
         return Verdict.of(found)
     uppers = model.outcome_uppers()
-    ranks = integers.ranks(uppers.numerators)
-    broken = ranks[(model.chain_uppers(ranks).take(ranks) - uppers).numerators > 0]
+    ranks = integers.ranks(uppers.order_keys)
+    broken = ranks[(model.chain_uppers(ranks).take(ranks) - uppers).signs > 0]
     event = Event.from_indicator(model.frame, ranks <= broken.min()) if len(broken) else None
     return Verdict.of(Maxitivity(model, event))
 

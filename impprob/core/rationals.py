@@ -50,6 +50,16 @@ class Vector:
     def __reduce__(self) -> tuple[Any, ...]:
         return Vector, (self.numerators, self.denominator)
 
+    @property
+    def signs(self) -> IntArray:
+        """Integers that have the signs of the values."""
+        return self.numerators
+
+    @property
+    def order_keys(self) -> IntArray:
+        """Integers that are ordered, and tied, as the values are."""
+        return self.numerators
+
     def fractions(self) -> tuple[Fraction, ...]:
         denominator = self.denominator
         return tuple([Fraction(top, denominator) for top in self.numerators.tolist()])
@@ -62,6 +72,11 @@ class Vector:
     def take(self, positions: Indices | None) -> "Vector":
         """The entries at these positions; None keeps them as they are."""
         return self if positions is None else Vector(self.numerators[positions], self.denominator)
+
+    def dots(self, rows: IntArray) -> list[int]:
+        """The inner product with each row, times the denominator."""
+        products: list[int] = integers.dot(rows, self.numerators).tolist()
+        return products
 
     def reduced(self) -> "Vector":
         """The same values over their least common denominator."""
@@ -95,7 +110,7 @@ class Vector:
         return integers.times(self.numerators, denominator // self.denominator)
 
     def equals(self, other: "Vector") -> bool:
-        return not np.any((self - other).numerators != 0)
+        return not np.any((self - other).signs != 0)
 
 
 class CompactRows:
@@ -213,9 +228,14 @@ def over_one_denominator(ratios: list[tuple[int, int]]) -> tuple[list[int], int]
     for _, bottom in ratios:
         if common % bottom:
             common = math.lcm(common, bottom)
-            if common.bit_length() * len(ratios) > MAX_BITS:
-                raise LimitError(
-                    f"{len(ratios):,} numbers need more than {MAX_BITS // 2**23:,} MiB over their"
-                    " common denominator; round them to a shared unit"
-                )
+            check_digits(common.bit_length() * len(ratios), len(ratios))
     return [top * (common // bottom) for top, bottom in ratios], common
+
+
+def check_digits(bits: int, count: int) -> None:
+    """Refuse so many numbers if they take too many bits in all."""
+    if bits > MAX_BITS:
+        raise LimitError(
+            f"{count:,} numbers need more than {MAX_BITS // 2**23:,} MiB over their common"
+            " denominator; round them to a shared unit"
+        )

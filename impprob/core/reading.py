@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, ratios
 from impprob.core.display import counted, listing, show, show_label
 from impprob.core.errors import InputError, InputTypeError, LimitError, named, naming
 from impprob.core.event import Event
@@ -77,6 +77,13 @@ def read_values(frame: Frame, values: Any) -> Vector:
     if isinstance(values, OnFrame):
         return values.vector.take(frame.positions_in(values.frame))
     return Vector.read(in_frame_order(frame, values), _Names(frame))
+
+
+def read_bounds(frame: Frame, values: Any) -> Vector:
+    """The same, for numbers that can keep their own denominators if a common one is long."""
+    if isinstance(values, OnFrame | np.ndarray):
+        return read_values(frame, values)
+    return ratios.from_ratios(read_ratios(in_frame_order(frame, values), _Names(frame)))
 
 
 def read_gambles(frame: Frame, gambles: Any) -> Rows:
@@ -162,13 +169,9 @@ def _align(frame: Frame, values: Any, missing: Any) -> list[Any]:
 def read_proportions(frame: Frame, values: Any, name: str, *, to_one: bool = False) -> Vector:
     """One number from 0 to 1 for each outcome. ``name`` says what each one is."""
     with naming(f"{name}s"):
-        vector = read_values(frame, values)
+        vector = read_bounds(frame, values)
         vector = reaching_one(vector, in_frame_order(frame, values)) if to_one else vector
-    if len(
-        outside := np.flatnonzero(
-            (vector.numerators < 0) | (vector.numerators > vector.denominator)
-        )
-    ):
+    if len(outside := np.flatnonzero((vector.signs < 0) | ((vector - Fraction(1)).signs > 0))):
         label, value = _Names(frame)[outside[0]], show(vector[outside[0]])
         raise InputError(f"the {name} of {label} is {value}, and must be between 0 and 1")
     return vector
@@ -216,9 +219,10 @@ def reaching_one(values: Vector, given: Any) -> Vector:
 
     The others stay as they are: rescaling would lift typed values over a cut-off.
     """
-    top, whole = int(values.numerators.max()), values.denominator
-    if top == whole or not is_rounding_of_one(Fraction(top, whole), given):
+    greatest = values[int(values.order_keys.argmax())]
+    if greatest == 1 or not is_rounding_of_one(greatest, given):
         return values
+    top, whole = int(values.numerators.max()), values.denominator
     tops = integers.widen(values.numerators, max(top, whole, integers.magnitude(values.numerators)))
     return Vector(np.where(tops >= min(top, whole), np.array(whole, tops.dtype), tops), whole)
 

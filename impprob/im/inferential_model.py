@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from impprob.algebra.conditioning import bayes
-from impprob.core import integers
+from impprob.core import integers, ratios
 from impprob.core.display import show_label
 from impprob.core.errors import (
     ImpossibleConditionError,
@@ -142,7 +142,7 @@ class InferentialModel(Frozen, Tabular):
             contour = Vector(tails.at(observed) * is_allowed, tails.denominator)
         elif self.method == "joint":
             uppers = tails.upper(self.prior, levels)
-            contour = Vector.from_ratios(value.as_integer_ratio() for value in uppers).take(places)
+            contour = ratios.from_ratios(value.as_integer_ratio() for value in uppers).take(places)
         else:
             posterior = bayes(self.prior, likelihood)
             assert posterior is not None, "the observation can happen"

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from impprob import models
-from impprob.core import integers
+from impprob.core import integers, ratios
 from impprob.core.display import show_label
 from impprob.core.errors import ImpossibleConditionError, InputTypeError, naming
 from impprob.core.frame import MAX_EVENTS, Frame
@@ -206,7 +206,7 @@ class Model(Frozen, Tabular, ABC):
             bottoms += minima.denominators
         if len(set(bottoms)) == 1:
             return Vector(sign * integers.pack(tops), bottoms[0])
-        return Vector.from_ratios(
+        return ratios.from_ratios(
             Fraction(sign * top, bottom).as_integer_ratio()
             for top, bottom in zip(tops, bottoms, strict=True)
         )

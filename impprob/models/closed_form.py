@@ -124,5 +124,5 @@ class SortedExplanation(DirectExplanation):
 
 def first_short(masses: Vector, bounds: Vector) -> int | None:
     """The first place at which the masses fall short of the bounds."""
-    is_short = (masses - bounds).numerators < 0
+    is_short = (masses - bounds).signs < 0
     return int(is_short.argmax()) if is_short.any() else None

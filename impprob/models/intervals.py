@@ -3,59 +3,92 @@
 import math
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from impprob.core import integers, matrix
+from impprob.core import integers, matrix, ratios
 from impprob.core.display import listing, show
 from impprob.core.errors import naming
 from impprob.core.frame import Frame, as_frame
 from impprob.core.integers import Indices, IntArray
 from impprob.core.numbers import positive
 from impprob.core.rationals import Vector
+from impprob.core.ratios import Ratios
 from impprob.core.reading import read_counts
 from impprob.models.base import Model
 from impprob.models.closed_form import BoundedEventsModel, first_short
 from impprob.models.constraints import Constraints, check_program
 from impprob.models.focal_sets import FocalSets
+from impprob.models.long_intervals import are_reachable, least_value
 from impprob.models.two_monotone import TwoMonotoneModel, sorted_minima
 from impprob.polyhedra import Minima
 from impprob.polyhedra.box import fill
+
+
+class _Aligned(NamedTuple):
+    """The bounds, their gaps and the mass above the lower ones, as numerators over ``whole``."""
+
+    low: IntArray
+    high: IntArray
+    room: IntArray
+    spare: int
+    whole: int
 
 
 class IntervalModel(BoundedEventsModel, TwoMonotoneModel):
     """The base of those models. A bound takes one sort."""
 
     def _set_bounds(self, frame: Frame, lower: Vector, upper: Vector) -> None:
-        self.frame, self._whole = frame, math.lcm(lower.denominator, upper.denominator)
-        bound = self._whole * (len(frame) + 1)
-        self._low = integers.widen(lower.over(self._whole), bound)
-        self._high = integers.widen(upper.over(self._whole), bound)
-        self._spare = self._whole - integers.total(self._low)
-
-    def minimise(self, costs: IntArray) -> Minima:
-        order = np.argsort(costs, axis=1)
-        masses = fill(self._low[order], self._room[order], self._spare)
-        return sorted_minima(costs, order, masses, self._whole)
+        self.frame, self._bounds = frame, ratios.joined(lower, upper)
+        # Bounds that are not reachable imply others that are as long as their common denominator.
+        self._is_long = isinstance(self._bounds, Ratios) and are_reachable(*self._stated)
 
     @cached_property
-    def _room(self) -> IntArray:
-        return self._high - self._low
+    def _stated(self) -> tuple[Vector, Vector]:
+        places = np.arange(len(self.frame))
+        return self._bounds.take(places), self._bounds.take(places + len(places))
+
+    @cached_property
+    def _aligned(self) -> _Aligned:
+        size, numerators, whole = len(self.frame), self._bounds.numerators, self._bounds.denominator
+        numerators = integers.widen(numerators, whole * (size + 1))
+        low, high = numerators[:size], numerators[size:]
+        return _Aligned(low, high, high - low, whole - integers.total(low), whole)
+
+    def minimise(self, costs: IntArray) -> Minima:
+        if not self._is_long:
+            return self._fill(costs)
+        return Minima(
+            [least_value(self._bounds, cost) for cost in costs],
+            [self._bounds.denominator] * len(costs),
+            lambda row: self._fill(costs[row : row + 1]).point(0),
+        )
+
+    def _fill(self, costs: IntArray) -> Minima:
+        low, _, room, spare, whole = self._aligned
+        order = np.argsort(costs, axis=1)
+        return sorted_minima(costs, order, fill(low[order], room[order], spare), whole)
 
     def broken_bound(self, model: Model) -> IntArray | None:
-        sides = (1, model.outcome_lowers(), self._low), (-1, -model.outcome_uppers(), -self._high)
+        lower, upper = self._stated
+        sides = (1, model.outcome_lowers(), lower), (-1, -model.outcome_uppers(), -upper)
         for sign, least, bounds in sides:
-            if (x := first_short(least, Vector(bounds, self._whole))) is not None:
+            if (x := first_short(least, bounds)) is not None:
                 return np.where(np.arange(len(bounds)) == x, sign, 0)
         return None
 
     def outcome_uppers(self) -> Vector:
-        return Vector(np.minimum(self._high, self._low + self._spare), self._whole)
+        if self._is_long:
+            return self._stated[1]
+        low, high, _, spare, whole = self._aligned
+        return Vector(np.minimum(high, low + spare), whole)
 
     def outcome_lowers(self) -> Vector:
-        excess = integers.total(self._high) - self._whole
-        return Vector(np.maximum(self._low, self._high - excess), self._whole)
+        if self._is_long:
+            return self._stated[0]
+        low, high, _, _, whole = self._aligned
+        return Vector(np.maximum(low, high - (integers.total(high) - whole)), whole)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, IntervalModel) and self.frame == other.frame:
@@ -68,16 +101,18 @@ class IntervalModel(BoundedEventsModel, TwoMonotoneModel):
 
     def _describe(self) -> Constraints:
         # Bounds that say nothing, or that the lower bounds imply, are left out.
-        floors, caps = np.flatnonzero(self._low), np.flatnonzero(self._room < self._spare)
+        lower, upper = self._stated
+        is_cap = upper.signs >= 0 if self._is_long else self._aligned.room < self._aligned.spare
+        floors, caps = np.flatnonzero(lower.signs), np.flatnonzero(is_cap)
         check_program(len(floors) + len(caps), len(self.frame))
-        sides = (">=", floors, self._low), ("<=", caps, self._high)
+        sides = (">=", floors, lower), ("<=", caps, upper)
         return Constraints.joined([self._bounds_on(*side) for side in sides])
 
-    def _bounds_on(self, relation: str, places: Indices, bounds: IntArray) -> Constraints:
+    def _bounds_on(self, relation: str, places: Indices, bounds: Vector) -> Constraints:
         shape = len(places), len(self.frame)
         events = matrix.from_entries(shape, np.arange(len(places)), places)
-        ratios = Vector(bounds[places], self._whole).ratios()
-        return Constraints.from_event_bounds(self.frame, events, relation, ratios)
+        stated = bounds.take(places).ratios()
+        return Constraints.from_event_bounds(self.frame, events, relation, stated)
 
 
 class LinearVacuousModel(IntervalModel):
@@ -88,13 +123,18 @@ class LinearVacuousModel(IntervalModel):
     def _set_lower(self, frame: Frame, lower: Vector) -> None:
         self._set_bounds(frame, lower, Vector(np.ones(len(frame), dtype=np.int64)))
 
+    def floors(self) -> tuple[IntArray, int]:
+        """The lower bounds and the free mass, in one unit."""
+        return self._aligned.low, self._aligned.spare
+
     def focal_sets(self) -> FocalSets:
         """The single outcomes and the whole frame."""
         size = len(self.frame)
         if size == 1:
             return FocalSets(1, 1, masses={1: 1})
         masks = [*(1 << position for position in range(size)), self.frame.whole.mask]
-        return FocalSets.rising(size, masks, integers.pack([*self._low.tolist(), self._spare]))
+        floors, spare = self.floors()
+        return FocalSets.rising(size, masks, integers.pack([*floors.tolist(), spare]))
 
 
 class Vacuous(LinearVacuousModel):

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from impprob.core import integers, matrix
+from impprob.core import integers, matrix, ratios
 from impprob.core.display import show
 from impprob.core.errors import InputError, InputTypeError, naming
-from impprob.core.integers import IntArray
+from impprob.core.integers import Indices, IntArray
 from impprob.core.numbers import exact, level, proportion
 from impprob.core.rationals import CompactRows, Vector
 from impprob.models.base import Model
@@ -219,7 +219,16 @@ class ConstantOddsRatio(ClosedFormModel):
     def _outcome_bounds(self, sign: int) -> Vector:
         own, others = (self._low, self._high) if sign > 0 else (self._high, self._low)
         totals = integers.plus(own - others, integers.total(others))
-        return Vector.from_ratios(zip(own.tolist(), totals.tolist(), strict=True))
+        return ratios.from_ratios(zip(own.tolist(), totals.tolist(), strict=True))
+
+    def chain_uppers(self, ranks: Indices) -> Vector:
+        count = int(ranks.max()) + 1
+        high, low = (
+            integers.running_total(integers.sum_by(ranks, weights, count))
+            for weights in (self._high, self._low)
+        )
+        totals = integers.plus(high, low[-1:] - low)
+        return ratios.from_ratios(zip(high.tolist(), totals.tolist(), strict=True))
 
     def _describe(self) -> Constraints:
         # The variables are the extra weight on each outcome, then a unit of the low weights.

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from impprob.core import integers, matrix
+from impprob.core import integers, matrix, ratios
 from impprob.core.display import listing, show, show_label
 from impprob.core.errors import InputError, NotRepresentableError
 from impprob.core.frame import Frame, as_frame
@@ -41,13 +41,15 @@ class PBox(BoundedEventsModel, TwoMonotoneModel):
             read_proportions(frame, lower, "lower cdf value", to_one=True),
             read_proportions(frame, upper, "upper cdf value", to_one=True),
         )
-        for side, values in (("lower", self._low), ("upper", self._high)):
+        keys, size = self._heights.order_keys, len(frame)
+        low, high = keys[1 : size + 1], keys[size + 1 :]
+        for side, values, last in (("lower", low, size), ("upper", high, -1)):
             self._refuse(np.append(False, np.diff(values) < 0), f"the {side} cdf falls")
             self._refuse(
-                np.append(np.zeros(len(frame) - 1, bool), values[-1] != self._whole),
+                np.append(np.zeros(size - 1, bool), self._heights[last] != 1),
                 f"the {side} cdf must end with 1",
             )
-        self._refuse(self._low > self._high, "the lower cdf exceeds the upper one")
+        self._refuse(low > high, "the lower cdf exceeds the upper one")
 
     @classmethod
     def from_vectors(cls, frame: Frame, lower: Vector, upper: Vector) -> Self:
@@ -57,10 +59,13 @@ class PBox(BoundedEventsModel, TwoMonotoneModel):
         return made
 
     def _set(self, frame: Frame, lower: Vector, upper: Vector) -> None:
-        self.frame, self._whole = frame, math.lcm(lower.denominator, upper.denominator)
-        self._low, self._high = (
-            integers.widen(one.over(self._whole), self._whole) for one in (lower, upper)
-        )
+        # Outcome x has its lower value at 1 + x, and its upper value at 1 + size + x.
+        self.frame, self._heights = frame, ratios.joined(ratios.ZERO, lower, upper)
+
+    def _side(self, is_upper: bool, *, before: bool = False) -> Vector:
+        """A bound on the mass up to each outcome, or on the mass before it."""
+        places = np.arange(len(self.frame)) + (not before)
+        return self._heights.take(np.where(places, places + is_upper * len(places), 0))
 
     def _refuse(self, is_wrong: Any, cause: str) -> None:
         if np.any(is_wrong):
@@ -74,20 +79,23 @@ class PBox(BoundedEventsModel, TwoMonotoneModel):
     @cached_property
     def lower_cdf(self) -> tuple[Fraction, ...]:
         """The lower probability of each outcome and those before it."""
-        return Vector(self._low, self._whole).fractions()
+        return self._side(False).fractions()
 
     @cached_property
     def upper_cdf(self) -> tuple[Fraction, ...]:
         """The upper probability of each outcome and those before it."""
-        return Vector(self._high, self._whole).fractions()
+        return self._side(True).fractions()
 
     @cached_property
-    def _slices(self) -> tuple[Indices, Indices, IntArray]:
+    def _slices(self) -> tuple[Indices, Indices, Vector]:
         """The box cut across at each height: first outcome, last outcome and mass of each slice."""
-        heights = np.sort(np.concatenate([self._low[:1] * 0, self._low, self._high]))
-        masses = np.diff(heights)
-        tops, masses = heights[1:][masses > 0], masses[masses > 0]
-        return np.searchsorted(self._high, tops), np.searchsorted(self._low, tops), masses
+        heights, size = self._heights, len(self.frame)
+        keys = heights.order_keys
+        tops, levels = np.unique(keys, return_index=True)
+        first, last = (
+            np.searchsorted(side, tops[1:]) for side in (keys[size + 1 :], keys[1 : size + 1])
+        )
+        return first, last, heights.take(levels[1:]) - heights.take(levels[:-1])
 
     @cached_property
     def _windows(self) -> tuple[int, Indices, Indices]:
@@ -114,32 +122,36 @@ class PBox(BoundedEventsModel, TwoMonotoneModel):
         def point(row: int) -> IntArray:
             order = np.argsort(costs[row])
             cheapest = order[self._least_in_slices(np.argsort(order)[None])[0]]
-            return integers.sum_by(cheapest, masses, len(order))
+            return integers.sum_by(cheapest, masses.numerators, len(order))
 
-        numerators = integers.dot(self._least_in_slices(costs), masses).tolist()
-        return Minima(numerators, [self._whole] * len(costs), point)
+        numerators = masses.dots(self._least_in_slices(costs))
+        return Minima(numerators, [masses.denominator] * len(costs), point)
 
     def broken_bound(self, model: Model) -> IntArray | None:
         places = np.arange(len(self.frame))
         # The most that may come up to each outcome, and from each outcome on.
-        from_on = self._whole - np.append(0, self._low[:-1])
-        for ranks, bounds in (places[::-1], from_on[::-1]), (places, self._high):
-            x = first_short(Vector(bounds, self._whole), model.chain_uppers(ranks))
+        from_on = -self._side(False, before=True) + Fraction(1)
+        for ranks, bounds in (places[::-1], from_on.take(places[::-1])), (places, self._side(True)):
+            x = first_short(bounds, model.chain_uppers(ranks))
             if x is not None:
                 return -1 * (ranks <= x)
         return None
 
     def outcome_uppers(self) -> Vector:
-        return Vector(self._high - np.append(0, self._low[:-1]), self._whole)
+        return self._side(True) - self._side(False, before=True)
 
     def outcome_lowers(self) -> Vector:
-        return Vector(np.maximum(self._low - np.append(0, self._high[:-1]), 0), self._whole)
+        gaps = self._side(False) - self._side(True, before=True)
+        return ratios.joined(gaps, ratios.ZERO).take(
+            np.where(gaps.signs > 0, np.arange(len(gaps)), -1)
+        )
 
     def focal_sets(self) -> FocalSets:
         """The runs of outcomes that the box spans at each height."""
-        slices = zip(*(part.tolist() for part in self._slices), strict=True)
+        firsts, lasts, weights = self._slices
+        slices = zip(firsts.tolist(), lasts.tolist(), weights.numerators.tolist(), strict=True)
         masses = {(2 << last) - (1 << first): mass for first, last, mass in slices}
-        return FocalSets(len(self.frame), self._whole, masses=masses)
+        return FocalSets(len(self.frame), weights.denominator, masses=masses)
 
     def _describe(self) -> Constraints:
         size = len(self.frame)
@@ -148,7 +160,9 @@ class PBox(BoundedEventsModel, TwoMonotoneModel):
         cuts = np.arange(1, size)
         starts, ends = np.append(0 * cuts, cuts), np.append(cuts, 0 * cuts + size)
         events = matrix.from_spans((len(starts), size), np.arange(len(starts)), starts, ends, 1)
-        lows = Vector(np.append(self._low[:-1], self._whole - self._high[:-1]), self._whole)
+        lows = ratios.joined(
+            self._heights.take(cuts), -self._heights.take(cuts + size) + Fraction(1)
+        )
         return Constraints.from_event_bounds(self.frame, events, ">=", lows.ratios())
 
     def __eq__(self, other: object) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impprob.core import integers, matrix
+from impprob.core import integers, matrix, ratios
 from impprob.core.display import show, show_label
 from impprob.core.errors import InputError
 from impprob.core.event import Event
@@ -17,7 +17,7 @@ from impprob.core.gamble import Values
 from impprob.core.integers import Indices, IntArray
 from impprob.core.numbers import level, proportion
 from impprob.core.rationals import Vector
-from impprob.core.reading import OnFrame, in_frame_order, reaching_one, read_values
+from impprob.core.reading import OnFrame, in_frame_order, reaching_one, read_bounds
 from impprob.models.base import Model
 from impprob.models.closed_form import BoundedEventsModel, first_short
 from impprob.models.constraints import Constraints, check_program
@@ -31,7 +31,7 @@ class _Cuts(NamedTuple):
 
     order: Indices
     starts: Indices
-    masses: IntArray
+    masses: Vector
 
 
 class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
@@ -53,9 +53,10 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
     def __init__(self, frame: Frame, values: Any, *, normalize: bool = False) -> None:
         self.frame = frame = as_frame(frame)
         given = values if isinstance(values, OnFrame) else in_frame_order(frame, values)
-        contour = read_values(frame, given)
+        contour = read_bounds(frame, given)
         contour = contour if normalize else reaching_one(contour, given)
-        lowest, highest = int(contour.numerators.argmin()), int(contour.numerators.argmax())
+        keys = contour.order_keys
+        lowest, highest = int(keys.argmin()), int(keys.argmax())
         if contour[lowest] < 0:
             raise InputError(
                 f"the possibility of {show_label(frame.labels[lowest])} is negative"
@@ -68,20 +69,21 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
                 f" {show_label(frame.labels[highest])}, and must be 1; correct it"
                 + (", or rescale it with normalize=True" if height else "")
             )
-        self.vector = Vector(contour.numerators, int(contour.numerators[highest]))
+        self.vector = (
+            contour if height == 1 else Vector(contour.numerators, int(contour.numerators[highest]))
+        )
 
     def region(self, alpha: Any) -> Event:
         """The outcomes whose possibility exceeds ``alpha``, for ``0 <= alpha < 1``.
 
         Its lower probability is at least ``1 - alpha``. It need not be an interval.
         """
-        cutoff = level(alpha) * self.vector.denominator
-        return Event.from_indicator(self.frame, self.vector.numerators > math.floor(cutoff))
+        return Event.from_indicator(self.frame, (self.vector - level(alpha)).signs > 0)
 
     def cut(self, alpha: Any) -> Event:
         """The outcomes whose possibility is at least ``alpha``. `region` is the strict cut."""
-        cutoff = math.ceil(proportion(alpha, "alpha") * self.vector.denominator)
-        return Event.from_indicator(self.frame, self.vector.numerators >= cutoff)
+        excess = self.vector - proportion(alpha, "alpha")
+        return Event.from_indicator(self.frame, excess.signs >= 0)
 
     def possibility(self, event: Any) -> Fraction:
         """The contour's greatest value on an event: its upper probability."""
@@ -93,10 +95,12 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
 
     @cached_property
     def _cuts(self) -> _Cuts:
-        order = np.argsort(-self.vector.numerators, kind="stable")
-        heights = self.vector.numerators[order]
-        starts = np.flatnonzero(np.append(True, heights[1:] != heights[:-1]))
-        return _Cuts(order, starts, heights[starts] - np.append(heights[starts[1:]], 0))
+        keys = self.vector.order_keys
+        order = np.argsort(-keys, kind="stable")
+        starts = np.flatnonzero(np.append(True, keys[order[1:]] != keys[order[:-1]]))
+        heights = self.vector.take(order[starts])
+        below = ratios.joined(heights, ratios.ZERO).take(np.arange(len(starts)) + 1)
+        return _Cuts(order, starts, heights - below)
 
     def minimise(self, costs: IntArray) -> Minima:
         order, starts, masses = self._cuts
@@ -108,24 +112,22 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
             is_record = ordered[row] == np.minimum.accumulate(ordered[row])
             cheapest = np.maximum.accumulate(np.where(is_record, np.arange(len(order)), 0))
             chosen = order[cheapest[np.append(starts[1:], len(order)) - 1]]
-            return integers.sum_by(chosen, masses, len(order))
+            return integers.sum_by(chosen, masses.numerators, len(order))
 
-        numerators = integers.dot(least, masses).tolist()
-        return Minima(numerators, [self.vector.denominator] * len(costs), point)
+        return Minima(masses.dots(least), [masses.denominator] * len(costs), point)
 
     def _describe(self) -> Constraints:
-        numerators, whole = self.vector.numerators, self.vector.denominator
-        below = numerators[self._cuts.order[self._cuts.starts[1:]]]
+        below = self.vector.take(self._cuts.order[self._cuts.starts[1:]])
         check_program(len(below), len(self.frame))
-        bounds = [(whole - height, whole) for height in below.tolist()]
+        bounds = (-below + Fraction(1)).ratios()
         # In falling order of height, each cut is a run of outcomes from the first.
         count, ends = len(below), self._cuts.starts[1:]
-        cuts = matrix.from_spans((count, len(numerators)), np.arange(count), 0, ends, 1)
+        cuts = matrix.from_spans((count, len(self.frame)), np.arange(count), 0, ends, 1)
         events = cuts.take(np.argsort(self._cuts.order), 1)
         return Constraints.from_event_bounds(self.frame, events, ">=", bounds)
 
     def broken_bound(self, model: Model) -> IntArray | None:
-        heights = self.vector.numerators
+        heights = self.vector.order_keys
         ranks = integers.ranks(heights)
         x = first_short(self.vector, model.chain_uppers(ranks).take(ranks))
         return None if x is None else -1 * (heights <= heights[x])
@@ -135,15 +137,16 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
 
     def outcome_lowers(self) -> Vector:
         order, starts, masses = self._cuts
-        lowers = np.zeros_like(self.vector.numerators)
+        # Only an outcome that is alone at the top has any.
+        places = np.full(len(order), -1)
         if len(order) == 1 or (len(starts) > 1 and starts[1] == 1):
-            lowers[order[0]] = masses[0]
-        return Vector(lowers, self.vector.denominator)
+            places[order[0]] = 0
+        return ratios.joined(masses, ratios.ZERO).take(places)
 
     def cut_masses(self) -> tuple[Indices, Indices, IntArray]:
         """The outcomes from the most possible down, and each cut's size and mass's numerator."""
         order, starts, masses = self._cuts
-        return order, np.append(starts[1:], len(order)), masses
+        return order, np.append(starts[1:], len(order)), masses.numerators
 
     def focal_sets(self) -> FocalSets:
         """The cuts, each with the drop to the next height."""

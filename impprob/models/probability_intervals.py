@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from impprob.core import integers
 from impprob.core.display import listing, show, show_label
 from impprob.core.errors import SureLossError
 from impprob.core.frame import Frame, as_frame
@@ -139,11 +138,13 @@ class ProbabilityIntervals(IntervalModel):
     def __init__(self, frame: Frame, lower: Any, upper: Any) -> None:
         frame = as_frame(frame)
         self._set_bounds(
-            frame, _read_bounds(frame, lower, "lower"), _read_bounds(frame, upper, "upper")
+            frame, _read_side(frame, lower, "lower"), _read_side(frame, upper, "upper")
         )
-        if len(clash := find_clash(self._low, self._high, self._whole)):
-            size = len(frame)
-            bounds = Vector(self._low, self._whole), Vector(self._high, self._whole)
+        if self._is_long:
+            return
+        low, high, _, _, whole = self._aligned
+        if len(clash := find_clash(low, high, whole)):
+            size, bounds = len(frame), self._stated
             bought, sold = clash[clash < size].tolist(), (clash[clash >= size] - size).tolist()
             raise SureLossError(EmptyIntervals(frame, *bounds, tuple(bought), tuple(sold)))
 
@@ -157,20 +158,20 @@ class ProbabilityIntervals(IntervalModel):
     @cached_property
     def lower_bounds(self) -> tuple[Fraction, ...]:
         """The lower bounds as given, in frame order."""
-        return Vector(self._low, self._whole).fractions()
+        return self._stated[0].fractions()
 
     @cached_property
     def upper_bounds(self) -> tuple[Fraction, ...]:
         """The upper bounds as given, in frame order."""
-        return Vector(self._high, self._whole).fractions()
+        return self._stated[1].fractions()
 
     def is_reachable(self) -> Verdict:
         """Whether some member attains each bound. This is the coherence of the bounds."""
         for side, given, implied in (
-            ("lower", self._low, self.outcome_lowers()),
-            ("upper", self._high, self.outcome_uppers()),
+            ("lower", self._stated[0], self.outcome_lowers()),
+            ("upper", self._stated[1], self.outcome_uppers()),
         ):
-            if len(loose := np.flatnonzero(given != implied.numerators)):
+            if len(loose := np.flatnonzero((given - implied).signs)):
                 return Verdict.of(UnreachableBound(self, self.frame.labels[loose[0]], side))
         return Verdict.of(Reachability(self))
 
@@ -186,10 +187,10 @@ class ProbabilityIntervals(IntervalModel):
         return f"ProbabilityIntervals({listing(range(len(self.frame)), interval)})"
 
 
-def _read_bounds(frame: Frame, values: Any, side: str) -> Vector:
+def _read_side(frame: Frame, values: Any, side: str) -> Vector:
     """Bounds, rescaled if rounding alone puts their total on the wrong side of 1."""
     bounds = read_proportions(frame, values, f"{side} bound")
-    total = integers.total(bounds.numerators)
+    (total,) = bounds.dots(np.ones((1, len(bounds)), dtype=np.int64))
     is_wrong = total > bounds.denominator if side == "lower" else total < bounds.denominator
     if is_wrong and is_rounding_of_one(
         Fraction(total, bounds.denominator), in_frame_order(frame, values)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from impprob.core import integers
+from impprob.core import integers, ratios
 from impprob.core.integers import FloatArray, Indices, IntArray
 from impprob.core.rationals import Vector
 
@@ -68,7 +68,7 @@ class Points:
             mine = integers.times(tops[first], bottoms[last])
             wins = mine >= integers.times(tops[last], bottoms[first])
             tops, bottoms = (np.where(wins, one[first], one[last]) for one in (tops, bottoms))
-        return Vector.from_ratios(zip(tops[0].tolist(), bottoms[0].tolist(), strict=True))
+        return ratios.from_ratios(zip(tops[0].tolist(), bottoms[0].tolist(), strict=True))
 
     def dictionary_order(self) -> list[int]:
         """The positions of the distinct points, sorted by their coordinates."""

@@ -1,0 +1,143 @@
+"""Vectors whose entries keep their own denominators, where a common one would be far longer.
+
+The n bounds of a posterior are short, but over one denominator each is n times as long.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.integers import Indices, IntArray
+from impprob.core.rationals import Vector, check_digits
+
+# A common denominator is long past these bits, and past so many times the average denominator.
+_LONG_BITS, _LONG_TIMES = 4096, 4
+_COPIES = 1024  # a denominator that stands alone counts against the limit at most this often
+
+ZERO = Vector(np.zeros(1, dtype=np.int64))
+
+
+class Ratios(Vector):
+    """A `Vector` that works out ``denominator`` and ``numerators`` only when they are read.
+
+    The denominator is the least common multiple of ``factors``, which operations pass on, so both
+    come out as they would for a plain vector.
+    """
+
+    __slots__ = ("_bottoms", "_factors", "_tops")
+
+    def __init__(self, tops: IntArray, bottoms: IntArray, factors: frozenset[int]) -> None:
+        self._tops, self._bottoms, self._factors = tops, bottoms, factors
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "denominator":
+            self.denominator = self._common(min(len(self), _COPIES))
+        elif name == "numerators":
+            self.denominator = self._common(len(self))
+            numerators = integers.pack(self._tops * self.denominator // self._bottoms)
+            numerators.setflags(write=False)
+            self.numerators = numerators
+        return object.__getattribute__(self, name)
+
+    def _common(self, copies: int) -> int:
+        from flint import fmpz
+
+        def lcm(one: Any, other: Any) -> Any:
+            common = one.lcm(other)
+            check_digits(common.bit_length() * copies, len(self))
+            return common
+
+        return int(_in_halves(lcm, list(map(fmpz, self._factors))))
+
+    def __len__(self) -> int:
+        return len(self._tops)
+
+    def __getitem__(self, position: int) -> Fraction:
+        return Fraction(self._tops[position], self._bottoms[position])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ratios, _parts(self)
+
+    @property
+    def signs(self) -> IntArray:
+        return self._tops
+
+    @property
+    def order_keys(self) -> IntArray:
+        return integers.ranks(integers.order_keys(self._tops, self._bottoms))
+
+    def fractions(self) -> tuple[Fraction, ...]:
+        return tuple(map(Fraction, self._tops.tolist(), self._bottoms.tolist()))
+
+    def ratios(self) -> list[tuple[int, int]]:
+        return [value.as_integer_ratio() for value in self.fractions()]
+
+    def take(self, positions: Indices | None) -> Vector:
+        if positions is None:
+            return self
+        return Ratios(self._tops[positions], self._bottoms[positions], self._factors)
+
+    def dots(self, rows: IntArray) -> list[int]:
+        from flint import fmpq, fmpz
+
+        values = np.array(list(map(fmpq, self._tops, self._bottoms)), dtype=object)
+        whole = fmpz(self.denominator)
+        terms = ([fmpq(), *values[row != 0] * row[row != 0].astype(object)] for row in rows)
+        return [int((_in_halves(fmpq.__add__, part) * whole).p) for part in terms]
+
+    def __neg__(self) -> Vector:
+        return Ratios(-self._tops, self._bottoms, self._factors)
+
+    def __add__(self, other: Vector | Fraction) -> Vector:
+        tops, bottoms, factors = _parts(other)
+        sums = self._tops * bottoms + tops * self._bottoms
+        return Ratios(sums, self._bottoms * bottoms, self._factors | factors)
+
+    def __radd__(self, other: Vector) -> Vector:
+        return self + other
+
+
+def from_ratios(ratios: Iterable[tuple[int, int]]) -> Vector:
+    """As `Vector.from_ratios`, but the entries stay apart if their common denominator is long."""
+    pairs = list(ratios)
+    bottoms = [bottom for _, bottom in pairs]
+    common, factors, most = 1, frozenset(bottoms), _LONG_BITS
+    for factor in factors:
+        common = math.lcm(common, factor)
+        if common.bit_length() > most:
+            most = _LONG_TIMES * sum(map(int.bit_length, bottoms)) // len(pairs)
+            if common.bit_length() > most:
+                table = np.array(pairs, dtype=object)
+                return Ratios(table[:, 0], table[:, 1], factors)
+    check_digits(common.bit_length() * len(pairs), len(pairs))
+    return Vector(integers.pack([top * (common // bottom) for top, bottom in pairs]), common)
+
+
+def joined(*vectors: Vector) -> Vector:
+    """The entries of one vector after another."""
+    if Ratios in map(type, vectors):
+        tops, bottoms, factors = zip(*map(_parts, vectors), strict=True)
+        return Ratios(np.concatenate(tops), np.concatenate(bottoms), frozenset().union(*factors))
+    whole = math.lcm(*(vector.denominator for vector in vectors))
+    return Vector(np.concatenate([vector.over(whole) for vector in vectors]), whole)
+
+
+def _parts(values: Vector | Fraction) -> tuple[Any, Any, frozenset[int]]:
+    """Numerators and denominators as Python ints, and the factors of the common denominator."""
+    if isinstance(values, Ratios):
+        return values._tops, values._bottoms, values._factors
+    whole = values.denominator
+    if isinstance(values, Fraction):
+        return values.numerator, whole, frozenset([whole])
+    return values.numerators.astype(object), np.full(len(values), whole, object), frozenset([whole])
+
+
+def _in_halves(combine: Callable[[Any, Any], Any], items: Sequence[Any]) -> Any:
+    """Combine numbers of like length, which takes nearly linear time where a loop is quadratic."""
+    if (half := len(items) // 2) == 0:
+        return items[0]
+    return combine(_in_halves(combine, items[:half]), _in_halves(combine, items[half:]))
