@@ -58,6 +58,8 @@ class Updated(Model):
 class UpdatedFloors(Updated):
     """The same for lower bounds on outcomes, where each extreme member has one outcome raised."""
 
+    has_quick_chains = True
+
     def __init__(self, prior: LinearVacuousModel, likelihood: IntArray) -> None:
         super().__init__(prior, likelihood)
         floors, spare = prior.floors()

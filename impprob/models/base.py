@@ -40,6 +40,8 @@ class Model(Frozen, Tabular, ABC):
     frame: Frame
     # Every model of the class has a lower probability that is k-monotone up to this k.
     known_monotonicity: float = 1
+    # The bounds on all outcomes, or on a chain of events, take about as long as one bound.
+    has_quick_chains = False
 
     @abstractmethod
     def minimise(self, costs: IntArray) -> Minima:

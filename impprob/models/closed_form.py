@@ -21,7 +21,7 @@ from impprob.models.membership import Separation
 class ClosedFormModel(Model):
     """A model whose definition can be checked directly against a pmf."""
 
-    takes_programs = False
+    takes_programs, has_quick_chains = False, True
 
     @abstractmethod
     def separating_cost(self, masses: Vector) -> IntArray | None:
@@ -71,8 +71,7 @@ class BoundedEventsModel(ClosedFormModel):
         return self.broken_bound(models.Pmf.from_vector(self.frame, masses))
 
     def deciding_costs(self, inner: Model) -> IntArray | None:
-        is_quick = isinstance(inner, ClosedFormModel)
-        return _as_costs(self.broken_bound(inner), self) if is_quick else None
+        return _as_costs(self.broken_bound(inner), self) if inner.has_quick_chains else None
 
 
 def _as_costs(cost: IntArray | None, model: Model) -> IntArray:

@@ -1,6 +1,7 @@
 """Models that bound the probability of each outcome, and nothing else."""
 
 import math
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from impprob.core import integers, matrix, ratios
-from impprob.core.display import listing, show
+from impprob.core.display import listing, show, show_label
 from impprob.core.errors import naming
 from impprob.core.frame import Frame, as_frame
 from impprob.core.integers import Indices, IntArray
@@ -89,6 +90,11 @@ class IntervalModel(BoundedEventsModel, TwoMonotoneModel):
             return self._stated[0]
         low, high, _, _, whole = self._aligned
         return Vector(np.maximum(low, high - (integers.total(high) - whole)), whole)
+
+    def _rows(self) -> Iterator[Sequence[Any]]:
+        yield "outcome", "lower", "upper"
+        lower, upper = self.outcome_lowers(), self.outcome_uppers()
+        yield from ((show_label(label), lower[x], upper[x]) for x, label in enumerate(self.frame))
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, IntervalModel) and self.frame == other.frame:
