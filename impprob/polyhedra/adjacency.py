@@ -19,11 +19,11 @@ Bits = NDArray[np.uint64]
 def neighbours(tight: Bits, inside: Indices, outside: Indices, width: int) -> Iterator[Indices]:
     """Pairs of a ray inside and a ray outside that span a two-dimensional face, in batches."""
     # A neighbour shares its constraints with the rays outside, and with many rows few rays do.
-    shared = np.bitwise_count(tight[inside] & np.bitwise_or.reduce(tight[outside])).sum(axis=1)
-    inside = inside[shared >= width - 2]
+    shared = _count(tight & np.bitwise_or.reduce(tight[outside]))
+    inside = inside[shared[inside] >= width - 2]
     # A ray with no more tight constraints than it needs has independent ones, so counting
     # settles its pairs. Two degenerate rays are neighbours if no third lies on their face.
-    is_degenerate = np.bitwise_count(tight).sum(axis=1) > width - 1
+    is_degenerate = _count(tight) > width - 1
     loose = ~tight[is_degenerate].T.copy()
     mine, theirs = (side[~is_degenerate[side]] for side in (inside, outside))
     parts = [(inside, outside)]
@@ -66,7 +66,7 @@ def _by_edges(tight: Bits, inside: Indices, outside: Indices, width: int) -> Ind
     other, one = spans(np.searchsorted(mine, theirs), np.searchsorted(mine, theirs, "right"))
     pairs = inside[my_order[one] // (width - 1)], outside[their_order[other] // (width - 1)]
     # Equal sums of codes may be chance.
-    is_edge = np.bitwise_count(tight[pairs[0]] & tight[pairs[1]]).sum(axis=1) >= width - 2
+    is_edge = _count(tight[pairs[0]] & tight[pairs[1]]) >= width - 2
     return np.unique(np.array(pairs)[:, is_edge], axis=1)
 
 
@@ -84,6 +84,12 @@ def _shared_bits(rows: Bits, columns: Bits) -> NDArray[np.integer]:
     counts = np.zeros((len(rows), columns.shape[1]), dtype=np.min_scalar_type(WORD * len(columns)))
     for word, column in zip(rows.T, columns, strict=True):
         counts += np.bitwise_count(word[:, None] & column)
+    return counts
+
+
+def _count(rows: Bits) -> NDArray[np.integer]:
+    """The number of bits in each row. `einsum` adds along a short axis much faster than `sum`."""
+    counts: NDArray[np.integer] = np.einsum("ij->i", np.bitwise_count(rows), dtype=np.uint32)
     return counts
 
 

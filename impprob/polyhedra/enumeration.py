@@ -15,6 +15,7 @@ from impprob.polyhedra.adjacency import WORD, neighbours, to_bits
 
 MAX_VERTICES = 100_000
 _TALL = 8  # rows for each column
+_NARROW, _MANY_PAIRS = 16, 200
 _ENTRIES_PER_VERTEX = 200  # on wider frames the limit counts numbers, to bound the memory
 _BITS_PER_VERTEX, _SAMPLE = 1500, 8  # and where numbers are long their digits, to bound the time
 
@@ -49,7 +50,7 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
             _check_count(count, room, limit)
             found.append(pairs)
         first, second = np.concatenate(found, axis=1)
-        crossings = _crossings(rays[first], rays[second], row)
+        crossings = _crossings(rays, first, second, row)
         rays = np.concatenate([rays[kept], crossings])
         if rough is not None:
             rough = np.concatenate([rough[kept], integers.unit_scaled(crossings)])
@@ -67,13 +68,22 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
 def _signs(rays: IntArray, rough: FloatArray | None, row: IntArray) -> Indices:
     """On which side of a row each ray lies. ``rough`` has the rays scaled to at most 1."""
     if rough is None:
-        return np.asarray(np.sign(integers.dot(rays, row)), dtype=np.intp)
+        return np.asarray(np.sign(_values(rays, row)), dtype=np.intp)
     values, width = rough @ integers.unit_scaled(row), len(row)
     # Each term is at most 1, and rounding moves it by less than (width + 8) * 2**-53.
     is_close = np.abs(values) <= width * (width + 8) * 2.0**-52
     signs: Indices = np.sign(values).astype(np.intp)
     signs[is_close] = _signs(rays[is_close], None, row)
     return signs
+
+
+def _values(rays: IntArray, row: IntArray) -> IntArray:
+    """``rays @ row``, with no long arithmetic on the zeros of wide rays."""
+    if len(row) <= _NARROW or integers.magnitude(rays) * integers.magnitude(row) * len(row) < 2**63:
+        values: IntArray = integers.dot(rays, row)
+        return values
+    rows, columns = np.nonzero((rays != 0) & (row != 0))
+    return integers.sum_by(rows, integers.times(rays[rows, columns], row[columns]), len(rays))
 
 
 def _room_for_digits(rays: IntArray, limit: int) -> int:
@@ -85,9 +95,14 @@ def _room_for_digits(rays: IntArray, limit: int) -> int:
     return max(limit * _BITS_PER_VERTEX * len(newest) // bits, 2 * rays.shape[1])
 
 
-def _crossings(inner: IntArray, outer: IntArray, row: IntArray) -> IntArray:
+def _crossings(rays: IntArray, first: Indices, second: Indices, row: IntArray) -> IntArray:
     """The primitive ray between each pair at which the row comes to 0."""
-    above, below = integers.dot(inner, row), integers.dot(outer, row)
+    inner, outer = rays[first], rays[second]
+    if len(first) > _MANY_PAIRS:  # a ray is then in several
+        ends, places = np.unique([first, second], return_inverse=True)
+        above, below = _values(rays[ends], row)[places.reshape(2, -1)]
+    else:
+        above, below = _values(inner, row), _values(outer, row)
     # Most entries of a wide ray are 0, and arithmetic on long numbers would be slow even on those.
     rows, _ = used = np.nonzero((inner != 0) | (outer != 0))
     sums = integers.plus(
@@ -110,11 +125,9 @@ def facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntAr
     ([[0, -1, 1]], [[1, 0, 0], [0, 1, 0]])
     """
     width = points.shape[1]
-    # Small integers first: the plain points of a degenerate set cut out most of its shape, and in
-    # dictionary order the hulls on the way can have thousands of times as many facets.
     points = integers.primitive(points)
-    points = points[np.argsort(np.abs(points).max(axis=1), kind="stable")]
-    echelon, scale, columns = _reduce(points)
+    points = points[_insertion_order(points)]
+    echelon, scale, columns = row_reduce(points)
     free = np.setdiff1d(np.arange(width), columns)
     _check_count(len(free), limit * _ENTRIES_PER_VERTEX // width, limit)
     equations = np.zeros((len(free), width), dtype=object)
@@ -123,7 +136,7 @@ def facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntAr
     # In the coordinates of independent points, the valid inequalities form a cone in the
     # positive orthant. Reducing beside the identity gives those coordinates and the way back.
     beside = np.concatenate([points[:, columns].T, np.eye(len(columns), dtype=np.int64)], axis=1)
-    reduced, _, _ = _reduce(beside)
+    reduced, _, _ = row_reduce(beside)
     coordinates, back = reduced[:, : len(points)], reduced[:, len(points) :]
     normals = integers.dot(extreme_rays(integers.primitive(coordinates.T), limit), back)
     inequalities = np.zeros((len(normals), width), dtype=object)
@@ -131,7 +144,24 @@ def facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntAr
     return integers.primitive(equations), integers.primitive(inequalities)
 
 
-def _reduce(matrix: IntArray) -> tuple[IntArray, int, Indices]:
+def _insertion_order(points: IntArray) -> Indices:
+    """An order of the points in which the hulls on the way have few facets."""
+    count, width = points.shape
+    if count > _TALL * width:
+        shares = integers.quotients(points, np.abs(points).sum(axis=1, keepdims=True, dtype=object))
+        shares = shares[:, np.ptp(shares, axis=0) > 0]
+        ties = [(shares == end).sum(axis=0) for end in (shares.min(axis=0), shares.max(axis=0))]
+        if np.max(ties, initial=0) <= width:
+            # In a cloud, the outermost points make facets that later ones seldom remove.
+            axes, lengths, _ = np.linalg.svd(shares - shares.mean(axis=0), full_matrices=False)
+            reach = (axes[:, lengths > 1e-9 * lengths.max(initial=0)] ** 2).sum(axis=1)
+            return np.argsort(-reach.round(9), kind="stable")
+    # Small integers first: the plain points of a degenerate set cut out most of its shape, and in
+    # dictionary order the hulls on the way can have thousands of times as many facets.
+    return np.argsort(np.abs(points).max(axis=1), kind="stable")
+
+
+def row_reduce(matrix: IntArray) -> tuple[IntArray, int, Indices]:
     """A positive multiple of the reduced row echelon form, that factor, and the pivot columns."""
     from flint import fmpz_mat
 

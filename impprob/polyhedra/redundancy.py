@@ -1,5 +1,6 @@
 """Removal of the constraints and the points that the others imply."""
 
+import contextlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,8 +9,12 @@ from impprob.core import integers, matrix
 from impprob.core.integers import IntArray
 from impprob.core.matrix import Matrix
 from impprob.polyhedra.certificates import Infeasibility, Optimum, spread
+from impprob.polyhedra.enumeration import row_reduce
 from impprob.polyhedra.points import Points
 from impprob.polyhedra.program import LinearProgram
+
+_MANY = 200  # fewer points do not repay loading SciPy's least squares
+_NEAR = 1e-12
 
 
 def locate(point: IntArray, mixing: Matrix, rows: Matrix | None = None) -> tuple[bool, IntArray]:
@@ -47,11 +52,36 @@ def extreme_points(points: IntArray) -> list[int]:
     found = set(cloud.first_least(directions).tolist())
     for candidate in range(len(order)):
         while candidate not in found:
-            is_inside, direction = locate(cloud.rows[candidate], cloud.rows[sorted(found)])
-            if is_inside:
+            if (vertex := _vertex_beyond(cloud, candidate, found)) is None:
                 break
-            found.add(int(cloud.first_least(direction[None])[0]))
+            found.add(vertex)
     return sorted(order[position] for position in found)
+
+
+def _vertex_beyond(cloud: Points, candidate: int, found: set[int]) -> int | None:
+    """A vertex that is not yet found, or None if those that are hold the candidate between them."""
+    point, known = cloud.rows[candidate], np.array(sorted(found))
+    if len(cloud.rows) >= max(_MANY, 2 * len(point)):
+        from scipy.optimize import nnls
+
+        # The nearest mixture in floats suggests either answer, and integers then confirm it.
+        with contextlib.suppress(RuntimeError):  # it ran out of steps
+            shares, distance = nnls(cloud.floats[known].T, cloud.floats[candidate])
+            if distance > _NEAR:
+                away = shares @ cloud.floats[known] - cloud.floats[candidate]
+                direction = np.rint(away / distance * 2**40).astype(np.int64)
+                if (vertex := int(cloud.first_least(direction[None])[0])) not in found:
+                    return vertex
+            elif _is_mixture(point, cloud.rows[known[shares > _NEAR]]):
+                return None
+    is_inside, direction = locate(point, cloud.rows[known])
+    return None if is_inside else int(cloud.first_least(direction[None])[0])
+
+
+def _is_mixture(point: IntArray, rows: IntArray) -> bool:
+    """Whether elimination writes the point as a sum of the rows, with no negative factor."""
+    echelon, _, pivots = row_reduce(np.column_stack([rows.T, point]))
+    return bool(pivots[-1] < len(rows) and echelon[:, -1].min() >= 0)
 
 
 def irredundant_rows(rows: Matrix, groups: Sequence[int] | None = None) -> list[int]:

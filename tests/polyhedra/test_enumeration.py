@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import impprob as ip
-from impprob.core.integers import pack
+from impprob.core.integers import dot, pack
 from impprob.polyhedra import adjacency, extreme_points, extreme_rays, facets, irredundant_rows
 from tests import oracles
 
@@ -126,3 +126,24 @@ def test_floats_leave_near_ties_among_many_rows_to_integers(scale):
         if ray.any() and min(line @ ray for line in lines) >= 0:
             expected.add(tuple(ray // math.gcd(*ray)))
     assert sorted(map(tuple, extreme_rays(rows).tolist())) == sorted(expected) != []
+
+
+@pytest.mark.parametrize("scale", [1, 10**9, 10**30])
+def test_extreme_points_of_a_large_cloud_with_points_on_and_next_to_its_faces(scale):
+    """The cloud is a grid in a simplex, and points just outside the middle of three edges."""
+    grid = [x for x in itertools.product(range(11), repeat=4) if sum(x) == 10]
+    points = (np.array(grid, dtype=object) + 1) * scale * 10
+    bumps = [grid.index(x) for x in [(5, 5, 0, 0), (0, 5, 5, 0), (0, 0, 5, 5)]]
+    points[bumps] += 2 * np.sign([grid[row] for row in bumps]) - 1
+    corners = [row for row, x in enumerate(grid) if 10 in x]
+    assert extreme_points(pack(points)) == sorted(corners + bumps)
+
+
+def test_facets_of_many_points_on_a_moment_curve():
+    """A cyclic polytope with n vertices in four dimensions has n (n - 3) / 2 facets."""
+    points = np.arange(1, 61)[:, None] ** np.arange(5)
+    equations, inequalities = facets(points)
+    slacks = dot(inequalities, points.T)
+    assert (len(equations), len(inequalities)) == (0, 60 * 57 // 2)
+    assert slacks.min() == 0
+    assert set((slacks == 0).sum(axis=1)) == {4}

@@ -1,0 +1,107 @@
+"""Robust Bayes posteriors and their outer approximations."""
+
+import pickle
+import random
+import tracemalloc
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import impprob as ip
+from impprob import io
+from impprob.core import ratios
+
+OUTER = ip.outer_pbox, ip.outer_intervals, ip.outer_consonant
+
+
+def small_case(rng):
+    """A prior and a likelihood, with zeros and ties in both."""
+    frame = ip.Frame(range(rng.randint(1, 5)))
+    weights = [1, *(rng.randint(0, 3) for _ in frame.labels[1:])]
+    rng.shuffle(weights)
+    base, share = ip.Pmf(frame, weights, normalize=True), Fraction(rng.randint(0, 3), 4)
+    priors = ip.Contamination(base, share), ip.ConstantOddsRatio(base, share), ip.Vacuous(frame)
+    return rng.choice(priors), [rng.choice([0, 0, 1, 2, 5, 10**20]) for _ in frame]
+
+
+def test_closed_forms_agree_with_bayes_rule_on_each_vertex():
+    checked = 0
+    for rng in map(random.Random, range(300)):
+        prior, likelihood = small_case(rng)
+        rows = [np.array(pmf.values) * np.array(likelihood, object) for pmf in prior.vertices()]
+        if not len(members := np.array([row / row.sum() for row in rows if row.any()])):
+            continue
+        posterior, checked = ip.update(prior, likelihood), checked + 1
+        intervals, box = ip.outer_intervals(posterior), ip.outer_pbox(posterior)
+        assert intervals.lower_bounds == tuple(members.min(axis=0))
+        assert intervals.upper_bounds == tuple(members.max(axis=0))
+        assert box.lower_cdf == tuple(members.cumsum(axis=1).min(axis=0))
+        assert box.upper_cdf == tuple(members.cumsum(axis=1).max(axis=0))
+        order = np.array([rng.randint(0, 2) for _ in likelihood])
+        contour = [members[:, order <= own].sum(axis=1).max() for own in order]
+        assert list(ip.outer_consonant(posterior, order).values) == contour
+        assert posterior == ip.CredalSet.from_vertices(prior.frame, members.tolist())
+    assert checked > 200
+
+
+def posterior_on(size, kind):
+    prior = ip.Pmf(range(size), [1 + k * (size - k) ** 2 for k in range(size)], normalize=True)
+    return ip.update(kind(prior, 0.1), [k**7 * (size - k) ** 13 for k in range(size)])
+
+
+@pytest.mark.parametrize("outer", OUTER)
+@pytest.mark.parametrize("kind", [ip.Contamination, ip.ConstantOddsRatio])
+def test_bounds_that_stay_apart_answer_as_aligned_ones_do(kind, outer, monkeypatch):
+    rng, posterior = random.Random(0), posterior_on(120, kind)
+    gambles = [[rng.randint(-most, most) for _ in range(120)] for most in (0, 1, 1, 9, 2**70)]
+
+    def answers():
+        model = pickle.loads(pickle.dumps(outer(posterior)))
+        assert model.explain(gambles[3]).verify()
+        assert (posterior <= model).verify()
+        return (
+            model.lower_many(gambles),
+            model.bounds(set(range(30)), given=set(range(0, 120, 2))),
+            [side.fractions() for side in (model.outcome_lowers(), model.outcome_uppers())],
+            model.credal_set().lower(gambles[1]),
+            bool(posterior <= model),
+            bool(model.contains(ip.Pmf.uniform(model.frame))),
+            io.dumps(model),
+        ), type(model.outcome_uppers())
+
+    apart, form = answers()
+    monkeypatch.setattr(ratios, "_LONG_BITS", 10**9)
+    posterior = posterior_on(120, kind)
+    aligned, plain_form = answers()
+    assert form is ratios.Ratios is not plain_form
+    assert apart == aligned
+
+
+def test_long_intervals_may_be_unreachable_or_empty():
+    lows = [Fraction(1, 200) + Fraction(1, 10**30 + k) for k in range(100)]
+    wide = ip.ProbabilityIntervals(range(100), lows, [1] * 100)
+    assert not wide.is_reachable()
+    assert wide.upper(0) == 1 - sum(lows[1:])
+    for lower, upper in (lows, lows), ([4 * x for x in lows], [1] * 100), (lows, [0, *[1] * 99]):
+        with pytest.raises(ip.SureLossError):
+            ip.ProbabilityIntervals(range(100), lower, upper)
+
+
+@pytest.mark.parametrize("outer", OUTER)
+@pytest.mark.parametrize("kind", [ip.Contamination, ip.ConstantOddsRatio])
+def test_an_approximation_of_a_posterior_takes_room_for_its_bounds_alone(kind, outer):
+    """Over one denominator, 1,000 of these bounds take more than 15 MB."""
+
+    def use(size):
+        model = io.loads(io.dumps(outer(posterior := posterior_on(size, kind))))
+        assert posterior <= model
+        assert model.upper(set(range(size // 4))) >= posterior.upper(set(range(size // 4)))
+
+    use(100)  # loads what it needs
+    tracemalloc.start()
+    try:
+        use(1000)
+        assert tracemalloc.get_traced_memory()[1] < 8e6
+    finally:
+        tracemalloc.stop()
