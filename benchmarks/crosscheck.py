@@ -80,6 +80,23 @@ def check_large(seed):
     return len(gambles)
 
 
+def check_cloud(seed):
+    """Hundreds of pmfs, with many on faces of their hull or just beside them."""
+    rng = random.Random(seed)
+    size, most = rng.randint(3, 5), rng.choice([3, 30, 10**20])
+    rows = [[rng.randint(1, most) for _ in range(size)] for _ in range(rng.choice([4, 12, 100]))]
+    while len(rows) < 260:
+        pairs = zip(rng.choice(rows), rng.choice(rows[:12]), strict=True)
+        rows.append([a + rng.choice([1, 1, 1, 1, 1 + TINY]) * b for a, b in pairs])
+    pmfs = [tuple(Fraction(weight) / sum(row) for weight in row) for row in rows]
+    vertices, bounds = peers.cdd_hull(pmfs)
+    hull = ip.CredalSet.from_vertices(range(size), list(map(list, pmfs)))
+    assert [vertex.values for vertex in hull.vertices()] == vertices, seed
+    described = ip.CredalSet(range(size), facets := hull.facets())
+    assert [vertex.values for vertex in described.vertices()] == vertices, seed
+    assert len(facets) <= len(bounds), seed
+
+
 def check(seed, asked):
     rng = random.Random(seed)
     size, bounds = awkward_bounds(rng)
@@ -104,5 +121,8 @@ if __name__ == "__main__":
     asked = int(sys.argv[2]) if len(sys.argv) > 2 else 25
     programs = sum(check(seed, asked) for seed in range(polytopes))
     large = sum(map(check_large, range(polytopes // 100)))
+    for seed in range(clouds := polytopes // 100):
+        check_cloud(seed)
+    print(f"{clouds:,} hulls of 260 pmfs: no answer differs")
     print(f"{large:,} programs on 90 to 170 outcomes: no answer differs")
     print(f"{polytopes:,} polytopes and {programs:,} programs: no answer differs")

@@ -34,6 +34,21 @@ def cdd_vertices(size, bounds):
     return [tuple(row[1:]) for row in generators.array]
 
 
+def cdd_hull(pmfs):
+    """The extreme ones among these pmfs, sorted, and the bounds that describe their hull."""
+    rows = [[1, *pmf] for pmf in sorted(set(pmfs))]
+    matrix = cdd.gmp.matrix_from_array(rows, rep_type=cdd.RepType.GENERATOR)
+    cdd.gmp.matrix_redundancy_remove(matrix)
+    sides = cdd.gmp.copy_inequalities(cdd.gmp.polyhedron_from_matrix(matrix))
+    signs = [(1, -1) if row in sides.lin_set else (1,) for row in range(len(sides.array))]
+    bounds = [
+        ([sign * entry for entry in row[1:]], -sign * row[0])
+        for row, own in zip(sides.array, signs, strict=True)
+        for sign in own
+    ]
+    return sorted(tuple(row[1:]) for row in matrix.array), bounds
+
+
 def as_floats(bounds, gambles):
     """SciPy's input. It is made outside the timing, which favours SciPy."""
     rows = np.array([[float(price - value) for value in gamble] for gamble, price in bounds])

@@ -184,6 +184,13 @@ JOBS = [
         ip.Model.is_inside,
     ),
     ("outer p-box, 20 pmfs on n outcomes", 1000, lambda n: [hull(20, n)], ip.outer_pbox),
+    (
+        "outer p-box of a posterior and a bound, n outcomes",
+        100,
+        lambda n: [ip.update(ip.Contamination(pmf(n), 0.1), stats.binom.pmf(7, 20, rng.random(n)))],
+        lambda posterior: ip.outer_pbox(posterior).bounds({0, 1}),
+    ),
+    ("vertices, n pmfs on 5 outcomes", 200, lambda n: [hull(n, 5)], ip.CredalSet.vertices),
     ("upper entropy, intervals on n outcomes", 100, lambda n: [band(n)], ip.upper_entropy),
     (
         "lower variance, intervals on n outcomes",
