@@ -6,14 +6,14 @@ import numpy as np
 
 from impprob.core.errors import LimitError
 from impprob.core.event import indicators, masks_of
-from impprob.core.integers import IntArray
+from impprob.core.integers import SCRAMBLE, IntArray
 from impprob.core.rationals import MAX_BITS
 from impprob.models.focal_sets import FocalSets
 
 PAIRS_PER_SET = 64
 _WORD = 63
 _OBJECT_BITS = 1024  # what a number beyond one word takes beside its digits, while sets are merged
-_COUNTED_WORDS, _SCRAMBLE = 4, 6364136223846793005
+_COUNTED_WORDS = 4
 _SAMPLE = 256
 
 
@@ -42,7 +42,7 @@ def count_some_meets(one: FocalSets, other: FocalSets, pairs: int) -> int:
     others = _some_words(other)
     hashes = np.zeros((min(len(one), 1 + pairs // len(other)), len(other)), dtype=np.int64)
     for mine, theirs in zip(_some_words(one), others, strict=True):
-        hashes *= _SCRAMBLE
+        hashes *= SCRAMBLE
         hashes += mine[: len(hashes), None] & theirs
     return len(distinct(hashes.ravel()))
 

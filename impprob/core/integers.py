@@ -11,6 +11,7 @@ BoolArray: TypeAlias = NDArray[np.bool_]
 FloatArray: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
+SCRAMBLE = 6364136223846793005  # its powers modulo 2**64 look random
 _INT64_END = 2**63
 _TINY = 24  # up to this size a Python loop beats a NumPy reduction
 

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from impprob.core.integers import Indices
+from impprob.core.integers import SCRAMBLE, Indices
 from impprob.core.runs import spans
 
 WORD = 64
 _BLOCK = 2**17
-_SCRAMBLE = np.uint64(6364136223846793005)
 _PAIRS_PER_EDGE = 100  # comparing so many pairs takes as long as looking up one edge
 
 Bits = NDArray[np.uint64]
@@ -52,7 +51,7 @@ def _sharing_enough(
 
 def _by_edges(tight: Bits, inside: Indices, outside: Indices, width: int) -> Indices:
     """Rays with no constraint to spare are neighbours if they agree after each drops one."""
-    codes = np.cumprod(np.full(WORD * tight.shape[1], _SCRAMBLE))
+    codes = np.cumprod(np.full(WORD * tight.shape[1], SCRAMBLE, dtype=np.uint64))
     codes ^= codes >> np.uint64(29)
 
     def edges(rays: Indices) -> Bits:

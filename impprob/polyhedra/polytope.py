@@ -20,7 +20,6 @@ from impprob.polyhedra.tall import for_costs
 _COST_PER_ROW, _COST_PER_VERTEX = 1.5, 0.05
 _MOST_CACHED_VERTICES, _MOST_LISTED_ENTRIES = 50_000, 2**21
 _FEW_COLUMNS = 8
-_SCRAMBLE = 6364136223846793005  # its powers modulo 2**64 look random
 
 
 class Polytope:
@@ -82,7 +81,7 @@ class Polytope:
         if self.mixing is not None or self.size <= _FEW_COLUMNS:
             return None
         # Equal columns have equal weighted sums, even where the sums wrap around.
-        sums = (np.cumprod(np.full(len(self.rows), _SCRAMBLE)) @ self.rows).tolist()
+        sums = (np.cumprod(np.full(len(self.rows), integers.SCRAMBLE)) @ self.rows).tolist()
         if len(set(sums)) > half:
             return None
         numbers: dict[int, int] = {}
