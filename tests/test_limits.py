@@ -168,3 +168,22 @@ def test_a_heavy_discrete_tail_is_refused_before_it_is_searched(monkeypatch, spr
     monkeypatch.delattr(stats.rv_discrete, "ppf")
     with pytest.raises(ip.LimitError, match="spreads over"):
         threeway.e_value(spread, 5)
+
+
+@pytest.mark.parametrize("likelihood", [[1] * 10, range(1, 11)])
+def test_a_few_facets_of_many_vertices_need_no_large_hull_on_the_way(likelihood):
+    """Each bound is reached, and gives one facet; Bayes' rule maps facets to facets."""
+    lows, highs = [f"{3 + x % 7}/100" for x in range(10)], [f"{20 - x}/100" for x in range(10)]
+    model = ip.update(ip.ProbabilityIntervals(range(10), lows, highs), likelihood)
+    said = ip.CredalSet.from_vertices(range(10), vertices := model.vertices()).facets(limit=5000)
+    assert len(vertices) > 1000
+    assert len(said) == 20
+    assert ip.CredalSet(range(10), said).vertices() == vertices
+
+
+def test_facets_of_a_mass_function_come_from_its_own_vertices():
+    """With a mass on each pair of outcomes, each event but the sure one gives a facet."""
+    pairs = {(x, y): 1 + x * y for x in range(7) for y in range(x)}
+    model = ip.MassFunction(range(7), pairs, normalize=True)
+    # The bounds of single outcomes are 0, which goes without saying.
+    assert len(model.credal_set().facets()) == 2**7 - 2 - 7

@@ -117,7 +117,7 @@ class Model(Frozen, Tabular, ABC):
 
     def credal_set(self) -> models.CredalSet:
         """The same set, as a `CredalSet`."""
-        return models.CredalSet.from_constraints(self.constraints())
+        return models.CredalSet.from_constraints(self.constraints(), source=self)
 
     def contains(self, pmf: Any) -> Verdict:
         """Whether a pmf is a member. If not, the witness is a gamble that separates it."""

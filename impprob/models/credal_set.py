@@ -36,6 +36,7 @@ class CredalSet(Model):
         self.frame = as_frame(frame)
         self._constraints: Constraints = Constraints.from_judgements(self.frame, judgements)
         self._twin: Model | None = checked_twin(self._constraints)
+        self._source: Model | None = None
 
     @classmethod
     def from_vertices(cls, frame: Frame, rows: Any, *, normalize: bool = False) -> "CredalSet":
@@ -50,13 +51,18 @@ class CredalSet(Model):
         return cls.from_constraints(Constraints.from_points(frame, mixing))
 
     @classmethod
-    def from_constraints(cls, constraints: Constraints, twin: Model | None = None) -> "CredalSet":
+    def from_constraints(
+        cls, constraints: Constraints, twin: Model | None = None, source: Model | None = None
+    ) -> "CredalSet":
         """Wrap constraints that are known to have a member, without checking them.
 
-        ``twin`` is the same set in a closed form, which then answers for it.
+        ``twin`` is the same set in a closed form, which then answers for it. ``source`` is the
+        model that it was converted from, which may list its vertices far quicker.
         """
         made = cls.__new__(cls)
-        made.__dict__.update(frame=constraints.frame, _constraints=constraints, _twin=twin)
+        made.__dict__.update(
+            frame=constraints.frame, _constraints=constraints, _twin=twin, _source=source
+        )
         return made
 
     def _describe(self) -> Constraints:
@@ -81,7 +87,11 @@ class CredalSet(Model):
         """
         constraints = self._constraints
         if constraints.mixing is not None:
-            equations, inequalities = facets(constraints.polytope.vertices(limit), limit)
+            points = [
+                pmf.vector.numerators
+                for pmf in (self if self._source is None else self._source).vertices(limit)
+            ]
+            equations, inequalities = facets(np.array(points), limit)
             # The rows that only repeat that masses are not negative go without saying.
             rows = np.concatenate([equations, inequalities[(inequalities < 0).any(axis=1)]])
             gambles = Rows(rows, [1] * len(rows))

@@ -5,7 +5,8 @@ normalisation. An equation is a row together with its negative.
 """
 
 from impprob.polyhedra.certificates import Infeasibility, Optimum
-from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays, facets
+from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays
+from impprob.polyhedra.hulls import facets
 from impprob.polyhedra.points import Minima, Points
 from impprob.polyhedra.polytope import Polytope
 from impprob.polyhedra.program import LinearProgram, strict_program

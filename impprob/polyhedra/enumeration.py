@@ -1,4 +1,4 @@
-"""Extreme rays and facets of cones, by the double description method over the integers."""
+"""Extreme rays of cones, by the double description method over the integers."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -31,8 +31,7 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
     [[1, 0], [2, 1]]
     """
     width = rows.shape[1]
-    most = min(limit, limit * _ENTRIES_PER_VERTEX // width)
-    _check_count(width, most, limit)
+    most = check_rays(width, width, limit)
     rays = np.eye(width, dtype=np.int64)
     # Bit i of a ray says that it meets constraint i with equality.
     tight = to_bits(rays == 0)
@@ -115,52 +114,6 @@ def _crossings(rays: IntArray, first: Indices, second: Indices, row: IntArray) -
     return rays
 
 
-def facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntArray]:
-    """The cone that the points span, as equations and irredundant inequalities.
-
-    It is the set of ``y`` with ``equations @ y == 0`` and ``inequalities @ y >= 0``.
-
-    >>> equations, inequalities = facets(np.array([[1, 0, 0], [0, 1, 1]]))
-    >>> equations.tolist(), inequalities.tolist()
-    ([[0, -1, 1]], [[1, 0, 0], [0, 1, 0]])
-    """
-    width = points.shape[1]
-    points = integers.primitive(points)
-    points = points[_insertion_order(points)]
-    echelon, scale, columns = row_reduce(points)
-    free = np.setdiff1d(np.arange(width), columns)
-    _check_count(len(free), limit * _ENTRIES_PER_VERTEX // width, limit)
-    equations = np.zeros((len(free), width), dtype=object)
-    equations[np.arange(len(free)), free] = scale
-    equations[:, columns] = -echelon[:, free].T
-    # In the coordinates of independent points, the valid inequalities form a cone in the
-    # positive orthant. Reducing beside the identity gives those coordinates and the way back.
-    beside = np.concatenate([points[:, columns].T, np.eye(len(columns), dtype=np.int64)], axis=1)
-    reduced, _, _ = row_reduce(beside)
-    coordinates, back = reduced[:, : len(points)], reduced[:, len(points) :]
-    normals = integers.dot(extreme_rays(integers.primitive(coordinates.T), limit), back)
-    inequalities = np.zeros((len(normals), width), dtype=object)
-    inequalities[:, columns] = normals
-    return integers.primitive(equations), integers.primitive(inequalities)
-
-
-def _insertion_order(points: IntArray) -> Indices:
-    """An order of the points in which the hulls on the way have few facets."""
-    count, width = points.shape
-    if count > _TALL * width:
-        shares = integers.quotients(points, np.abs(points).sum(axis=1, keepdims=True, dtype=object))
-        shares = shares[:, np.ptp(shares, axis=0) > 0]
-        ties = [(shares == end).sum(axis=0) for end in (shares.min(axis=0), shares.max(axis=0))]
-        if np.max(ties, initial=0) <= width:
-            # In a cloud, the outermost points make facets that later ones seldom remove.
-            axes, lengths, _ = np.linalg.svd(shares - shares.mean(axis=0), full_matrices=False)
-            reach = (axes[:, lengths > 1e-9 * lengths.max(initial=0)] ** 2).sum(axis=1)
-            return np.argsort(-reach.round(9), kind="stable")
-    # Small integers first: the plain points of a degenerate set cut out most of its shape, and in
-    # dictionary order the hulls on the way can have thousands of times as many facets.
-    return np.argsort(np.abs(points).max(axis=1), kind="stable")
-
-
 def row_reduce(matrix: IntArray) -> tuple[IntArray, int, Indices]:
     """A positive multiple of the reduced row echelon form, that factor, and the pivot columns."""
     from flint import fmpz_mat
@@ -191,6 +144,13 @@ def _keys(rows: Matrix) -> Iterator[tuple[Any, ...]]:
         return map(tuple, rows.tolist())
     runs = list(zip(rows.stretches[0].tolist(), rows.levels.tolist(), strict=True))
     return (tuple(runs[first:end]) for first, end in pairwise(rows.firsts.tolist()))
+
+
+def check_rays(count: int, width: int, limit: int) -> int:
+    """Refuse too many rays of this width, and tell how many there may be."""
+    most = min(limit, limit * _ENTRIES_PER_VERTEX // width)
+    _check_count(count, most, limit)
+    return most
 
 
 def _check_count(count: int, most: int, limit: int) -> None:

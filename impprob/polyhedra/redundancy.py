@@ -1,12 +1,12 @@
 """Removal of the constraints and the points that the others imply."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from impprob.core import integers, matrix
-from impprob.core.integers import IntArray
+from impprob.core.integers import FloatArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.polyhedra.certificates import Infeasibility, Optimum, spread
 from impprob.polyhedra.enumeration import row_reduce
@@ -14,7 +14,7 @@ from impprob.polyhedra.points import Points
 from impprob.polyhedra.program import LinearProgram
 
 _MANY = 200  # fewer points do not repay loading SciPy's least squares
-_NEAR = 1e-12
+_NEAR, _NEIGHBOURS = 1e-12, 16
 
 
 def locate(point: IntArray, mixing: Matrix, rows: Matrix | None = None) -> tuple[bool, IntArray]:
@@ -60,22 +60,32 @@ def extreme_points(points: IntArray) -> list[int]:
 
 def _vertex_beyond(cloud: Points, candidate: int, found: set[int]) -> int | None:
     """A vertex that is not yet found, or None if those that are hold the candidate between them."""
-    point, known = cloud.rows[candidate], np.array(sorted(found))
-    if len(cloud.rows) >= max(_MANY, 2 * len(point)):
+    point, known = cloud.rows[candidate], np.sort(np.fromiter(found, np.intp))
+    target = cloud.floats[candidate]
+    for tried in _trials(cloud, target, known):
         from scipy.optimize import nnls
 
         # The nearest mixture in floats suggests either answer, and integers then confirm it.
         with contextlib.suppress(RuntimeError):  # it ran out of steps
-            shares, distance = nnls(cloud.floats[known].T, cloud.floats[candidate])
+            shares, distance = nnls(cloud.floats[tried].T, target)
             if distance > _NEAR:
-                away = shares @ cloud.floats[known] - cloud.floats[candidate]
+                away = shares @ cloud.floats[tried] - target
                 direction = np.rint(away / distance * 2**40).astype(np.int64)
                 if (vertex := int(cloud.first_least(direction[None])[0])) not in found:
                     return vertex
-            elif _is_mixture(point, cloud.rows[known[shares > _NEAR]]):
+            elif _is_mixture(point, cloud.rows[tried[shares > _NEAR]]):
                 return None
     is_inside, direction = locate(point, cloud.rows[known])
     return None if is_inside else int(cloud.first_least(direction[None])[0])
+
+
+def _trials(cloud: Points, target: FloatArray, known: Indices) -> Iterator[Indices]:
+    """The vertices for least squares to mix: of many, first the nearest."""
+    if len(known) > 4 * (count := _NEIGHBOURS * len(target)):
+        gaps = cloud.floats[known] - target
+        yield known[np.argpartition(np.einsum("ij,ij->i", gaps, gaps), count)[:count]]
+    if len(cloud.rows) >= max(_MANY, 2 * len(target)):
+        yield known
 
 
 def _is_mixture(point: IntArray, rows: IntArray) -> bool:

@@ -147,3 +147,15 @@ def test_facets_of_many_points_on_a_moment_curve():
     assert (len(equations), len(inequalities)) == (0, 60 * 57 // 2)
     assert slacks.min() == 0
     assert set((slacks == 0).sum(axis=1)) == {4}
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_points_within_a_cone_change_none_of_its_facets(seed):
+    """Some of the cones are flat, hold lines, or are the whole space."""
+    rng = np.random.default_rng(seed)
+    corners = rng.integers(-(seed % 3), 4, (rng.integers(1, 12), rng.integers(1, 7)))
+    corners[0, 0] = 1
+    shares = rng.integers(0, 9, (450, len(corners))) * (rng.random((450, len(corners))) < 0.4)
+    found = facets(np.concatenate([shares @ corners, corners]))
+    for mine, plain in zip(found, facets(corners), strict=True):
+        assert sorted(mine.tolist()) == sorted(plain.tolist())

@@ -1,0 +1,100 @@
+"""The facets of the cone that some points span."""
+
+import numpy as np
+
+from impprob.core import integers
+from impprob.core.errors import LimitError
+from impprob.core.integers import FloatArray, IntArray
+from impprob.polyhedra.certificates import Optimum
+from impprob.polyhedra.enumeration import MAX_VERTICES, check_rays, extreme_rays, row_reduce
+from impprob.polyhedra.program import LinearProgram
+from impprob.polyhedra.redundancy import extreme_points
+from impprob.polyhedra.tall import TallProgram
+
+_TALL = 8  # points for each column
+# From so many points on, facets are first sought one by one, while they and their hull stay small.
+_CROWD, _POINTS_PER_FACET, _SIDES_PER_POINT = 400, 4, 10
+
+
+def facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntArray]:
+    """The cone that the points span, as equations and irredundant inequalities.
+
+    It is the set of ``y`` with ``equations @ y == 0`` and ``inequalities @ y >= 0``.
+
+    >>> equations, inequalities = facets(np.array([[1, 0, 0], [0, 1, 1]]))
+    >>> equations.tolist(), inequalities.tolist()
+    ([[0, -1, 1]], [[1, 0, 0], [0, 1, 0]])
+    """
+    width = points.shape[1]
+    points = integers.primitive(points)
+    cloud = _cloud(points) if len(points) > _TALL * width else None
+    # Small integers first: the plain points of a degenerate set cut out most of its shape, and in
+    # dictionary order the hulls on the way can have thousands of times as many facets.
+    keys = np.abs(points).max(axis=1) if cloud is None else -_reach(cloud)
+    points = points[np.argsort(keys, kind="stable")]
+    echelon, scale, columns = row_reduce(points)
+    free = np.setdiff1d(np.arange(width), columns)
+    check_rays(len(free), width, limit)
+    equations = np.zeros((len(free), width), dtype=object)
+    equations[np.arange(len(free)), free] = scale
+    equations[:, columns] = -echelon[:, free].T
+    # In the coordinates of independent points, the valid inequalities form a cone in the
+    # positive orthant. Reducing beside the identity gives those coordinates and the way back.
+    beside = np.concatenate([points[:, columns].T, np.eye(len(columns), dtype=np.int64)], axis=1)
+    reduced, _, _ = row_reduce(beside)
+    coordinates, back = reduced[:, : len(points)], reduced[:, len(points) :]
+    rows = integers.primitive(coordinates.T)
+    rays = _few_rays(rows, limit) if len(rows) >= _CROWD else None
+    normals = integers.dot(extreme_rays(rows, limit) if rays is None else rays, back)
+    inequalities = np.zeros((len(normals), width), dtype=object)
+    inequalities[:, columns] = normals
+    return integers.primitive(equations), integers.primitive(inequalities)
+
+
+def _cloud(points: IntArray) -> FloatArray | None:
+    """The points in floats, unless many share the least or the greatest value of a coordinate."""
+    totals = np.maximum(integers.total(np.abs(points)), 1)
+    shares = integers.quotients(points, totals[:, None])
+    shares = shares[:, np.ptp(shares, axis=0) > 0]
+    ties = [(shares == end).sum(axis=0) for end in (shares.min(axis=0), shares.max(axis=0))]
+    return shares if np.max(ties, initial=0) <= points.shape[1] else None
+
+
+def _reach(cloud: FloatArray) -> FloatArray:
+    """How far out each point lies. The outermost make facets that later ones seldom remove."""
+    axes, lengths, _ = np.linalg.svd(cloud - cloud.mean(axis=0), full_matrices=False)
+    reach: FloatArray = (axes[:, lengths > 1e-9 * lengths.max(initial=0)] ** 2).sum(axis=1)
+    return reach.round(9)
+
+
+def _few_rays(rows: IntArray, limit: int) -> IntArray | None:
+    """`extreme_rays`, or None unless they are far fewer than the rows.
+
+    Some of the rows can have many more rays than all of them. So this grows the cone from inside:
+    a program finds a ray beyond each facet of the rays so far, until none is left.
+    """
+    width = rows.shape[1]
+    program = TallProgram(LinearProgram(rows, np.ones(width, dtype=np.int64)))
+    valid, rays = set(map(tuple, rows.tolist())), np.zeros((0, width), dtype=np.int64)
+    sides = -np.eye(width, dtype=np.int64)
+    while True:
+        count = len(rays)
+        sides = sides[np.array([side not in valid for side in map(tuple, sides.tolist())], bool)]
+        while len(sides):
+            side, sides, found = sides[0], sides[1:], program.solve(sides[0])
+            if not isinstance(found, Optimum) or len(rays) >= min(
+                limit, len(rows) // _POINTS_PER_FACET
+            ):
+                return None
+            if found.numerator >= 0:
+                valid.add(tuple(side.tolist()))
+                continue
+            rays = np.concatenate([rays, integers.primitive(found.point(width))[None]])
+            sides = sides[integers.dot(sides, rays[-1]) >= 0]
+        if len(rays) == count:
+            return rays[extreme_points(rays)]
+        try:
+            equations, sides = facets(rays, min(limit, _SIDES_PER_POINT * len(rows)))
+        except LimitError:
+            return None
+        sides = np.concatenate([equations, -equations, sides])
