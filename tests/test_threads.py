@@ -140,6 +140,19 @@ def test_threads_get_the_serial_answers(name):
     assert answers == [ask(alone, k) for k in range(THREADS)]
 
 
+@pytest.mark.parametrize("power", [2, 3, 5])
+def test_threads_that_close_in_on_one_irrational_bound(power):
+    """The bias is greatest where ``b**power + b`` reaches the cap."""
+    b = sympy.Symbol("b")
+    for cap in (sympy.Rational(k, 101) for k in range(50, 58)):
+        where = [b > 0, b**power + b < cap]
+        shared = ip.Committee.from_family(range(2), [b, 1 - b], where=where, time_limit=99)
+        with ThreadPoolExecutor(THREADS) as pool:
+            found = np.array(list(pool.map(lambda one: float(one.upper(0)), [shared] * THREADS)))
+        assert found**power + found == pytest.approx(float(cap), abs=1e-12)
+        assert found.min() > 0
+
+
 def test_a_large_program_runs_in_a_thread_that_outlives_the_script():
     script = (
         "import threading, impprob as ip\n"

@@ -18,6 +18,7 @@ from impprob.core import integers
 from impprob.core.errors import InputError, LimitError, SureLossError
 from impprob.core.frame import MAX_EVENTS
 from impprob.core.numbers import read_count
+from impprob.core.rationals import to_fraction
 from impprob.core.reading import read_gamble
 from impprob.core.subsets import SetFunction
 from impprob.core.tables import Tabular
@@ -53,7 +54,7 @@ def choquet(model: Beliefs, gamble: Any) -> Fraction:
     uppers = model.chain_uppers(ranks)
     # Summed by parts, each upper probability counts with the drop to the next level.
     drops = integers.plus(levels, -np.append(levels[1:], 0))
-    return Fraction(uppers.dots(drops[None])[0], vector.denominator * uppers.denominator)
+    return to_fraction(uppers.dots(drops[None])[0], vector.denominator * uppers.denominator)
 
 
 def is_monotone(model: Beliefs, limit: int = MAX_EVENTS) -> Verdict:

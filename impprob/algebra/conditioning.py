@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from impprob.algebra import interval_rules
-from impprob.algebra.derived import Compound, Face, Image, Updated, UpdatedFloors
-from impprob.core import integers
+from impprob.algebra.derived import Compound, Face, Image, Updated
+from impprob.algebra.posteriors import UpdatedLeeway
+from impprob.core import integers, ratios
 from impprob.core.display import show_label
 from impprob.core.errors import (
     ImpossibleConditionError,
@@ -33,12 +34,13 @@ from impprob.models import (
     Pmf,
     Possibility,
     Statement,
+    TotalVariation,
     as_model,
     focal_sets,
     layers,
 )
 from impprob.models.explanation import impossible
-from impprob.models.intervals import IntervalModel, LinearVacuousModel
+from impprob.models.intervals import IntervalModel
 from impprob.models.reordered import on_frame
 from impprob.models.two_monotone import TwoMonotoneModel
 
@@ -172,6 +174,8 @@ def read_partition(frame: Frame, partition: Any) -> list[Event]:
 
 def bayes(prior: Model, likelihood: IntArray) -> Model | None:
     """The regular extension given non-negative integer likelihoods, or None if none can occur."""
+    if isinstance(prior, Updated):
+        return bayes(prior.prior, integers.times(prior.likelihood, likelihood))
     likeliest = prior.minimise(-likelihood[None])
     if likeliest.numerators[0] == 0:
         return None
@@ -180,8 +184,8 @@ def bayes(prior: Model, likelihood: IntArray) -> Model | None:
     if isinstance(prior, ConstantOddsRatio):  # Bayes' rule moves every member's odds alike
         weights = integers.times(prior.base.vector.numerators, likelihood)
         return ConstantOddsRatio(Pmf.unchecked(prior.frame, weights), prior.delta)
-    if isinstance(prior, LinearVacuousModel):
-        return UpdatedFloors(prior, likelihood)
+    if isinstance(prior, IntervalModel | TotalVariation):
+        return UpdatedLeeway(prior, likelihood)
     return Updated(prior, likelihood)
 
 
@@ -227,8 +231,8 @@ def _by_ratio(sign: int, model: Model, event: Event) -> Model:
         )
         return MassFunction.from_focal_sets(model.frame, merged)
     if isinstance(model, Possibility) and sign < 0:
-        heights = model.vector.numerators * event.indicator
-        return Possibility.from_vector(model.frame, Vector(heights, int(heights.max())))
+        kept = ratios.with_zero(model.vector, np.where(event.indicator, np.arange(len(model)), -1))
+        return Possibility.from_vector(model.frame, ratios.over_greatest(kept))
     if isinstance(model, IntervalModel):
         return interval_rules.at_chance(model, event.indicator, chance)
     if isinstance(model, TwoMonotoneModel):

@@ -13,7 +13,6 @@ from impprob.core.matrix import Matrix
 from impprob.core.rationals import CompactRows, Rows, Vector
 from impprob.models import Model
 from impprob.models.constraints import Constraints, check_program
-from impprob.models.intervals import LinearVacuousModel
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import Minima
 
@@ -37,56 +36,22 @@ class Updated(Model):
 
     def __init__(self, prior: Model, likelihood: IntArray) -> None:
         self.frame = prior.frame
-        self._prior, self._likelihood = prior, likelihood
+        self.prior, self.likelihood = prior, likelihood
 
     def minimise(self, costs: IntArray) -> Minima:
-        minima = self._prior.minimise_updated(costs, self._likelihood)
+        minima = self.prior.minimise_updated(costs, self.likelihood)
         assert minima is not None, "the data can happen"
         return minima
 
     def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
-        return self._prior.minimise_updated(costs, integers.times(self._likelihood, likelihood))
+        return self.prior.minimise_updated(costs, integers.times(self.likelihood, likelihood))
 
     def _describe(self) -> Constraints:
-        mixing = products.scaled_columns(mixing_of(self._prior), self._likelihood)
-        return self._prior.constraints().with_mixing(self.frame, mixing)
+        mixing = products.scaled_columns(mixing_of(self.prior), self.likelihood)
+        return self.prior.constraints().with_mixing(self.frame, mixing)
 
     def __repr__(self) -> str:
-        return f"Updated({self._prior!r})"
-
-
-class UpdatedFloors(Updated):
-    """The same for lower bounds on outcomes, where each extreme member has one outcome raised."""
-
-    has_quick_chains = True
-
-    def __init__(self, prior: LinearVacuousModel, likelihood: IntArray) -> None:
-        super().__init__(prior, likelihood)
-        floors, spare = prior.floors()
-        self._kept, self._extra = (integers.times(likelihood, part) for part in (floors, spare))
-
-    def chain_uppers(self, ranks: Indices) -> Vector:
-        kept = integers.sum_by(ranks, self._kept, int(ranks.max()) + 1)
-        extra = np.zeros(len(kept), dtype=self._extra.dtype)
-        np.maximum.at(extra, ranks, self._extra)
-        extra = np.maximum.accumulate(extra)
-        return self._shares(integers.plus(integers.running_total(kept), extra), extra, 0)
-
-    def _outcome_bounds(self, sign: int) -> Vector:
-        if sign < 0:
-            return self._shares(integers.plus(self._kept, self._extra), self._extra, 0)
-        # Each outcome is least when the likeliest other one is raised.
-        first = int(self._extra.argmax())
-        rivals = np.full_like(self._extra, self._extra[first])
-        rivals[first] = np.delete(self._extra, first).max(initial=0)
-        return self._shares(self._kept, rivals, 1)
-
-    def _shares(self, parts: IntArray, extra: IntArray, if_impossible: int) -> Vector:
-        totals = integers.plus(extra, integers.total(self._kept)).tolist()
-        return ratios.from_ratios(
-            Fraction(part, total).as_integer_ratio() if total else (if_impossible, 1)
-            for part, total in zip(parts.tolist(), totals, strict=True)
-        )
+        return f"Updated({self.prior!r})"
 
 
 class Face(TwoMonotoneModel):

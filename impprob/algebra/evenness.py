@@ -11,7 +11,6 @@ from impprob.core.errors import LimitError
 from impprob.core.event import Event, masks_of
 from impprob.core.integers import FloatArray, Indices, IntArray
 from impprob.core.matrix import Matrix
-from impprob.core.rationals import Vector
 from impprob.core.runs import Runs
 from impprob.models import (
     ConstantOddsRatio,
@@ -35,11 +34,11 @@ def most_even(model: Model) -> FloatArray:
     """Masses whose entropy is within `GAP` of the greatest."""
     size = len(model.frame)
     if isinstance(model, IntervalModel):
-        low, high = _floats(model.outcome_lowers()), _floats(model.outcome_uppers())
+        low, high = model.outcome_lowers().floats(), model.outcome_uppers().floats()
         return _levelled(low, high, lambda masses, _: masses.sum() < 1)
     if isinstance(model, ConstantOddsRatio):
         # More weight on an outcome adds entropy while its mass is below exp(-entropy).
-        high = _floats(model.base.vector)
+        high = model.base.vector.floats()
         weights = _levelled(
             high * float(1 - model.delta),
             high,
@@ -50,7 +49,7 @@ def most_even(model: Model) -> FloatArray:
         return _along(model, np.arange(size))
     if isinstance(model, Possibility | TotalVariation):
         heights = model.vector if isinstance(model, Possibility) else model.base.vector
-        return _along(model, np.argsort(heights.numerators).argsort())
+        return _along(model, np.argsort(heights.order_keys).argsort())
     if size > _FEW and isinstance(model, MassFunction):
         if model.focal_sets().sizes().sum() <= _PAIRS_PER_OUTCOME * size:
             return _by_flows(model)
@@ -89,10 +88,6 @@ def _by_interior(model: Model, polytope: Polytope) -> FloatArray | None:
     return None
 
 
-def _floats(vector: Vector) -> FloatArray:
-    return integers.quotients(vector.numerators.astype(object), vector.denominator)
-
-
 def _levelled(
     low: FloatArray, high: FloatArray, is_low: Callable[[FloatArray, float], bool]
 ) -> FloatArray:
@@ -107,8 +102,8 @@ def _levelled(
 
 def _along(model: Model, ranks: Indices) -> FloatArray:
     """For a model whose binding events are nested: a taut string between the bounds on them."""
-    high = np.append(0, _floats(model.chain_uppers(ranks)))
-    low = np.append(1 - _floats(model.chain_uppers(len(ranks) - 1 - ranks))[::-1], 1)
+    high = np.append(0, model.chain_uppers(ranks).floats())
+    low = np.append(1 - model.chain_uppers(len(ranks) - 1 - ranks).floats()[::-1], 1)
     string, spans = high.copy(), [(0, len(ranks))]
     while spans:
         start, end = spans.pop()

@@ -9,14 +9,13 @@ from impprob.algebra import interval_rules
 from impprob.algebra.approximation import outer_pbox
 from impprob.algebra.conditioning import compound
 from impprob.algebra.derived import Compound, Image
-from impprob.core import integers
+from impprob.core import integers, ratios
 from impprob.core.display import show_label
 from impprob.core.errors import InputError, naming
 from impprob.core.event import masks_of
 from impprob.core.frame import Frame, as_frame
 from impprob.core.gamble import Values
 from impprob.core.integers import Indices
-from impprob.core.rationals import Vector
 from impprob.core.reading import in_frame_order
 from impprob.models import (
     MassFunction,
@@ -175,9 +174,8 @@ def _push(model: Model, frame: Frame, positions: Indices) -> Model:
     if isinstance(model, Pmf):
         return Pmf.unchecked(frame, integers.sum_by(positions, model.vector.numerators, len(frame)))
     if isinstance(model, Possibility):
-        heights = np.zeros(len(frame), dtype=model.vector.numerators.dtype)
-        np.maximum.at(heights, positions, model.vector.numerators)
-        return Possibility.from_vector(frame, Vector(heights, model.vector.denominator))
+        heights = ratios.greatest_by(positions, model.vector, len(frame))
+        return Possibility.from_vector(frame, heights)
     if isinstance(model, MassFunction):
         focal = model.focal_sets()
         sets, outcomes = np.nonzero(focal.members())

@@ -49,7 +49,7 @@ def _spanning(piece: Piece, clock: Clock) -> list[list[Fraction]] | None:
         except LimitError:
             raise UndecidedError("the hull has too many vertices to list") from None
         rows = list(map(affine_row, piece.weights))
-        found = (rays @ np.array(rows, dtype=object).T).tolist()
+        found = np.dot(rays, np.array(rows, dtype=object).T).tolist()
     elif piece.is_multilinear and all(map(piece.blocks.fits, piece.weights)):
         corners = piece.blocks.corners()
         found = [[fraction(polynomials.value_at(w, x)) for w in piece.weights] for x in corners]

@@ -21,6 +21,15 @@ _PLAIN_DEGREE, _MOST_DEGREE = 4, 120
 _CLOSE = Fraction(1, 2**112)  # relatively; more digits than a float asks for
 
 
+def _upper_end(interval: Any) -> Any:
+    return -RealInterval((*interval.mobius, not interval.neg), interval.f, interval.dom).a
+
+
+# SymPy's own `b` flips the sign of the interval and then flips it back. The interval lies in a
+# cache for the whole process, so another thread, Ctrl-C or the time limit could negate a root.
+RealInterval.b = property(_upper_end)
+
+
 class Root:
     """The real root at ``index`` of an irreducible polynomial, between two rationals."""
 

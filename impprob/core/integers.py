@@ -1,6 +1,7 @@
 """Integer arrays that never overflow: int64 while a bound proves it safe, Python ints beyond."""
 
 import math
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -60,7 +61,8 @@ def dot(left: IntArray, right: IntArray) -> Any:
     is_large = left.ndim == right.ndim == 2 and min(*left.shape, right.shape[1]) > _TINY
     if is_large and 0 < np.count_nonzero(right) <= 3 * max(right.shape):
         return _sparse_dot(left, right)
-    product = left @ right
+    # On Python ints, `@` goes on after Ctrl-C and can crash the interpreter.
+    product = np.dot(left, right) if left.dtype == object else left @ right
     return product if isinstance(product, np.ndarray) else int(product)
 
 
@@ -101,11 +103,21 @@ def sum_by(groups: Indices, values: IntArray, count: int) -> IntArray:
     return sums
 
 
+def gcds(values: IntArray, starts: Indices) -> IntArray:
+    """The greatest common divisor of each stretch of a vector, given where each one starts."""
+    if values.dtype != object:
+        return np.asarray(np.abs(np.gcd.reduceat(values, starts)))
+    # On Python ints, `np.gcd` takes Ctrl-C for a failure and tries another way.
+    listed, ends = values.tolist(), pairwise([*starts.tolist(), len(values)])
+    return np.array([math.gcd(*listed[start:end]) for start, end in ends], dtype=object)
+
+
 def primitive(rows: IntArray) -> IntArray:
     """Each row divided by the greatest common divisor of its entries."""
     if not rows.size:
         return rows
-    divisors = np.abs(np.gcd.reduce(rows, axis=-1, keepdims=True))
+    divisors = gcds(rows.ravel(), np.arange(0, rows.size, rows.shape[-1]))
+    divisors = divisors.reshape(*rows.shape[:-1], 1)
     reduced: IntArray = rows // np.maximum(divisors, 1)
     return pack(reduced) if reduced.dtype == object else reduced
 

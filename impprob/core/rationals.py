@@ -2,19 +2,21 @@
 
 import itertools
 import math
+import numbers
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from impprob.core import integers, matrix
 from impprob.core.errors import InputError, LimitError, named
-from impprob.core.integers import Indices, IntArray
+from impprob.core.integers import FloatArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.numbers import DOUBLE, ratio
 
 MAX_BITS = 2**33
+_QUICK_GCD_BITS = 10_000
 _PLAIN = frozenset({int, Fraction})
 
 
@@ -62,7 +64,12 @@ class Vector:
 
     def fractions(self) -> tuple[Fraction, ...]:
         denominator = self.denominator
-        return tuple([Fraction(top, denominator) for top in self.numerators.tolist()])
+        make = Fraction if denominator.bit_length() < _QUICK_GCD_BITS else to_fraction
+        return tuple([make(top, denominator) for top in self.numerators.tolist()])
+
+    def floats(self) -> FloatArray:
+        """Each value, rounded once."""
+        return integers.quotients(self.numerators.astype(object), self.denominator)
 
     def ratios(self) -> list[tuple[int, int]]:
         """Each value's numerator and denominator, in lowest terms."""
@@ -77,6 +84,11 @@ class Vector:
         """The inner product with each row, times the denominator."""
         products: list[int] = integers.dot(rows, self.numerators).tolist()
         return products
+
+    def running_totals(self, groups: Indices, count: int) -> "Vector":
+        """For each of ``count`` groups, the sum of the values in it and in those before it."""
+        sums = integers.sum_by(groups, self.numerators, count)
+        return Vector(np.cumsum(sums), self.denominator)
 
     def reduced(self) -> "Vector":
         """The same values over their least common denominator."""
@@ -185,6 +197,25 @@ class Rows(CompactRows):
         common = math.lcm(*self.denominators)
         factors = integers.pack([common // bottom for bottom in self.denominators])
         return integers.times(self.numerators, factors[:, None]), common
+
+
+@numbers.Rational.register
+class _Reduced(NamedTuple):
+    """`Fraction` takes another rational as it is."""
+
+    numerator: int
+    denominator: int
+
+
+def to_fraction(top: int, bottom: int) -> Fraction:
+    """FLINT reduces a long one. Python takes quadratic time for that, and ignores Ctrl-C."""
+    if bottom.bit_length() < _QUICK_GCD_BITS:
+        return Fraction(top, bottom)
+    from flint import fmpq
+
+    value = fmpq(top, bottom)
+    reduced: Any = _Reduced(int(value.p), int(value.q))
+    return Fraction(reduced)
 
 
 def read_ratios(values: Any, names: Sequence[Any] | None) -> list[tuple[int, int]]:

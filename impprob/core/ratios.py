@@ -3,6 +3,7 @@
 The n bounds of a posterior are short, but over one denominator each is n times as long.
 """
 
+import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
@@ -11,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from impprob.core import integers
-from impprob.core.integers import Indices, IntArray
-from impprob.core.rationals import Vector, check_digits
+from impprob.core.integers import FloatArray, Indices, IntArray
+from impprob.core.rationals import Vector, check_digits, to_fraction
 
 # A common denominator is long past these bits, and past so many times the average denominator.
 _LONG_BITS, _LONG_TIMES = 4096, 4
@@ -24,8 +25,8 @@ ZERO = Vector(np.zeros(1, dtype=np.int64))
 class Ratios(Vector):
     """A `Vector` that works out ``denominator`` and ``numerators`` only when they are read.
 
-    The denominator is the least common multiple of ``factors``, which operations pass on, so both
-    come out as they would for a plain vector.
+    The denominator is the least common multiple of ``factors``, which sums and selections pass
+    on, so that both come out as they would for a plain vector.
     """
 
     __slots__ = ("_bottoms", "_factors", "_tops")
@@ -57,7 +58,7 @@ class Ratios(Vector):
         return len(self._tops)
 
     def __getitem__(self, position: int) -> Fraction:
-        return Fraction(self._tops[position], self._bottoms[position])
+        return to_fraction(self._tops[position], self._bottoms[position])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Ratios, _parts(self)
@@ -71,7 +72,10 @@ class Ratios(Vector):
         return integers.ranks(integers.order_keys(self._tops, self._bottoms))
 
     def fractions(self) -> tuple[Fraction, ...]:
-        return tuple(map(Fraction, self._tops.tolist(), self._bottoms.tolist()))
+        return tuple(map(to_fraction, self._tops.tolist(), self._bottoms.tolist()))
+
+    def floats(self) -> FloatArray:
+        return integers.quotients(self._tops, self._bottoms)
 
     def ratios(self) -> list[tuple[int, int]]:
         return [value.as_integer_ratio() for value in self.fractions()]
@@ -82,12 +86,23 @@ class Ratios(Vector):
         return Ratios(self._tops[positions], self._bottoms[positions], self._factors)
 
     def dots(self, rows: IntArray) -> list[int]:
-        from flint import fmpq, fmpz
+        from flint import fmpz
 
-        values = np.array(list(map(fmpq, self._tops, self._bottoms)), dtype=object)
-        whole = fmpz(self.denominator)
-        terms = ([fmpq(), *values[row != 0] * row[row != 0].astype(object)] for row in rows)
-        return [int((_in_halves(fmpq.__add__, part) * whole).p) for part in terms]
+        values, whole = self._in_flint(), fmpz(self.denominator)
+        terms = (values[row != 0] * row[row != 0].astype(object) for row in rows)
+        return [int((_total(part) * whole).p) for part in terms]
+
+    def running_totals(self, groups: Indices, count: int) -> Vector:
+        order = np.argsort(groups, kind="stable")
+        parts = np.split(self._in_flint()[order], np.searchsorted(groups[order], range(1, count)))
+        sums = itertools.accumulate(map(_total, parts))
+        table = np.array([(int(one.p), int(one.q)) for one in sums], dtype=object)
+        return Ratios(table[:, 0], table[:, 1], self._factors)
+
+    def _in_flint(self) -> IntArray:
+        from flint import fmpq
+
+        return np.array(list(map(fmpq, self._tops, self._bottoms)), dtype=object)
 
     def __neg__(self) -> Vector:
         return Ratios(-self._tops, self._bottoms, self._factors)
@@ -99,6 +114,14 @@ class Ratios(Vector):
 
     def __radd__(self, other: Vector) -> Vector:
         return self + other
+
+    def __mul__(self, other: Vector | Fraction) -> Vector:
+        tops, bottoms, _ = _parts(other)
+        products = map(to_fraction, self._tops * tops, self._bottoms * bottoms)
+        return from_ratios(map(Fraction.as_integer_ratio, products))
+
+    def __rmul__(self, other: Vector) -> Vector:
+        return self * other
 
 
 def from_ratios(ratios: Iterable[tuple[int, int]]) -> Vector:
@@ -126,6 +149,26 @@ def joined(*vectors: Vector) -> Vector:
     return Vector(np.concatenate([vector.over(whole) for vector in vectors]), whole)
 
 
+def with_zero(vector: Vector, positions: Indices) -> Vector:
+    """The entries at these positions, and 0 where a position is -1."""
+    return joined(vector, ZERO).take(positions)
+
+
+def greatest_by(groups: Indices, vector: Vector, count: int) -> Vector:
+    """The greatest value in each of ``count`` groups, or 0 if it has none."""
+    order, places = np.argsort(vector.order_keys), np.full(count, -1)
+    np.maximum.at(places, groups[order], np.arange(len(order)))
+    return with_zero(vector, np.append(order, -1)[places])
+
+
+def over_greatest(vector: Vector) -> Vector:
+    """The values, divided by the greatest, which is positive."""
+    top = int(vector.order_keys.argmax())
+    if isinstance(vector, Ratios):
+        return vector * (1 / vector[top])
+    return Vector(vector.numerators, int(vector.numerators[top]))
+
+
 def _parts(values: Vector | Fraction) -> tuple[Any, Any, frozenset[int]]:
     """Numerators and denominators as Python ints, and the factors of the common denominator."""
     if isinstance(values, Ratios):
@@ -134,6 +177,12 @@ def _parts(values: Vector | Fraction) -> tuple[Any, Any, frozenset[int]]:
     if isinstance(values, Fraction):
         return values.numerator, whole, frozenset([whole])
     return values.numerators.astype(object), np.full(len(values), whole, object), frozenset([whole])
+
+
+def _total(terms: Iterable[Any]) -> Any:
+    from flint import fmpq
+
+    return _in_halves(fmpq.__add__, [fmpq(), *terms])
 
 
 def _in_halves(combine: Callable[[Any, Any], Any], items: Sequence[Any]) -> Any:

@@ -17,7 +17,7 @@ from impprob.core.errors import ImpossibleConditionError, InputTypeError, naming
 from impprob.core.frame import MAX_EVENTS, Frame
 from impprob.core.frozen import Frozen
 from impprob.core.integers import Indices, IntArray
-from impprob.core.rationals import Vector
+from impprob.core.rationals import Vector, to_fraction
 from impprob.core.reading import read_gamble, read_gambles
 from impprob.core.subsets import SetFunction
 from impprob.core.tables import Tabular
@@ -27,7 +27,7 @@ from impprob.models.constraints import Constraints
 from impprob.polyhedra import MAX_VERTICES, Minima
 from impprob.polyhedra.box import FEW
 
-_BLOCK = 2**20  # the most entries in one batch of indicators
+_BLOCK = 2**17  # the most entries in one batch of indicators
 
 
 class Model(Frozen, Tabular, ABC):
@@ -222,7 +222,7 @@ class Model(Frozen, Tabular, ABC):
         if minima is None:
             raise ImpossibleConditionError(explanation.impossible(condition))
         return [
-            Fraction(top, bottom * divisor)
+            to_fraction(top, bottom * divisor)
             for top, bottom, divisor in zip(*minima[:2], divisors, strict=True)
         ]
 

@@ -21,10 +21,19 @@ from impprob.models.base import Model
 from impprob.models.closed_form import BoundedEventsModel, first_short
 from impprob.models.constraints import Constraints, check_program
 from impprob.models.focal_sets import FocalSets
-from impprob.models.long_intervals import are_reachable, least_value
+from impprob.models.long_intervals import are_reachable, least_values
 from impprob.models.two_monotone import TwoMonotoneModel, sorted_minima
 from impprob.polyhedra import Minima
 from impprob.polyhedra.box import fill
+
+
+class Leeway(NamedTuple):
+    """A member has the floors, ``spare`` mass in the rooms above, and ``free`` mass anywhere."""
+
+    floors: IntArray
+    rooms: IntArray
+    spare: int
+    free: int
 
 
 class _Aligned(NamedTuple):
@@ -61,7 +70,7 @@ class IntervalModel(BoundedEventsModel, TwoMonotoneModel):
         if not self._is_long:
             return self._fill(costs)
         return Minima(
-            [least_value(self._bounds, cost) for cost in costs],
+            least_values(self._bounds, costs),
             [self._bounds.denominator] * len(costs),
             lambda row: self._fill(costs[row : row + 1]).point(0),
         )
@@ -70,6 +79,10 @@ class IntervalModel(BoundedEventsModel, TwoMonotoneModel):
         low, _, room, spare, whole = self._aligned
         order = np.argsort(costs, axis=1)
         return sorted_minima(costs, order, fill(low[order], room[order], spare), whole)
+
+    def leeway(self) -> Leeway:
+        """Its members, in integers."""
+        return Leeway(self._aligned.low, self._aligned.room, self._aligned.spare, 0)
 
     def broken_bound(self, model: Model) -> IntArray | None:
         lower, upper = self._stated
@@ -129,17 +142,13 @@ class LinearVacuousModel(IntervalModel):
     def _set_lower(self, frame: Frame, lower: Vector) -> None:
         self._set_bounds(frame, lower, Vector(np.ones(len(frame), dtype=np.int64)))
 
-    def floors(self) -> tuple[IntArray, int]:
-        """The lower bounds and the free mass, in one unit."""
-        return self._aligned.low, self._aligned.spare
-
     def focal_sets(self) -> FocalSets:
         """The single outcomes and the whole frame."""
         size = len(self.frame)
         if size == 1:
             return FocalSets(1, 1, masses={1: 1})
         masks = [*(1 << position for position in range(size)), self.frame.whole.mask]
-        floors, spare = self.floors()
+        floors, _, spare, _ = self.leeway()
         return FocalSets.rising(size, masks, integers.pack([*floors.tolist(), spare]))
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from impprob.core import integers
-from impprob.core.integers import IntArray
+from impprob.core.integers import FloatArray, IntArray
 from impprob.core.rationals import Vector
 
 
@@ -19,18 +19,28 @@ def are_reachable(lower: Vector, upper: Vector) -> bool:
     return bool(widths.signs.min() >= 0) and widest * whole <= slack
 
 
-def least_value(bounds: Vector, cost: IntArray) -> int:
-    """The least expectation times the denominator. ``bounds`` has the lower, then the upper ones.
+def least_values(bounds: Vector, costs: IntArray) -> list[int]:
+    """Least expectations times the denominator. ``bounds`` has the lower, then the upper ones.
 
     Outcomes below some cost are at their upper bounds, and those above it at their lower ones.
     """
-    whole, levels = bounds.denominator, np.unique(cost).tolist()
+    rough = bounds.floats()
+    levels = integers.pack([_level(bounds, rough, cost) for cost in costs])
+    excess = integers.plus(costs, -levels[:, None])
+    sums = bounds.dots(np.hstack([np.maximum(excess, 0), np.minimum(excess, 0)]))
+    return [level * bounds.denominator + x for level, x in zip(levels.tolist(), sums, strict=True)]
 
-    def uses_all_mass(level: int) -> bool:
-        is_high = cost <= level
-        return bounds.dots(1 * np.append(~is_high, is_high)[None])[0] >= whole
 
-    level: int = levels[bisect_left(levels, True, hi=len(levels) - 1, key=uses_all_mass)]
-    excess = integers.plus(cost, -level)
-    factors = np.append(np.maximum(excess, 0), np.minimum(excess, 0))
-    return level * whole + bounds.dots(factors[None])[0]
+def _level(bounds: Vector, rough: FloatArray, cost: IntArray) -> int:
+    """The least cost such that upper bounds up to it, and lower ones beyond, use all the mass."""
+    levels, ranks = np.unique(cost, return_inverse=True)
+
+    def uses_all_mass(rank: int) -> bool:
+        chosen = np.append(ranks > rank, ranks <= rank)
+        total = rough[chosen].sum()
+        # Each term is rounded once, and so is each sum.
+        if abs(total - 1) > total * len(chosen) * 2.0**-51:
+            return bool(total > 1)
+        return bounds.dots(1 * chosen[None])[0] >= bounds.denominator
+
+    return int(levels[bisect_left(range(len(levels) - 1), True, key=uses_all_mass)])

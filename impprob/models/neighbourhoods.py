@@ -16,7 +16,7 @@ from impprob.core.rationals import CompactRows, Vector
 from impprob.models.base import Model
 from impprob.models.closed_form import ClosedFormModel
 from impprob.models.constraints import Constraints, check_entries, check_program
-from impprob.models.intervals import IntervalModel, LinearVacuousModel
+from impprob.models.intervals import IntervalModel, Leeway, LinearVacuousModel
 from impprob.models.pmf import Pmf
 from impprob.models.two_monotone import TwoMonotoneModel, sorted_minima
 from impprob.polyhedra import Minima
@@ -78,6 +78,10 @@ class TotalVariation(ClosedFormModel, TwoMonotoneModel):
         order = np.argsort(costs, axis=1)
         reached = np.minimum(np.cumsum(self._masses[order], axis=1) + self._moved, self._whole)
         return sorted_minima(costs, order, np.diff(reached, axis=1, prepend=0), self._whole)
+
+    def leeway(self) -> Leeway:
+        """Its members, in integers."""
+        return Leeway(0 * self._masses, self._masses, self._whole - self._moved, self._moved)
 
     def separating_cost(self, masses: Vector) -> IntArray | None:
         gaps = self.base.vector - masses

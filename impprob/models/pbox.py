@@ -116,13 +116,19 @@ class PBox(BoundedEventsModel, TwoMonotoneModel):
         least: IntArray = np.minimum(flat.take(left, axis=1), flat.take(right, axis=1))
         return least
 
+    def _cheapest(self, cost: IntArray) -> Indices:
+        """The outcome that takes the mass of each slice."""
+        order = np.argsort(cost)
+        return np.asarray(order[self._least_in_slices(np.argsort(order)[None])[0]])
+
+    def chain_uppers(self, ranks: Indices) -> Vector:
+        return self._slices[2].running_totals(ranks[self._cheapest(ranks)], int(ranks.max()) + 1)
+
     def minimise(self, costs: IntArray) -> Minima:
         masses = self._slices[2]
 
         def point(row: int) -> IntArray:
-            order = np.argsort(costs[row])
-            cheapest = order[self._least_in_slices(np.argsort(order)[None])[0]]
-            return integers.sum_by(cheapest, masses.numerators, len(order))
+            return integers.sum_by(self._cheapest(costs[row]), masses.numerators, len(self.frame))
 
         numerators = masses.dots(self._least_in_slices(costs))
         return Minima(numerators, [masses.denominator] * len(costs), point)
@@ -142,9 +148,7 @@ class PBox(BoundedEventsModel, TwoMonotoneModel):
 
     def outcome_lowers(self) -> Vector:
         gaps = self._side(False) - self._side(True, before=True)
-        return ratios.joined(gaps, ratios.ZERO).take(
-            np.where(gaps.signs > 0, np.arange(len(gaps)), -1)
-        )
+        return ratios.with_zero(gaps, np.where(gaps.signs > 0, np.arange(len(gaps)), -1))
 
     def focal_sets(self) -> FocalSets:
         """The runs of outcomes that the box spans at each height."""

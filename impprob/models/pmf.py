@@ -78,8 +78,7 @@ class Pmf(Values, BoundedEventsModel):
         return FocalSets.rising(size, (1 << x for x in range(size)), self.vector.numerators)
 
     def chain_uppers(self, ranks: Indices) -> Vector:
-        per_rank = integers.sum_by(ranks, self.vector.numerators, int(ranks.max()) + 1)
-        return Vector(np.cumsum(per_rank), self.vector.denominator)
+        return self.vector.running_totals(ranks, int(ranks.max()) + 1)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Pmf) and self.frame == other.frame:

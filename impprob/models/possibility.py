@@ -69,9 +69,7 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
                 f" {show_label(frame.labels[highest])}, and must be 1; correct it"
                 + (", or rescale it with normalize=True" if height else "")
             )
-        self.vector = (
-            contour if height == 1 else Vector(contour.numerators, int(contour.numerators[highest]))
-        )
+        self.vector = contour if height == 1 else ratios.over_greatest(contour)
 
     def region(self, alpha: Any) -> Event:
         """The outcomes whose possibility exceeds ``alpha``, for ``0 <= alpha < 1``.
@@ -132,6 +130,12 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
         x = first_short(self.vector, model.chain_uppers(ranks).take(ranks))
         return None if x is None else -1 * (heights <= heights[x])
 
+    def chain_uppers(self, ranks: Indices) -> Vector:
+        each = ratios.greatest_by(ranks, self.vector, int(ranks.max()) + 1)
+        keys = each.order_keys
+        is_record = keys == np.maximum.accumulate(keys)
+        return each.take(np.maximum.accumulate(np.arange(len(keys)) * is_record))
+
     def outcome_uppers(self) -> Vector:
         return self.vector
 
@@ -141,7 +145,7 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
         places = np.full(len(order), -1)
         if len(order) == 1 or (len(starts) > 1 and starts[1] == 1):
             places[order[0]] = 0
-        return ratios.joined(masses, ratios.ZERO).take(places)
+        return ratios.with_zero(masses, places)
 
     def cut_masses(self) -> tuple[Indices, Indices, IntArray]:
         """The outcomes from the most possible down, and each cut's size and mass's numerator."""

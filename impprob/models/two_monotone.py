@@ -17,7 +17,7 @@ from impprob.models.pmf import Pmf
 from impprob.polyhedra import MAX_VERTICES, Minima
 
 _OPEN = -1  # marks an outcome whose mass is not yet fixed
-_ENTRIES_PER_VERTEX = 100
+_ENTRIES_PER_VERTEX, _BITS_PER_ENTRY = 100, 512
 
 
 class TwoMonotoneModel(Model):
@@ -44,9 +44,13 @@ class _Greedy:
     def __init__(self, model: Model, sign: int, limit: int) -> None:
         self._model, self._sign, self._limit = model, sign, limit
         self._size = len(model.frame)
+        self._most = max(limit, 1000) * _ENTRIES_PER_VERTEX // max(self._size, 20)
         self._check(self._size)
         alone = model.outcome_lowers() if sign > 0 else model.outcome_uppers()
         whole = self._bounds(np.ones((1, self._size), dtype=bool)).denominator
+        # Long numbers count for more, but one step from the start is always allowed.
+        fewer = self._most // (1 + whole.bit_length() // _BITS_PER_ENTRY)
+        self._most = min(self._most, max(fewer, 2 * self._size))
         tops = integers.times(alone.numerators.astype(object), whole) // alone.denominator
         self._alone = integers.widen(tops, whole)
         self._first = self._step(np.full((1, self._size), _OPEN, dtype=self._alone.dtype))
@@ -93,11 +97,7 @@ class _Greedy:
         return self._model.event_bounds(len(events), events.__getitem__, self._sign)
 
     def _check(self, count: int, most: int | None = None) -> None:
-        if count > (
-            max(self._limit, 1000) * _ENTRIES_PER_VERTEX // max(self._size, 20)
-            if most is None
-            else most
-        ):
+        if count > (self._most if most is None else most):
             raise LimitError(
                 f"listing the vertices is past the limit of {self._limit:,}; pass a larger limit=,"
                 " or ask for bounds, which need no enumeration"

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from impprob.continuous.evaluation import read_floats
+from impprob.core import integers
 from impprob.core.errors import InputError
 from impprob.core.integers import FloatArray
 from impprob.core.rationals import Rows
@@ -50,7 +51,7 @@ def tetrahedron(
     points = floats([pmf.values for pmf in pmfs]) @ corners[:, :2]
     weights = Rows.stack([pmf.vector for pmf in pmfs], 4).numerators
     equations, sides = facets(weights, 2 * _MOST_VERTICES)
-    is_on = sides.astype(object) @ weights.astype(object).T == 0
+    is_on = integers.dot(sides, weights.T) == 0
     is_front = np.array([_faces_us(side, corners) for side in sides], dtype=bool)
     for pair in map(list, itertools.combinations(range(len(pmfs)), 2)):
         shared = is_on[:, pair].all(axis=1)

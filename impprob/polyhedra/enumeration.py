@@ -107,7 +107,7 @@ def _crossings(rays: IntArray, first: Indices, second: Indices, row: IntArray) -
     sums = integers.plus(
         integers.times(outer[used], above[rows]), integers.times(inner[used], -below[rows])
     )
-    divisors = np.gcd.reduceat(sums, np.searchsorted(rows, np.arange(len(inner))))
+    divisors = integers.gcds(sums, np.searchsorted(rows, np.arange(len(inner))))
     entries = integers.pack(sums // divisors[rows])
     rays = np.zeros(inner.shape, dtype=entries.dtype)
     rays[used] = entries
@@ -127,7 +127,7 @@ def row_reduce(matrix: IntArray) -> tuple[IntArray, int, Indices]:
 def _cuts(rows: Matrix) -> Iterator[IntArray]:
     """The rows, with equations first: they lower the dimension before the rays multiply."""
     if isinstance(rows, Runs):
-        divisors = np.abs(np.gcd.reduceat(rows.levels, rows.firsts[:-1]))
+        divisors = integers.gcds(rows.levels, rows.firsts[:-1])
         rows = matrix.by_row(np.floor_divide, rows, np.maximum(divisors, 1))
     else:
         rows = integers.primitive(rows)

@@ -81,7 +81,8 @@ class Polytope:
         if self.mixing is not None or self.size <= _FEW_COLUMNS:
             return None
         # Equal columns have equal weighted sums, even where the sums wrap around.
-        sums = (np.cumprod(np.full(len(self.rows), integers.SCRAMBLE)) @ self.rows).tolist()
+        codes, rows = np.cumprod(np.full(len(self.rows), integers.SCRAMBLE)), self.rows
+        sums = (codes.dot(rows) if isinstance(rows, np.ndarray) else codes @ rows).tolist()
         if len(set(sums)) > half:
             return None
         numbers: dict[int, int] = {}

@@ -1,6 +1,6 @@
 """Fusing, conditioning and propagating possibility measures."""
 
-import math
+import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
@@ -11,13 +11,13 @@ import numpy as np
 from impprob.algebra import conditioning
 from impprob.algebra.variables import image, on_one_frame
 from impprob.belief.sources import list_sources, total_conflict
-from impprob.core import integers
+from impprob.core import ratios
 from impprob.core.display import show
 from impprob.core.errors import InputError, InputTypeError, check_choice
 from impprob.core.event import Event
 from impprob.core.frame import Frame
-from impprob.core.integers import IntArray
-from impprob.core.rationals import Rows, Vector
+from impprob.core.integers import Indices
+from impprob.core.rationals import Vector
 from impprob.models import Possibility
 
 _RULES = ("min", "product", "max", "adaptive")
@@ -36,33 +36,35 @@ def fuse(*contours: Possibility, rule: str = "min", normalize: bool = False) -> 
     """
     check_choice(rule, _RULES, "rule of fusion")
     sources, names = list_sources(contours)
-    frame, rows, whole = _aligned(sources)
-    least, greatest = rows.min(axis=0), rows.max(axis=0)
+    frame, values, places = _in_order(sources)
+    least, greatest = values.take(places.min(axis=0)), values.take(places.max(axis=0))
     if rule == "product":
-        least, whole = reduce(integers.times, rows), whole ** len(rows)
-    height = int(least.max())
+        least = reduce(operator.mul, map(values.take, places))
+    height = least[int(least.order_keys.argmax())]
     if rule == "max" or (rule == "adaptive" and not height):
-        return Possibility.from_vector(frame, Vector(greatest, whole))
+        return Possibility.from_vector(frame, greatest)
     if rule == "adaptive":
-        doubt = integers.times(np.minimum(greatest, whole - height), height)
+        cap = Vector.from_ratios([(1 - height).as_integer_ratio()] * len(frame))
+        values, places = _sorted([ratios.over_greatest(least), greatest, cap])
+        agreed, widest, doubt = places.reshape(3, -1)
         return Possibility.from_vector(
-            frame, Vector(np.maximum(integers.times(least, whole), doubt), height * whole)
+            frame, values.take(np.maximum(agreed, np.minimum(widest, doubt)))
         )
     if not height:
-        allowed = [Event.from_indicator(frame, row != 0).mask for row in rows]
+        allowed = [Event.from_indicator(frame, values.signs[row] != 0).mask for row in places]
         raise total_conflict(allowed, names, "use the max or the adaptive rule")
-    if height != whole and not normalize:
+    if height != 1 and not normalize:
         raise InputError(
-            f"the sources conflict, so their {rule} reaches only {show(Fraction(height, whole))};"
+            f"the sources conflict, so their {rule} reaches only {show(height)};"
             " rescale it with normalize=True, or use the adaptive rule"
         )
-    return Possibility.from_vector(frame, Vector(least, height))
+    return Possibility.from_vector(frame, ratios.over_greatest(least))
 
 
 def consistency(*contours: Possibility) -> Fraction:
     """The greatest possibility that all the contours grant to one outcome."""
-    _, rows, whole = _aligned(list_sources(contours)[0])
-    return Fraction(int(rows.min(axis=0).max()), whole)
+    _, values, places = _in_order(list_sources(contours)[0])
+    return values[int(places.min(axis=0).max())]
 
 
 def condition(model: Possibility, event: Any, rule: str = "product") -> Possibility:
@@ -79,10 +81,10 @@ def condition(model: Possibility, event: Any, rule: str = "product") -> Possibil
     scaled = as_contour(conditioning.condition(as_contour(model), event, "dempster"))
     if rule == "product":
         return scaled
-    whole = model.vector.denominator
-    heights = integers.widen(scaled.vector.numerators, whole).copy()
-    heights[heights == scaled.vector.denominator] = whole
-    return Possibility.from_vector(model.frame, Vector(heights, whole))
+    keys, own = scaled.vector.order_keys, np.arange(len(model))
+    places = np.where(keys == keys.max(), model.vector.order_keys.argmax(), own)
+    heights = ratios.with_zero(model.vector, np.where(scaled.vector.signs > 0, places, -1))
+    return Possibility.from_vector(model.frame, heights)
 
 
 def extend(
@@ -105,13 +107,14 @@ def extend(
     pairs = Frame.product(
         **{str(number): as_contour(one).frame for number, one in enumerate(contours)}
     )
-    whole = math.lcm(*(one.vector.denominator for one in contours))
-    join: Any = np.minimum if rule == "min" else integers.times
-    heights = reduce(
-        lambda left, right: join(left[:, None], right).ravel(),
-        (one.vector.over(whole) for one in contours),
-    )
-    joint = Possibility.from_vector(pairs, Vector(heights, int(heights.max())))
+    values, places = _sorted([one.vector for one in contours])
+    own = np.split(places, np.cumsum(list(map(len, contours)))[:-1])
+    axes = (axis.ravel() for axis in np.meshgrid(*own, indexing="ij", copy=False))
+    if rule == "min":
+        heights = values.take(reduce(np.minimum, axes))
+    else:
+        heights = reduce(operator.mul, map(values.take, axes))
+    joint = Possibility.from_vector(pairs, heights)
     return as_contour(image(joint, lambda arguments: function(*arguments), frame))
 
 
@@ -122,7 +125,15 @@ def as_contour(contour: Any) -> Possibility:
     return contour
 
 
-def _aligned(contours: Sequence[Any]) -> tuple[Frame, IntArray, int]:
+def _sorted(vectors: Sequence[Vector]) -> tuple[Vector, Indices]:
+    """All the values in rising order, and where each entry stands among them."""
+    values = ratios.joined(*vectors)
+    _, firsts, places = np.unique(values.order_keys, return_index=True, return_inverse=True)
+    return values.take(firsts), places
+
+
+def _in_order(contours: Sequence[Any]) -> tuple[Frame, Vector, Indices]:
+    """`_sorted` for contours on the same outcomes, with a row of places for each."""
     parts = [as_contour(one) for one in on_one_frame(map(as_contour, contours))]
-    rows, whole = Rows.stack([part.vector for part in parts], len(parts[0])).aligned()
-    return parts[0].frame, integers.widen(rows, whole), whole
+    values, places = _sorted([part.vector for part in parts])
+    return parts[0].frame, values, places.reshape(len(parts), -1)

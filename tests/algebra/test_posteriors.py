@@ -21,18 +21,22 @@ def small_case(rng):
     weights = [1, *(rng.randint(0, 3) for _ in frame.labels[1:])]
     rng.shuffle(weights)
     base, share = ip.Pmf(frame, weights, normalize=True), Fraction(rng.randint(0, 3), 4)
-    priors = ip.Contamination(base, share), ip.ConstantOddsRatio(base, share), ip.Vacuous(frame)
+    kinds = ip.Contamination, ip.ConstantOddsRatio, ip.TotalVariation, ip.PariMutuel
+    priors = [ip.Vacuous(frame), *(kind(base, share) for kind in kinds)]
+    priors += [ip.outer_intervals(priors[2]), ip.TotalVariation(base, 1)]
     return rng.choice(priors), [rng.choice([0, 0, 1, 2, 5, 10**20]) for _ in frame]
 
 
 def test_closed_forms_agree_with_bayes_rule_on_each_vertex():
     checked = 0
-    for rng in map(random.Random, range(300)):
+    for rng in map(random.Random, range(500)):
         prior, likelihood = small_case(rng)
         rows = [np.array(pmf.values) * np.array(likelihood, object) for pmf in prior.vertices()]
         if not len(members := np.array([row / row.sum() for row in rows if row.any()])):
             continue
         posterior, checked = ip.update(prior, likelihood), checked + 1
+        if rng.random() < 0.3:  # news that tells nothing
+            posterior = ip.update(posterior, [3] * len(likelihood))
         intervals, box = ip.outer_intervals(posterior), ip.outer_pbox(posterior)
         assert intervals.lower_bounds == tuple(members.min(axis=0))
         assert intervals.upper_bounds == tuple(members.max(axis=0))
@@ -42,7 +46,7 @@ def test_closed_forms_agree_with_bayes_rule_on_each_vertex():
         contour = [members[:, order <= own].sum(axis=1).max() for own in order]
         assert list(ip.outer_consonant(posterior, order).values) == contour
         assert posterior == ip.CredalSet.from_vertices(prior.frame, members.tolist())
-    assert checked > 200
+    assert checked > 350
 
 
 def posterior_on(size, kind):
@@ -68,6 +72,7 @@ def test_bounds_that_stay_apart_answer_as_aligned_ones_do(kind, outer, monkeypat
             bool(posterior <= model),
             bool(model.contains(ip.Pmf.uniform(model.frame))),
             io.dumps(model),
+            [io.dumps(other(model)) for other in OUTER],
         ), type(model.outcome_uppers())
 
     apart, form = answers()
@@ -89,7 +94,7 @@ def test_long_intervals_may_be_unreachable_or_empty():
 
 
 @pytest.mark.parametrize("outer", OUTER)
-@pytest.mark.parametrize("kind", [ip.Contamination, ip.ConstantOddsRatio])
+@pytest.mark.parametrize("kind", [ip.Contamination, ip.ConstantOddsRatio, ip.TotalVariation])
 def test_an_approximation_of_a_posterior_takes_room_for_its_bounds_alone(kind, outer):
     """Over one denominator, 1,000 of these bounds take more than 15 MB."""
 
@@ -105,3 +110,25 @@ def test_an_approximation_of_a_posterior_takes_room_for_its_bounds_alone(kind, o
         assert tracemalloc.get_traced_memory()[1] < 8e6
     finally:
         tracemalloc.stop()
+
+
+def test_the_calculus_of_long_contours():
+    one = ip.outer_consonant(posterior_on(120, ip.Contamination))
+    other = ip.Possibility(one.frame, one.values[::-1])
+    a, b = np.array(one.values), np.array(other.values)
+    height, least, most = np.minimum(a, b).max(), np.minimum(a, b), np.maximum(a, b)
+    adaptive = np.maximum(least / height, np.minimum(most, 1 - height))
+    rules = {"min": least, "max": most, "product": a * b, "adaptive": adaptive}
+    for rule, wanted in rules.items():
+        fused = ip.possibility.fuse(one, other, rule=rule, normalize=True)
+        assert list(fused.values) == list(wanted / wanted.max())
+    assert ip.possibility.consistency(one, other) == height
+    given = ip.possibility.condition(one, set(range(10)), "min")
+    assert given.values == (*a[:9], 1, *[0] * 110)
+    assert ip.possibility.extend(lambda x: x // 60, one).values == (a[:60].max(), a[60:].max())
+
+
+@pytest.mark.parametrize("outer", OUTER)
+def test_the_vertices_of_an_approximation_with_long_numbers_are_refused(outer):
+    with pytest.raises(ip.LimitError):
+        outer(posterior_on(60, ip.Contamination)).vertices(limit=10_000)

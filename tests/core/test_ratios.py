@@ -9,7 +9,7 @@ import pytest
 
 import impprob as ip
 from impprob.core import integers, ratios
-from impprob.core.rationals import Vector
+from impprob.core.rationals import Vector, to_fraction
 
 
 def long_fractions(rng, count=120):
@@ -58,3 +58,8 @@ def test_the_limit_on_a_common_denominator_is_met_only_when_it_is_needed():
     assert contour.region("1/3") == {0, 1}
     with pytest.raises(ip.LimitError, match="common denominator"):
         contour.vector.numerators.tolist()
+
+
+def test_a_long_fraction_is_reduced():
+    found = to_fraction(6 * 3**9000, -4 * 3**8999)
+    assert (type(found), found.numerator, found.denominator) == (Fraction, -9, 2)
