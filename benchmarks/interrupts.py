@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -119,6 +120,43 @@ def interrupt(name, folder):
     return seconds <= PROMPT, duration(seconds) + "".join(f", in `{x[1]}`" for x in places[:2])
 
 
+def storm(seconds=30):
+    """Interrupt arithmetic on long numbers again and again. Each time must raise, and only that."""
+    cloud, weights = rng.dirichlet([3] * 6, 60), rng.random(80)
+    base, gambles = ip.Pmf(range(80), weights, normalize=True), rng.random((20, 80))
+    posterior = ip.update(ip.TotalVariation(base, 0.1), rng.random(80))
+    said = [ip.E(row) >= row.mean() - 0.01 for row in gambles]
+    calls = [
+        lambda: str(ip.CredalSet.from_vertices(range(6), cloud).facets()),
+        lambda: posterior.lower_many(gambles),
+        lambda: ip.outer_pbox(posterior).explain(gambles[0]).verify(),
+        lambda: ip.outer_intervals(posterior).lower_many(gambles),
+        lambda: ip.CredalSet(range(80), said).bounds(gambles[0] ** 2, given=set(range(40))),
+        lambda: ip.combine(dense(6), dense(6, seed=1), rule="cautious"),
+    ]
+    expected, ends, sent = [call() for call in calls], Counter(), []
+
+    def ring(*_):
+        sent.append(True)
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGALRM, ring)
+    started = time.monotonic()
+    while time.monotonic() < started + seconds:
+        sent.clear()
+        number = rng.integers(len(calls))
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.2 * rng.random() ** 3 + 1e-5)
+            found = calls[number]()
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            ends["lost" if sent else "done" if found == expected[number] else "wrong"] += 1
+        except BaseException as error:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            ends[type(error).__name__] += 1
+    print(f"\nA storm of interrupts: {dict(ends)}")
+    return bool(ends.keys() - {"done", "KeyboardInterrupt"})
+
+
 def main(words):
     print("| in the midst of | gone after |\n|---|---|")
     failures = 0
@@ -128,7 +166,7 @@ def main(words):
             is_prompt, text = interrupt(name, folder)
             failures += not is_prompt
             print(f"| {name} | {text} |", flush=True)
-    return failures
+    return failures + (not words and storm())
 
 
 if __name__ == "__main__":

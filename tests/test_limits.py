@@ -187,3 +187,9 @@ def test_facets_of_a_mass_function_come_from_its_own_vertices():
     model = ip.MassFunction(range(7), pairs, normalize=True)
     # The bounds of single outcomes are 0, which goes without saying.
     assert len(model.credal_set().facets()) == 2**7 - 2 - 7
+
+
+def test_facets_whose_coordinates_are_too_long_are_refused_before_elimination():
+    rows = np.random.default_rng(0).dirichlet(np.ones(200), 300)
+    with pytest.raises(ip.LimitError, match="bits of exact numbers"):
+        ip.CredalSet.from_vertices(range(200), rows).facets()

@@ -17,7 +17,7 @@ from impprob.models.pmf import Pmf
 from impprob.polyhedra import MAX_VERTICES, Minima
 
 _OPEN = -1  # marks an outcome whose mass is not yet fixed
-_ENTRIES_PER_VERTEX, _BITS_PER_ENTRY = 100, 512
+_ENTRIES_PER_VERTEX, _BITS_PER_ENTRY, _VERY_LONG = 100, 512, 8
 
 
 class TwoMonotoneModel(Model):
@@ -29,6 +29,28 @@ class TwoMonotoneModel(Model):
         # One member attains the upper probability of every event in a chain.
         point = self.minimise(ranks[None].astype(np.int64)).point(0)
         return Pmf.unchecked(self.frame, point).chain_uppers(ranks)
+
+    def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
+        lows, highs = costs.min(axis=1), costs.max(axis=1)
+        is_high, iterate = costs == highs[:, None], super().minimise_updated
+        if not np.all(is_high | (costs == lows[:, None])):
+            return iterate(costs, likelihood)
+        # For an event, one member makes the data least likely on it and most likely outside it.
+        parts = np.concatenate([is_high * likelihood, ~is_high * -likelihood, -likelihood[None]])
+        *found, likeliest = self.minimise(parts).numerators
+        if not likeliest:
+            return None
+        outside = -np.array(found[len(costs) :], dtype=object)
+        inside = np.where(outside == 0, 1, np.array(found[: len(costs)], dtype=object))
+
+        def point(row: int) -> IntArray:
+            minima = iterate(costs[row : row + 1], likelihood)
+            assert minima is not None, "the data can happen"
+            return minima.point(0)
+
+        return Minima(
+            (inside * highs + outside * lows).tolist(), (inside + outside).tolist(), point
+        )
 
     def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
         # Serving the outcomes in some order, each with its most or each with its least, gives
@@ -48,9 +70,11 @@ class _Greedy:
         self._check(self._size)
         alone = model.outcome_lowers() if sign > 0 else model.outcome_uppers()
         whole = self._bounds(np.ones((1, self._size), dtype=bool)).denominator
-        # Long numbers count for more, but one step from the start is always allowed.
-        fewer = self._most // (1 + whole.bit_length() // _BITS_PER_ENTRY)
-        self._most = min(self._most, max(fewer, 2 * self._size))
+        # Long numbers count for more. Short of very long ones, a first step is always allowed.
+        if (weight := 1 + whole.bit_length() // _BITS_PER_ENTRY) > 1:
+            first = min(self._most, 2 * self._size) * (weight <= _VERY_LONG)
+            self._most = max(self._most // weight, first)
+            self._check(self._size)
         tops = integers.times(alone.numerators.astype(object), whole) // alone.denominator
         self._alone = integers.widen(tops, whole)
         self._first = self._step(np.full((1, self._size), _OPEN, dtype=self._alone.dtype))

@@ -153,6 +153,16 @@ def check_rays(count: int, width: int, limit: int) -> int:
     return most
 
 
+def check_bits(bits: int, count: int, limit: int) -> None:
+    """Refuse so many numbers of this length, if they are long."""
+    if bits > WORD and bits * count > limit * _BITS_PER_VERTEX:
+        raise LimitError(
+            f"the enumeration needs more than {limit * _BITS_PER_VERTEX:,} bits of exact numbers"
+            f" (limit={limit:,}); round the masses, pass a larger limit=, or ask for bounds, which"
+            " need no enumeration"
+        )
+
+
 def _check_count(count: int, most: int, limit: int) -> None:
     if count > most:
         wide = f" (limit={limit:,}, and fewer on a wide frame or with long numbers)" * (

@@ -6,11 +6,18 @@ from impprob.core import integers
 from impprob.core.errors import LimitError
 from impprob.core.integers import FloatArray, IntArray
 from impprob.polyhedra.certificates import Optimum
-from impprob.polyhedra.enumeration import MAX_VERTICES, check_rays, extreme_rays, row_reduce
+from impprob.polyhedra.enumeration import (
+    MAX_VERTICES,
+    check_bits,
+    check_rays,
+    extreme_rays,
+    row_reduce,
+)
 from impprob.polyhedra.program import LinearProgram
 from impprob.polyhedra.redundancy import extreme_points
 from impprob.polyhedra.tall import TallProgram
 
+_PROBE, _PRIME = 16, 2**61 - 1
 _TALL = 8  # points for each column
 # From so many points on, facets are first sought one by one, while they and their hull stay small.
 _CROWD, _POINTS_PER_FACET, _SIDES_PER_POINT = 400, 4, 10
@@ -32,6 +39,7 @@ def facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntAr
     # dictionary order the hulls on the way can have thousands of times as many facets.
     keys = np.abs(points).max(axis=1) if cloud is None else -_reach(cloud)
     points = points[np.argsort(keys, kind="stable")]
+    _check_elimination(points, limit)
     echelon, scale, columns = row_reduce(points)
     free = np.setdiff1d(np.arange(width), columns)
     check_rays(len(free), width, limit)
@@ -49,6 +57,27 @@ def facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntAr
     inequalities = np.zeros((len(normals), width), dtype=object)
     inequalities[:, columns] = normals
     return integers.primitive(equations), integers.primitive(inequalities)
+
+
+def _check_elimination(points: IntArray, limit: int) -> None:
+    """Refuse coordinates with too many digits, as judged by those in a few of the points."""
+    from flint import fmpz_mat, nmod_mat
+
+    def independent_columns(table: IntArray) -> list[int]:
+        echelon, rank = nmod_mat(table.tolist(), _PRIME).rref()
+        places = iter(range(table.shape[1]))
+        return [next(x for x in places if int(echelon[row, x])) for row in range(rank)]
+
+    if min(points.shape) <= _PROBE:
+        return
+    residues = (points % _PRIME).astype(np.int64)
+    rows, size = independent_columns(residues.T), _PROBE
+    while size < 2 * len(rows):
+        square = points[rows[:size]][:, independent_columns(residues[rows[:size]])]
+        solution = fmpz_mat(square.tolist()).solve(fmpz_mat([[x] for x in range(len(square))]))
+        bits = max(int(entry.q).bit_length() for entry in solution.entries())
+        check_bits(bits, len(rows) * max(points.shape), limit)
+        size *= 2
 
 
 def _cloud(points: IntArray) -> FloatArray | None:
@@ -76,7 +105,7 @@ def _few_rays(rows: IntArray, limit: int) -> IntArray | None:
     width = rows.shape[1]
     program = TallProgram(LinearProgram(rows, np.ones(width, dtype=np.int64)))
     valid, rays = set(map(tuple, rows.tolist())), np.zeros((0, width), dtype=np.int64)
-    sides = -np.eye(width, dtype=np.int64)
+    sides, tight = -np.eye(width, dtype=np.int64), 0
     while True:
         count = len(rays)
         sides = sides[np.array([side not in valid for side in map(tuple, sides.tolist())], bool)]
@@ -91,6 +120,10 @@ def _few_rays(rows: IntArray, limit: int) -> IntArray | None:
                 continue
             rays = np.concatenate([rays, integers.primitive(found.point(width))[None]])
             sides = sides[integers.dot(sides, rays[-1]) >= 0]
+            # Where rays are few, each meets many rows.
+            tight += int(np.count_nonzero(integers.dot(rows, rays[-1]) == 0))
+            if len(rays) > width and tight < 2 * width * len(rays):
+                return None
         if len(rays) == count:
             return rays[extreme_points(rays)]
         try:

@@ -1,20 +1,17 @@
 """Removal of the constraints and the points that the others imply."""
 
-import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from impprob.core import integers, matrix
-from impprob.core.integers import FloatArray, Indices, IntArray
+from impprob.core.integers import Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.polyhedra.certificates import Infeasibility, Optimum, spread
-from impprob.polyhedra.enumeration import row_reduce
 from impprob.polyhedra.points import Points
 from impprob.polyhedra.program import LinearProgram
 
-_MANY = 200  # fewer points do not repay loading SciPy's least squares
-_NEAR, _NEIGHBOURS = 1e-12, 16
+_MANY, _LONG = 150, 5
 
 
 def locate(point: IntArray, mixing: Matrix, rows: Matrix | None = None) -> tuple[bool, IntArray]:
@@ -50,48 +47,26 @@ def extreme_points(points: IntArray) -> list[int]:
     centred = cloud.floats - cloud.floats.mean(axis=0)
     directions = np.rint(-centred / np.abs(centred).max(initial=1e-300) * 2**20).astype(np.int64)
     found = set(cloud.first_least(directions).tolist())
+    guesses: Callable[[int, Indices], Iterable[IntArray | None]] | None = None
+    # A few small programs take less time than loading SciPy's least squares.
+    if (len(order) - len(found)) * (_LONG if integers.magnitude(points) > 2**32 else 1) > _MANY:
+        from impprob.polyhedra.mixtures import Mixtures
+
+        guesses = Mixtures(cloud).guesses
+
+    def vertex_beyond(candidate: int) -> int | None:
+        known = np.sort(np.fromiter(found, np.intp))
+        for cost in guesses(candidate, known) if guesses else ():
+            vertex = None if cost is None else int(cloud.first_least(cost[None])[0])
+            if vertex not in found:
+                return vertex
+        is_inside, direction = locate(cloud.rows[candidate], cloud.rows[known])
+        return None if is_inside else int(cloud.first_least(direction[None])[0])
+
     for candidate in range(len(order)):
-        while candidate not in found:
-            if (vertex := _vertex_beyond(cloud, candidate, found)) is None:
-                break
+        while candidate not in found and (vertex := vertex_beyond(candidate)) is not None:
             found.add(vertex)
     return sorted(order[position] for position in found)
-
-
-def _vertex_beyond(cloud: Points, candidate: int, found: set[int]) -> int | None:
-    """A vertex that is not yet found, or None if those that are hold the candidate between them."""
-    point, known = cloud.rows[candidate], np.sort(np.fromiter(found, np.intp))
-    target = cloud.floats[candidate]
-    for tried in _trials(cloud, target, known):
-        from scipy.optimize import nnls
-
-        # The nearest mixture in floats suggests either answer, and integers then confirm it.
-        with contextlib.suppress(RuntimeError):  # it ran out of steps
-            shares, distance = nnls(cloud.floats[tried].T, target)
-            if distance > _NEAR:
-                away = shares @ cloud.floats[tried] - target
-                direction = np.rint(away / distance * 2**40).astype(np.int64)
-                if (vertex := int(cloud.first_least(direction[None])[0])) not in found:
-                    return vertex
-            elif _is_mixture(point, cloud.rows[tried[shares > _NEAR]]):
-                return None
-    is_inside, direction = locate(point, cloud.rows[known])
-    return None if is_inside else int(cloud.first_least(direction[None])[0])
-
-
-def _trials(cloud: Points, target: FloatArray, known: Indices) -> Iterator[Indices]:
-    """The vertices for least squares to mix: of many, first the nearest."""
-    if len(known) > 4 * (count := _NEIGHBOURS * len(target)):
-        gaps = cloud.floats[known] - target
-        yield known[np.argpartition(np.einsum("ij,ij->i", gaps, gaps), count)[:count]]
-    if len(cloud.rows) >= max(_MANY, 2 * len(target)):
-        yield known
-
-
-def _is_mixture(point: IntArray, rows: IntArray) -> bool:
-    """Whether elimination writes the point as a sum of the rows, with no negative factor."""
-    echelon, _, pivots = row_reduce(np.column_stack([rows.T, point]))
-    return bool(pivots[-1] < len(rows) and echelon[:, -1].min() >= 0)
 
 
 def irredundant_rows(rows: Matrix, groups: Sequence[int] | None = None) -> list[int]:

@@ -132,3 +132,20 @@ def test_the_calculus_of_long_contours():
 def test_the_vertices_of_an_approximation_with_long_numbers_are_refused(outer):
     with pytest.raises(ip.LimitError):
         outer(posterior_on(60, ip.Contamination)).vertices(limit=10_000)
+
+
+def test_conditional_probabilities_of_two_monotone_models_agree_with_their_vertices():
+    for seed in range(150):
+        rng, frame = random.Random(seed), ip.Frame(range(4))
+        masses = {frozenset(rng.sample(range(4), rng.randint(1, 3))): k + 1 for k in range(3)}
+        model = rng.choice([*OUTER, lambda x: x])(ip.MassFunction(frame, masses, normalize=True))
+        event, given = (set(rng.sample(range(4), rng.randint(k, 4))) for k in (0, 1))
+        members = [pmf for pmf in model.vertices() if pmf.lower(given)]
+        if not members:
+            with pytest.raises(ip.ImpossibleConditionError):
+                model.lower(event, given=given)
+            continue
+        values = [7 * pmf.lower(event & given) / pmf.lower(given) - 2 for pmf in members]
+        gamble = [5 if x in event else -2 for x in frame]
+        assert model.bounds(gamble, given=given) == (min(values), max(values))
+        assert model.explain(gamble, given=given).verify()

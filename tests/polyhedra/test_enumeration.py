@@ -159,3 +159,13 @@ def test_points_within_a_cone_change_none_of_its_facets(seed):
     found = facets(np.concatenate([shares @ corners, corners]))
     for mine, plain in zip(found, facets(corners), strict=True):
         assert sorted(mine.tolist()) == sorted(plain.tolist())
+
+
+@pytest.mark.parametrize("is_flat", [True, False])
+def test_extreme_points_that_floats_cannot_tell_apart(is_flat):
+    """A linear map keeps them extreme, though it nearly flattens the cloud or shrinks masses."""
+    curve = (np.arange(1, 41)[:, None] ** np.arange(5)).astype(object)
+    points = np.concatenate([curve, curve[:-1] + curve[1:], curve[:-2] + curve[1:-1] + curve[2:]])
+    scales = np.diag([10 ** (30 * k) for k in range(5)])
+    mapping = np.eye(5, dtype=object) + 10**25 if is_flat else scales
+    assert extreme_points(dot(points, mapping)) == list(range(40))
