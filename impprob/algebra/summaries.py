@@ -13,9 +13,9 @@ from impprob.core import integers
 from impprob.core.event import Event
 from impprob.core.gamble import Gamble
 from impprob.core.numbers import proportion, read_count, read_rng
-from impprob.core.rationals import Rows
+from impprob.core.rationals import Rows, to_fraction
 from impprob.core.reading import read_gamble
-from impprob.models import Model, PBox, Pmf, Statement, as_model
+from impprob.models import Model, PBox, Pmf, Statement, as_model, long_members
 from impprob.polyhedra import MAX_VERTICES
 
 Point = tuple[Fraction, Fraction]
@@ -44,11 +44,11 @@ def lower_variance(model: Model | Statement, gamble: Any) -> Fraction:
         if point is not None:
             least = min(least, _variance(point))
             stretches += [(left, point, left_slope, slope), (point, right, slope, right_slope)]
-    return least / moments.scale
+    return moments.unscaled(least)
 
 
-def _variance(point: Any) -> Fraction:
-    return Fraction(point[1] - point[0] ** 2)
+def _variance(point: Any) -> Any:
+    return point[1] - point[0] ** 2
 
 
 def _apex(
@@ -76,7 +76,7 @@ def upper_variance(model: Model | Statement, gamble: Any) -> Fraction:
             left = point
         else:
             right = point
-    return _variance(left) / moments.scale
+    return moments.unscaled(_variance(left))
 
 
 class _Moments:
@@ -86,11 +86,18 @@ class _Moments:
         self._model, self._sign = as_model(beliefs), sign
         vector = read_gamble(self._model.frame, gamble)
         self._powers = np.array([vector.numerators.astype(object) ** k for k in (1, 2)])
-        self.scale = vector.denominator**2
+        self._scale = vector.denominator**2
         self.ends = self._end(1), self._end(-1)
+
+    def unscaled(self, variance: Any) -> Fraction:
+        """A variance in the gamble's own units."""
+        return to_fraction(int(variance.numerator), int(variance.denominator) * self._scale)
 
     def _extreme(self, first: int, second: int) -> Point:
         cost = integers.pack(first * self._powers[0] + second * self._powers[1])
+        if self._model.has_long_members:
+            mean, square = long_members.expectations(self._model, cost, self._powers)
+            return mean, square
         point = self._model.minimise(cost[None]).point(0)
         (mean, square), total = integers.dot(self._powers, point), integers.total(point)
         return Fraction(mean, total), Fraction(square, total)
@@ -104,8 +111,10 @@ class _Moments:
 
     def beyond(self, left: Point, right: Point) -> tuple[Fraction, Point | None]:
         """A chord's slope, and the farthest corner beyond it; None if the chord is on the edge."""
-        slope = (right[1] - left[1]) / (right[0] - left[0])
-        point = self._extreme(-self._sign * slope.numerator, self._sign * slope.denominator)
+        slope: Any = (right[1] - left[1]) / (right[0] - left[0])
+        # Two outcomes change order only at a whole slope, the sum of their values.
+        tilt = int(slope.floor()) + Fraction(1, 2) if self._model.has_long_members else slope
+        point = self._extreme(-self._sign * tilt.numerator, self._sign * tilt.denominator)
         return slope, point if point[1] - left[1] != slope * (point[0] - left[0]) else None
 
 

@@ -104,6 +104,7 @@ class Vector:
         common = math.lcm(self.denominator, other.denominator)
         mine = self.numerators
         if common != self.denominator:
+            check_digits(3 * common.bit_length() * len(mine), len(mine))  # two terms and their sum
             mine = integers.times(mine, common // self.denominator)
         factor = common // other.denominator
         if isinstance(other, Vector):

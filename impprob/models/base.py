@@ -62,6 +62,11 @@ class Model(Frozen, Tabular, ABC):
         """Whether a bound for each outcome is so much work that shortcuts are tried first."""
         return len(self.frame) > FEW
 
+    @property
+    def has_long_members(self) -> bool:
+        """Whether it is 2-monotone, and a member has far more digits than all its bounds."""
+        return False
+
     def shares_description(self, other: Model) -> bool:
         """Whether the two are one object, or hold the very same `constraints`."""
         made = self.__dict__.get("_constraints")

@@ -66,6 +66,10 @@ class IntervalModel(BoundedEventsModel, TwoMonotoneModel):
         low, high = numerators[:size], numerators[size:]
         return _Aligned(low, high, high - low, whole - integers.total(low), whole)
 
+    @property
+    def has_long_members(self) -> bool:
+        return self._is_long
+
     def minimise(self, costs: IntArray) -> Minima:
         if not self._is_long:
             return self._fill(costs)

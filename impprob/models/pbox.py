@@ -124,6 +124,10 @@ class PBox(BoundedEventsModel, TwoMonotoneModel):
     def chain_uppers(self, ranks: Indices) -> Vector:
         return self._slices[2].running_totals(ranks[self._cheapest(ranks)], int(ranks.max()) + 1)
 
+    @property
+    def has_long_members(self) -> bool:
+        return isinstance(self._heights, ratios.Ratios)
+
     def minimise(self, costs: IntArray) -> Minima:
         masses = self._slices[2]
 

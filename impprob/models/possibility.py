@@ -100,6 +100,10 @@ class Possibility(Values, BoundedEventsModel, TwoMonotoneModel):
         below = ratios.joined(heights, ratios.ZERO).take(np.arange(len(starts)) + 1)
         return _Cuts(order, starts, heights - below)
 
+    @property
+    def has_long_members(self) -> bool:
+        return isinstance(self.vector, ratios.Ratios)
+
     def minimise(self, costs: IntArray) -> Minima:
         order, starts, masses = self._cuts
         ordered = costs[:, order]

@@ -13,6 +13,7 @@ from impprob.core.subsets import SetFunction
 from impprob.models.base import Model
 from impprob.models.closed_form import ClosedFormModel, first_short
 from impprob.models.constraints import Constraints
+from impprob.models.long_members import least_updated
 from impprob.models.pmf import Pmf
 from impprob.polyhedra import MAX_VERTICES, Minima
 
@@ -33,21 +34,24 @@ class TwoMonotoneModel(Model):
     def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
         lows, highs = costs.min(axis=1), costs.max(axis=1)
         is_high, iterate = costs == highs[:, None], super().minimise_updated
-        if not np.all(is_high | (costs == lows[:, None])):
-            return iterate(costs, likelihood)
-        # For an event, one member makes the data least likely on it and most likely outside it.
-        parts = np.concatenate([is_high * likelihood, ~is_high * -likelihood, -likelihood[None]])
-        *found, likeliest = self.minimise(parts).numerators
-        if not likeliest:
-            return None
-        outside = -np.array(found[len(costs) :], dtype=object)
-        inside = np.where(outside == 0, 1, np.array(found[: len(costs)], dtype=object))
 
         def point(row: int) -> IntArray:
             minima = iterate(costs[row : row + 1], likelihood)
             assert minima is not None, "the data can happen"
             return minima.point(0)
 
+        are_events = np.all(is_high | (costs == lows[:, None]))
+        if not (are_events or self.has_long_members):
+            return iterate(costs, likelihood)
+        if not self.minimise(-likelihood[None]).numerators[0]:
+            return None
+        if not are_events:
+            values = [least_updated(self, cost, likelihood) for cost in costs]
+            return Minima([int(x.p) for x in values], [int(x.q) for x in values], point)
+        # For an event, one member makes the data least likely on it and most likely outside it.
+        parts = np.concatenate([is_high * likelihood, ~is_high * -likelihood])
+        least, most = np.array(self.minimise(parts).numerators, dtype=object).reshape(2, -1)
+        inside, outside = np.where(most == 0, 1, least), -most
         return Minima(
             (inside * highs + outside * lows).tolist(), (inside + outside).tolist(), point
         )

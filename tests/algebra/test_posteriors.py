@@ -72,6 +72,9 @@ def test_bounds_that_stay_apart_answer_as_aligned_ones_do(kind, outer, monkeypat
             bool(posterior <= model),
             bool(model.contains(ip.Pmf.uniform(model.frame))),
             io.dumps(model),
+            model.lower_many(gambles, given=set(range(0, 120, 3))),
+            ip.update(model, [k % 7 * 10**k for k in range(120)]).bounds(gambles[3]),
+            [job(model, gambles[3]) for job in (ip.lower_variance, ip.upper_variance)],
             [io.dumps(other(model)) for other in OUTER],
         ), type(model.outcome_uppers())
 
