@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from impprob.algebra.approximation import outer_pbox
+from impprob.algebra.derived import Updated
 from impprob.algebra.variables import image
 from impprob.core import integers
 from impprob.core.event import Event
@@ -93,12 +94,16 @@ class _Moments:
         """A variance in the gamble's own units."""
         return to_fraction(int(variance.numerator), int(variance.denominator) * self._scale)
 
-    def _extreme(self, first: int, second: int) -> Point:
-        cost = integers.pack(first * self._powers[0] + second * self._powers[1])
-        if self._model.has_long_members:
-            mean, square = long_members.expectations(self._model, cost, self._powers)
+    def _extreme(self, first: Any, second: int) -> Point:
+        model = self._model
+        prior, data = (
+            (model.prior, model.likelihood) if isinstance(model, Updated) else (model, None)
+        )
+        if prior.has_long_members:
+            mean, square = long_members.least_moments(prior, self._powers, [first, second], data)
             return mean, square
-        point = self._model.minimise(cost[None]).point(0)
+        cost = first.numerator * self._powers[0] + first.denominator * second * self._powers[1]
+        point = model.minimise(integers.pack(cost)[None]).point(0)
         (mean, square), total = integers.dot(self._powers, point), integers.total(point)
         return Fraction(mean, total), Fraction(square, total)
 
@@ -111,10 +116,8 @@ class _Moments:
 
     def beyond(self, left: Point, right: Point) -> tuple[Fraction, Point | None]:
         """A chord's slope, and the farthest corner beyond it; None if the chord is on the edge."""
-        slope: Any = (right[1] - left[1]) / (right[0] - left[0])
-        # Two outcomes change order only at a whole slope, the sum of their values.
-        tilt = int(slope.floor()) + Fraction(1, 2) if self._model.has_long_members else slope
-        point = self._extreme(-self._sign * tilt.numerator, self._sign * tilt.denominator)
+        slope = (right[1] - left[1]) / (right[0] - left[0])
+        point = self._extreme(-self._sign * slope, self._sign)
         return slope, point if point[1] - left[1] != slope * (point[0] - left[0]) else None
 
 

@@ -16,6 +16,8 @@ from impprob.core.matrix import Matrix
 from impprob.core.numbers import DOUBLE, ratio
 
 MAX_BITS = 2**33
+# A vector whose denominator is long counts so many times against that, for the work on it.
+LONG_BITS, WORKING_COPIES = 4096, 3
 _QUICK_GCD_BITS = 10_000
 _PLAIN = frozenset({int, Fraction})
 
@@ -104,7 +106,8 @@ class Vector:
         common = math.lcm(self.denominator, other.denominator)
         mine = self.numerators
         if common != self.denominator:
-            check_digits(3 * common.bit_length() * len(mine), len(mine))  # two terms and their sum
+            if (bits := common.bit_length()) > LONG_BITS:
+                check_digits(WORKING_COPIES * bits * len(mine), len(mine))
             mine = integers.times(mine, common // self.denominator)
         factor = common // other.denominator
         if isinstance(other, Vector):

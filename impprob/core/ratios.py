@@ -13,10 +13,10 @@ import numpy as np
 
 from impprob.core import integers
 from impprob.core.integers import FloatArray, Indices, IntArray
-from impprob.core.rationals import Vector, check_digits, to_fraction
+from impprob.core.rationals import LONG_BITS, WORKING_COPIES, Vector, check_digits, to_fraction
 
 # A common denominator is long past these bits, and past so many times the average denominator.
-_LONG_BITS, _LONG_TIMES = 4096, 4
+_LONG_BITS, _LONG_TIMES = LONG_BITS, 4
 _COPIES = 1024  # a denominator that stands alone counts against the limit at most this often
 
 ZERO = Vector(np.zeros(1, dtype=np.int64))
@@ -38,7 +38,7 @@ class Ratios(Vector):
         if name == "denominator":
             self.denominator = self._common(min(len(self), _COPIES))
         elif name == "numerators":
-            self.denominator = self._common(len(self))
+            self.denominator = self._common(WORKING_COPIES * len(self))
             numerators = integers.pack(self._tops * self.denominator // self._bottoms)
             numerators.setflags(write=False)
             self.numerators = numerators

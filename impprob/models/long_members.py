@@ -1,44 +1,70 @@
 """Answers of a 2-monotone model whose members are too long to write down.
 
-Only the order of a cost decides which member is least for it, so short costs can stand for long
-ones. Numbers are FLINT's, since reducing a long `Fraction` takes quadratic time.
+Only the order of a cost decides which member is least for it, so ranks can stand for long costs.
+Numbers are FLINT's, since reducing a long `Fraction` takes quadratic time.
 """
 
+import operator
+from collections.abc import Sequence
+from functools import cmp_to_key, reduce
 from typing import Any
 
 import numpy as np
 
 from impprob.core import integers
-from impprob.core.integers import IntArray
+from impprob.core.integers import Indices, IntArray
 from impprob.models.base import Model
 
 
-def expectations(model: Model, cost: IntArray, rows: IntArray) -> list[Any]:
-    """Each row's expectation under one member that is least for the cost."""
+def least_moments(
+    model: Model, rows: IntArray, factors: Sequence[Any], likelihood: IntArray | None = None
+) -> list[Any]:
+    """Each row's expectation under a member that is least for the rows times the factors.
+
+    With a likelihood, under which the data can happen, it is Dinkelbach's iteration on posteriors.
+    """
+    rows = rows.astype(object)
+    if likelihood is None:
+        return _expectations(model, _order(rows, factors), rows)
+    weighted = np.vstack([rows * likelihood, likelihood])
+    order, best, value = np.argsort(-likelihood), list[Any](), None
+    while True:
+        *totals, chance = _expectations(model, order, weighted)
+        if not chance:
+            return best
+        found = [total / chance for total in totals]
+        reached = sum(map(operator.mul, found, factors))
+        if value is not None and reached >= value:
+            return best
+        order, best, value = _order(weighted, [*factors, -reached]), found, reached
+
+
+def _expectations(model: Model, order: Indices, rows: IntArray) -> list[Any]:
+    """Each row's expectation under the member that favours the outcomes in this order."""
     from flint import fmpq
 
     # Steps so steep that adding a row changes no order, and so adds its expectation.
-    steps = integers.times(np.argsort(np.argsort(cost)), 2 * int(np.abs(rows).max()) + 1)
+    steps = integers.times(np.argsort(order), 2 * int(np.abs(rows).max()) + 1)
     minima = model.minimise(np.concatenate([steps[None], integers.plus(rows, steps)]))
     alone, *sums = minima.numerators
     return [fmpq(total - alone, minima.denominators[0]) for total in sums]
 
 
-def least_updated(model: Model, cost: IntArray, likelihood: IntArray) -> Any:
-    """The least expectation after Bayes' rule, by Dinkelbach's iteration; the data can happen."""
-    rows = np.array([cost.astype(object) * likelihood, likelihood], dtype=object)
-    # Two outcomes change order at values that are more than one step of this grid apart, so one
-    # of the grid points around a value orders them as it does.
-    grid = int(likelihood.max()) ** 2 + 1
+def _order(rows: IntArray, factors: Sequence[Any]) -> Indices:
+    """The outcomes by rising cost. The factors' leading digits settle all but near ties."""
+    from flint import fmpq, fmpz
 
-    def ratios(*costs: IntArray) -> list[Any]:
-        pairs = (expectations(model, one, rows) for one in costs)
-        return [total / chance for total, chance in pairs if chance]
+    rationals = list(map(fmpq, factors))
+    common = reduce(fmpz.lcm, (factor.q for factor in rationals))
+    whole = [factor.p * (common // factor.q) for factor in rationals]
+    slack = 2 * len(rows) * int(np.abs(rows).max())
+    cut = max(max(factor.bit_length() for factor in whole) - 2 * slack.bit_length() - 64, 0)
+    keys = np.dot(np.array([int(factor >> cut) for factor in whole], dtype=object), rows).tolist()
 
-    (value,) = ratios(-likelihood)
-    while True:
-        below = int((value * grid).floor())
-        found = ratios(*(rows[0] * grid - rows[1] * near for near in (below, below + 1)))
-        if (least := min(found, default=value)) >= value:
-            return value
-        value = least
+    def compare(one: int, other: int) -> int:
+        gap = keys[one] - keys[other]
+        if abs(gap) <= slack:
+            gap = sum(map(operator.mul, whole, rows[:, one] - rows[:, other]))
+        return int(gap > 0) - int(gap < 0)
+
+    return np.array(sorted(range(len(keys)), key=cmp_to_key(compare)))

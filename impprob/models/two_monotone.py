@@ -13,7 +13,7 @@ from impprob.core.subsets import SetFunction
 from impprob.models.base import Model
 from impprob.models.closed_form import ClosedFormModel, first_short
 from impprob.models.constraints import Constraints
-from impprob.models.long_members import least_updated
+from impprob.models.long_members import least_moments
 from impprob.models.pmf import Pmf
 from impprob.polyhedra import MAX_VERTICES, Minima
 
@@ -46,7 +46,7 @@ class TwoMonotoneModel(Model):
         if not self.minimise(-likelihood[None]).numerators[0]:
             return None
         if not are_events:
-            values = [least_updated(self, cost, likelihood) for cost in costs]
+            values = [least_moments(self, cost[None], [1], likelihood)[0] for cost in costs]
             return Minima([int(x.p) for x in values], [int(x.q) for x in values], point)
         # For an event, one member makes the data least likely on it and most likely outside it.
         parts = np.concatenate([is_high * likelihood, ~is_high * -likelihood])

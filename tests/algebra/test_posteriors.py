@@ -75,6 +75,7 @@ def test_bounds_that_stay_apart_answer_as_aligned_ones_do(kind, outer, monkeypat
             model.lower_many(gambles, given=set(range(0, 120, 3))),
             ip.update(model, [k % 7 * 10**k for k in range(120)]).bounds(gambles[3]),
             [job(model, gambles[3]) for job in (ip.lower_variance, ip.upper_variance)],
+            ip.upper_variance(ip.condition(model, set(range(0, 120, 9))), gambles[3]),
             [io.dumps(other(model)) for other in OUTER],
         ), type(model.outcome_uppers())
 
@@ -152,3 +153,8 @@ def test_conditional_probabilities_of_two_monotone_models_agree_with_their_verti
         gamble = [5 if x in event else -2 for x in frame]
         assert model.bounds(gamble, given=given) == (min(values), max(values))
         assert model.explain(gamble, given=given).verify()
+
+
+def test_an_explanation_whose_member_is_too_long_is_refused():
+    with pytest.raises(ip.LimitError, match="common denominator"):
+        ip.outer_pbox(posterior_on(3000, ip.Contamination)).explain(range(3000))
