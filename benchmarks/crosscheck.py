@@ -6,11 +6,13 @@ python benchmarks/crosscheck.py [POLYTOPES] [GAMBLES_EACH]
 import random
 import sys
 from fractions import Fraction
+from operator import add, mul
 
 import peers
 from workloads import random_gambles
 
 import impprob as ip
+from impprob import generate
 
 TINY = Fraction(1, 10**30)
 
@@ -88,11 +90,31 @@ def check_cloud(seed):
     while len(rows) < 260:
         pairs = zip(rng.choice(rows), rng.choice(rows[:12]), strict=True)
         rows.append([a + rng.choice([1, 1, 1, 1, 1 + TINY]) * b for a, b in pairs])
-    pmfs = [tuple(Fraction(weight) / sum(row) for weight in row) for row in rows]
-    vertices, bounds = peers.cdd_hull(pmfs)
-    hull = ip.CredalSet.from_vertices(range(size), list(map(list, pmfs)))
-    assert [vertex.values for vertex in hull.vertices()] == vertices, seed
-    described = ip.CredalSet(range(size), facets := hull.facets())
+    compare_hull(ip.CredalSet.from_vertices(range(size), rows, normalize=True), rows, seed)
+
+
+def check_derived(seed):
+    """Images, posteriors and mixtures are the hull of what becomes of the vertices."""
+    rng = random.Random(seed)
+    size, kind = rng.randint(2, 4), seed % 3
+    wide = ip.Frame(range(size if kind == 2 else size + rng.randint(1, 4)))
+    one, other = (generate.model(wide, rng=rng.getrandbits(32)) for _ in range(2))
+    mine, theirs = ([vertex.values for vertex in x.vertices()] for x in (one, other))
+    if kind == 0:
+        model = ip.image(one, lambda x: x % size)
+        rows = [[sum(pmf[x::size]) for x in range(size)] for pmf in mine]
+    elif kind == 1:
+        chances = [Fraction(rng.randint(0, 2), 2) or mass for mass in mine[0]]
+        model, rows = ip.update(one, chances), [list(map(mul, pmf, chances)) for pmf in mine]
+    else:
+        model, rows = ip.mixture([one, other]), [list(map(add, a, b)) for a in mine for b in theirs]
+    compare_hull(model, [row for row in rows if any(row)], seed)
+
+
+def compare_hull(model, rows, seed):
+    vertices, bounds = peers.cdd_hull([tuple(Fraction(x) / sum(row) for x in row) for row in rows])
+    assert [vertex.values for vertex in model.vertices()] == vertices, seed
+    described = ip.CredalSet(model.frame, facets := model.credal_set().facets())
     assert [vertex.values for vertex in described.vertices()] == vertices, seed
     assert len(facets) <= len(bounds), seed
 
@@ -123,6 +145,9 @@ if __name__ == "__main__":
     large = sum(map(check_large, range(polytopes // 100)))
     for seed in range(clouds := polytopes // 100):
         check_cloud(seed)
+    for seed in range(derived := polytopes // 10):
+        check_derived(seed)
+    print(f"{derived:,} images, posteriors and mixtures: no answer differs")
     print(f"{clouds:,} hulls of 260 pmfs: no answer differs")
     print(f"{large:,} programs on 90 to 170 outcomes: no answer differs")
     print(f"{polytopes:,} polytopes and {programs:,} programs: no answer differs")

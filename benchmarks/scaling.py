@@ -191,6 +191,24 @@ JOBS = [
         lambda posterior: ip.outer_pbox(posterior).bounds({0, 1}),
     ),
     ("vertices, n pmfs on 5 outcomes", 200, lambda n: [hull(n, 5)], ip.CredalSet.vertices),
+    (
+        "vertices on 3 classes of n outcomes, 2n stretches",
+        30,
+        lambda n: [ip.CredalSet(*stretches(2 * n, n))],
+        lambda model: ip.image(model, lambda x: 3 * x // len(model.frame)).vertices(),
+    ),
+    (
+        "vertices of a ball given 4 of n outcomes",
+        100,
+        lambda n: [ip.TotalVariation(pmf(n), Fraction(1, 3 * n))],
+        lambda model: ip.condition(model, set(range(4))).vertices(),
+    ),
+    (
+        "about n facets of a ball",
+        1000,
+        lambda n: [ip.TotalVariation(pmf(round(np.log2(n))), 0.1).credal_set()],
+        ip.CredalSet.facets,
+    ),
     ("upper entropy, intervals on n outcomes", 100, lambda n: [band(n)], ip.upper_entropy),
     (
         "lower variance, intervals on n outcomes",

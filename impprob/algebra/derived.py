@@ -11,10 +11,11 @@ from impprob.core.frame import Frame
 from impprob.core.integers import BoolArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.rationals import CompactRows, Rows, Vector
-from impprob.models import Model
+from impprob.models import Model, Pmf
 from impprob.models.constraints import Constraints, check_program
+from impprob.models.core_vertices import core_vertices
 from impprob.models.two_monotone import TwoMonotoneModel
-from impprob.polyhedra import Minima
+from impprob.polyhedra import MAX_VERTICES, Minima, Points
 
 
 def mixing_of(model: Model) -> Matrix:
@@ -45,6 +46,13 @@ class Updated(Model):
 
     def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
         return self.prior.minimise_updated(costs, integers.times(self.likelihood, likelihood))
+
+    def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
+        if not np.all(self.likelihood):
+            return super().vertices(limit)
+        # Data that rule out nothing take each vertex to a vertex.
+        rows = np.array([pmf.vector.numerators for pmf in self.prior.vertices(limit)])
+        return Pmf.unchecked_rows(self.frame, Points(rows).reweighted(self.likelihood).in_order())
 
     def _describe(self) -> Constraints:
         mixing = products.scaled_columns(mixing_of(self.prior), self.likelihood)
@@ -101,6 +109,13 @@ class Image(Model):
         last = np.searchsorted(taken, np.arange(ranks.max() + 1), "right")
         return ratios.joined(ratios.ZERO, uppers).take(last)
 
+    @property
+    def is_core(self) -> bool:
+        return self._source.is_core
+
+    def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
+        return core_vertices(self, limit) if self.is_core else super().vertices(limit)
+
     def _describe(self) -> Constraints:
         mixing = _gather(mixing_of(self._source), self._positions, len(self.frame))
         return self._source.constraints().with_mixing(self.frame, mixing)
@@ -139,6 +154,13 @@ class Compound(Model):
 
         bottoms = [a * b for a, b in zip(outer.denominators, values.denominators, strict=True)]
         return Minima(outer.numerators, bottoms, point)
+
+    @property
+    def is_core(self) -> bool:
+        return isinstance(self._chooser, Pmf) and all(one.is_core for one, _ in self._components)
+
+    def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
+        return core_vertices(self, limit) if self.is_core else super().vertices(limit)
 
     def _describe(self) -> Constraints:
         # The variables are those of one component after another.

@@ -17,6 +17,7 @@ from impprob.core.errors import ImpossibleConditionError, InputTypeError, naming
 from impprob.core.frame import MAX_EVENTS, Frame
 from impprob.core.frozen import Frozen
 from impprob.core.integers import Indices, IntArray
+from impprob.core.judgement import Judgement
 from impprob.core.rationals import Vector, to_fraction
 from impprob.core.reading import read_gamble, read_gambles
 from impprob.core.subsets import SetFunction
@@ -24,6 +25,7 @@ from impprob.core.tables import Tabular
 from impprob.core.verdict import Verdict
 from impprob.models import explanation, inclusion, membership, precision
 from impprob.models.constraints import Constraints
+from impprob.models.core_facets import MOST_OUTCOMES, core_facets
 from impprob.polyhedra import MAX_VERTICES, Minima
 from impprob.polyhedra.box import FEW
 
@@ -118,7 +120,21 @@ class Model(Frozen, Tabular, ABC):
         """
         if (member := precision.sole_member(self)) is not None:
             return [member]
-        return models.Pmf.unchecked_rows(self.frame, self.constraints().polytope.vertices(limit))
+        rows = self.constraints().polytope.vertices(limit, self.minimise)
+        return models.Pmf.unchecked_rows(self.frame, rows)
+
+    @property
+    def is_core(self) -> bool:
+        """Whether it is built as the core of a 2-monotone lower probability.
+
+        Its `minimise` then gives every value over one denominator.
+        """
+        return False
+
+    def known_facets(self, limit: int) -> list[Judgement] | None:
+        """`CredalSet.facets`, if they take no vertices."""
+        is_quick = self.is_core and len(self.frame) <= MOST_OUTCOMES
+        return core_facets(self.lower_table(), limit) if is_quick else None
 
     def credal_set(self) -> models.CredalSet:
         """The same set, as a `CredalSet`."""

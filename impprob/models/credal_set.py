@@ -18,7 +18,7 @@ from impprob.models.constraints import Constraints
 from impprob.models.pmf import Pmf
 from impprob.models.precision import sole_member
 from impprob.models.recognition import checked_twin
-from impprob.polyhedra import MAX_VERTICES, Minima, facets, irredundant_rows
+from impprob.polyhedra import MAX_VERTICES, Minima, beyond_signs, facets, irredundant_rows
 
 
 class CredalSet(Model):
@@ -69,9 +69,15 @@ class CredalSet(Model):
         return self._constraints
 
     def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
+        if self._source is not None:
+            return self._source.vertices(limit)
         if self._twin is None or sole_member(self) is not None:
             return super().vertices(limit)
         return self._twin.vertices(limit)
+
+    @property
+    def is_core(self) -> bool:
+        return self._twin is not None and self._twin.is_core
 
     def credal_set(self) -> "CredalSet":
         return self
@@ -79,28 +85,26 @@ class CredalSet(Model):
     def facets(self, limit: int = MAX_VERTICES) -> list[Judgement]:
         """Judgements that give this set of pmfs, none of which the others imply.
 
-        A set that was built from judgements keeps its own. Any other is converted from its
-        vertices, which raises `LimitError` past ``limit`` vertices or facets.
+        A set that was built from judgements keeps its own. A 2-monotone model on up to 16 outcomes
+        gives bounds on events, and most others are converted from their vertices. It raises
+        `LimitError` past ``limit`` vertices or facets.
 
         >>> CredalSet.from_vertices(["a", "b", "c"], [[1, 0, 0], [0, "1/2", "1/2"]]).facets()
         [E([0, -1, 1]) == 0]
         """
         constraints = self._constraints
-        if constraints.mixing is not None:
-            points = [
-                pmf.vector.numerators
-                for pmf in (self if self._source is None else self._source).vertices(limit)
-            ]
-            equations, inequalities = facets(np.array(points), limit)
-            # The rows that only repeat that masses are not negative go without saying.
-            rows = np.concatenate([equations, inequalities[(inequalities < 0).any(axis=1)]])
-            gambles = Rows(rows, [1] * len(rows))
-            constraints = Constraints(self.frame, gambles, equations=range(len(equations)))
-            if not len(equations):
-                return list(constraints.judgements)
-        sources = [*range(len(constraints)), *constraints.equations]
-        kept = irredundant_rows(constraints.polytope.rows, sources)
-        return [constraints.judgements[source] for source in kept]
+        if constraints.mixing is None:
+            sources = [*range(len(constraints)), *constraints.equations]
+            kept = irredundant_rows(constraints.polytope.rows, sources)
+            return [constraints.judgements[source] for source in kept]
+        source = self if self._source is None else self._source
+        if (known := source.known_facets(limit)) is not None:
+            return known
+        points = np.array([pmf.vector.numerators for pmf in self.vertices(limit)])
+        equations, inequalities = facets(points, limit)
+        rows = np.concatenate([equations, beyond_signs(equations, inequalities)])
+        gambles = Rows(rows, [1] * len(rows))
+        return list(Constraints(self.frame, gambles, equations=range(len(equations))).judgements)
 
     def minimise(self, costs: IntArray) -> Minima:
         minima = (self._constraints.polytope if self._twin is None else self._twin).minimise(costs)

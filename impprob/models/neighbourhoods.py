@@ -11,6 +11,7 @@ from impprob.core import integers, matrix, ratios
 from impprob.core.display import show
 from impprob.core.errors import InputError, InputTypeError, naming
 from impprob.core.integers import Indices, IntArray
+from impprob.core.judgement import E, Judgement
 from impprob.core.numbers import exact, level, proportion
 from impprob.core.rationals import CompactRows, Vector
 from impprob.models.base import Model
@@ -19,7 +20,8 @@ from impprob.models.constraints import Constraints, check_entries, check_program
 from impprob.models.intervals import IntervalModel, Leeway, LinearVacuousModel
 from impprob.models.pmf import Pmf
 from impprob.models.two_monotone import TwoMonotoneModel, sorted_minima
-from impprob.polyhedra import Minima
+from impprob.polyhedra import MAX_VERTICES, Minima, Points
+from impprob.polyhedra.enumeration import check_bits, check_rays
 
 
 class Contamination(LinearVacuousModel):
@@ -164,6 +166,29 @@ class ConstantOddsRatio(ClosedFormModel):
             return np.where(costs[row] <= ordered[row, last[row]], self._high, self._low)
 
         return Minima(tops[rows, last].tolist(), bottoms[rows, last].tolist(), point)
+
+    def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
+        # Each way to split the outcomes into high and low ones gives one.
+        free = np.flatnonzero(self._high != self._low)
+        if len(free) < 2:
+            return [self.base]
+        count = 2 ** min(len(free), 62) - 2
+        check_rays(count, len(self.frame), limit)
+        check_bits(integers.magnitude(self._high).bit_length(), count * len(free), limit)
+        is_high = np.zeros((count, len(self.frame)), dtype=bool)
+        is_high[:, free] = np.arange(1, count + 1)[:, None] >> np.arange(len(free)) & 1
+        rows = np.where(is_high, self._high, self._low)
+        return Pmf.unchecked_rows(self.frame, Points(rows).in_order())
+
+    def known_facets(self, limit: int) -> list[Judgement] | None:
+        free = np.flatnonzero(self._high != self._low)
+        if len(free) < 2:
+            return self.base.credal_set().facets(limit)
+        check_rays(len(free) * (len(free) - 1), len(self.frame), limit)
+        pairs = list(itertools.permutations(free, 2))
+        ruled_out, *odds = integers.primitive(self._odds_costs(pairs))
+        equations = [E((-ruled_out).tolist()) == 0] if ruled_out.any() else []
+        return equations + [E(cost.tolist()) >= 0 for cost in odds]
 
     def separating_cost(self, masses: Vector) -> IntArray | None:
         broken = self._worst_odds(masses.numerators, masses.numerators)

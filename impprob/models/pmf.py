@@ -29,6 +29,7 @@ class Pmf(Values, BoundedEventsModel):
     """
 
     known_monotonicity, _heading = math.inf, "mass"
+    is_core = True
 
     def __init__(self, frame: Frame, values: Any, *, normalize: bool = False) -> None:
         self.frame = frame = as_frame(frame)

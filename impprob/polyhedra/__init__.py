@@ -6,7 +6,7 @@ normalisation. An equation is a row together with its negative.
 
 from impprob.polyhedra.certificates import Infeasibility, Optimum
 from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays
-from impprob.polyhedra.hulls import facets
+from impprob.polyhedra.hulls import beyond_signs, facets
 from impprob.polyhedra.points import Minima, Points
 from impprob.polyhedra.polytope import Polytope
 from impprob.polyhedra.program import LinearProgram, strict_program
@@ -20,6 +20,7 @@ __all__ = [
     "Optimum",
     "Points",
     "Polytope",
+    "beyond_signs",
     "extreme_points",
     "extreme_rays",
     "facets",

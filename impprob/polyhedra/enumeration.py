@@ -8,7 +8,7 @@ import numpy as np
 
 from impprob.core import integers, matrix
 from impprob.core.errors import LimitError
-from impprob.core.integers import FloatArray, Indices, IntArray
+from impprob.core.integers import BoolArray, FloatArray, Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.core.runs import Runs
 from impprob.polyhedra.adjacency import WORD, neighbours, to_bits
@@ -18,6 +18,7 @@ _TALL = 8  # rows for each column
 _NARROW, _MANY_PAIRS = 16, 200
 _ENTRIES_PER_VERTEX = 200  # on wider frames the limit counts numbers, to bound the memory
 _BITS_PER_VERTEX, _SAMPLE = 1500, 8  # and where numbers are long their digits, to bound the time
+_WORK_PER_VERTEX = 80_000  # comparisons of words, where rays are degenerate
 
 
 def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
@@ -30,47 +31,68 @@ def extreme_rays(rows: Matrix, limit: int = MAX_VERTICES) -> IntArray:
     >>> extreme_rays(np.array([[1, -2]])).tolist()
     [[1, 0], [2, 1]]
     """
-    width = rows.shape[1]
-    most = check_rays(width, width, limit)
-    rays = np.eye(width, dtype=np.int64)
-    # Bit i of a ray says that it meets constraint i with equality.
-    tight = to_bits(rays == 0)
-    # With many rows, each cuts off few rays, and floats show on which side nearly all others lie.
-    used, rough = width, rays.astype(float) if len(rows) > _TALL * width else None
+    cone = Cone(rows.shape[1], limit, is_tall=len(rows) > _TALL * rows.shape[1])
     for row in _cuts(rows):
-        signs = _signs(rays, rough, row)
-        inside, outside = np.flatnonzero(signs > 0), np.flatnonzero(signs < 0)
+        cone.cut(row)
+    return cone.rays
+
+
+class Cone:
+    """The extreme rays of the positive orthant, as one constraint after another cuts it."""
+
+    def __init__(self, width: int, limit: int, *, is_tall: bool) -> None:
+        self._limit, self._most = limit, check_rays(width, width, limit)
+        self.rays: IntArray = np.eye(width, dtype=np.int64)
+        # Bit i of a ray says that it meets constraint i with equality.
+        self._tight, self._used = to_bits(self.rays == 0), width
+        # With many rows, each cuts off few rays, and floats show on which side nearly all lie.
+        self._rough = self.rays.astype(float) if is_tall else None
+        self._work = 0
+
+    def cut(self, row: IntArray) -> BoolArray:
+        """Require ``row @ y >= 0``, and tell which rays stay. The new ones come after them."""
+        rays, tight, signs = self.rays, self._tight, _signs(self.rays, self._rough, row)
+        inside, outside, kept = np.flatnonzero(signs > 0), np.flatnonzero(signs < 0), signs >= 0
         if not len(outside):
-            continue
-        kept, room = signs >= 0, min(most, _room_for_digits(rays, limit))
+            return kept
+        room = min(self._most, _room_for_digits(rays, self._limit))
         count, found = int(kept.sum()), [np.zeros((2, 0), dtype=np.intp)]
-        for pairs in neighbours(tight, inside, outside, width) if len(inside) else []:
+        for pairs in neighbours(tight, inside, outside, len(row), self._spend):
             count += pairs.shape[1]
-            _check_count(count, room, limit)
+            _check_count(count, room, self._limit)
             found.append(pairs)
         first, second = np.concatenate(found, axis=1)
         crossings = _crossings(rays, first, second, row)
-        rays = np.concatenate([rays[kept], crossings])
-        if rough is not None:
-            rough = np.concatenate([rough[kept], integers.unit_scaled(crossings)])
-        tight = np.concatenate([tight[kept], tight[first] & tight[second]])
-        if not len(inside):  # a face is left, which the earlier constraints already describe
-            continue
-        on_cut = np.concatenate([signs[kept] == 0, np.ones(len(first), dtype=bool)])
-        if used % WORD == 0:
-            tight = np.pad(tight, ((0, 0), (0, 1)))
-        tight[on_cut, -1] |= np.uint64(1 << used % WORD)
-        used += 1
-    return rays
+        self.rays = np.concatenate([rays[kept], crossings])
+        if self._rough is not None:
+            self._rough = np.concatenate([self._rough[kept], integers.unit_scaled(crossings)])
+        self._tight = np.concatenate([tight[kept], tight[first] & tight[second]])
+        if len(inside):  # or else a face is left, which the earlier constraints already describe
+            if self._used % WORD == 0:
+                self._tight = np.pad(self._tight, ((0, 0), (0, 1)))
+            on_cut = np.concatenate([signs[kept] == 0, np.ones(len(first), dtype=bool)])
+            self._tight[on_cut, -1] |= np.uint64(1 << self._used % WORD)
+            self._used += 1
+        return kept
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        if self._work > (most := max(self._limit, MAX_VERTICES) * _WORK_PER_VERTEX):
+            raise LimitError(
+                f"the set is so degenerate that the enumeration needs more than {most:,} steps"
+                f" (limit={self._limit:,}); pass a larger limit=, or ask for bounds, which need no"
+                " enumeration"
+            )
 
 
 def _signs(rays: IntArray, rough: FloatArray | None, row: IntArray) -> Indices:
     """On which side of a row each ray lies. ``rough`` has the rays scaled to at most 1."""
     if rough is None:
         return np.asarray(np.sign(_values(rays, row)), dtype=np.intp)
-    values, width = rough @ integers.unit_scaled(row), len(row)
-    # Each term is at most 1, and rounding moves it by less than (width + 8) * 2**-53.
-    is_close = np.abs(values) <= width * (width + 8) * 2.0**-52
+    scaled = integers.unit_scaled(row)
+    # Rounding moves each term by less than (width + 8) * 2**-53 of its size, or by an underflow.
+    values, sizes = rough @ scaled, rough @ np.abs(scaled)
+    is_close = np.abs(values) <= (len(row) + 8) * 2.0**-52 * sizes + 1e-300
     signs: Indices = np.sign(values).astype(np.intp)
     signs[is_close] = _signs(rays[is_close], None, row)
     return signs

@@ -1,5 +1,7 @@
 """The facets of the cone that some points span."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from impprob.core import integers
@@ -8,6 +10,7 @@ from impprob.core.integers import FloatArray, IntArray
 from impprob.polyhedra.certificates import Optimum
 from impprob.polyhedra.enumeration import (
     MAX_VERTICES,
+    Cone,
     check_bits,
     check_rays,
     extreme_rays,
@@ -59,6 +62,20 @@ def facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntAr
     return integers.primitive(equations), integers.primitive(inequalities)
 
 
+def beyond_signs(equations: IntArray, inequalities: IntArray) -> IntArray:
+    """The inequalities from `facets`, but for those that only give a coordinate's sign.
+
+    >>> beyond_signs(*facets(np.array([[1, 1, 0], [2, 1, 1]]))).tolist()
+    [[-1, 2, 0]]
+    """
+    # An equation gives its last coordinate, which no inequality names, in terms of the others.
+    signs, last = -equations, -1 - (equations[:, ::-1] != 0).argmax(axis=1)
+    signs[np.arange(len(signs)), last] = 0
+    repeated = set(map(tuple, integers.primitive(signs).tolist()))
+    rows = inequalities[(inequalities < 0).any(axis=1)]
+    return np.compress([row not in repeated for row in map(tuple, rows.tolist())], rows, axis=0)
+
+
 def _check_elimination(points: IntArray, limit: int) -> None:
     """Refuse coordinates with too many digits, as judged by those in a few of the points."""
     from flint import fmpz_mat, nmod_mat
@@ -99,35 +116,62 @@ def _reach(cloud: FloatArray) -> FloatArray:
 def _few_rays(rows: IntArray, limit: int) -> IntArray | None:
     """`extreme_rays`, or None unless they are far fewer than the rows.
 
-    Some of the rows can have many more rays than all of them. So this grows the cone from inside:
-    a program finds a ray beyond each facet of the rays so far, until none is left.
+    Some of the rows can have many more rays than all of them, so this grows the cone from inside.
     """
-    width = rows.shape[1]
+    width, found, tight = rows.shape[1], 0, 0
     program = TallProgram(LinearProgram(rows, np.ones(width, dtype=np.int64)))
-    valid, rays = set(map(tuple, rows.tolist())), np.zeros((0, width), dtype=np.int64)
-    sides, tight = -np.eye(width, dtype=np.int64), 0
-    while True:
-        count = len(rays)
-        sides = sides[np.array([side not in valid for side in map(tuple, sides.tolist())], bool)]
-        while len(sides):
-            side, sides, found = sides[0], sides[1:], program.solve(sides[0])
-            if not isinstance(found, Optimum) or len(rays) >= min(
-                limit, len(rows) // _POINTS_PER_FACET
-            ):
-                return None
-            if found.numerator >= 0:
-                valid.add(tuple(side.tolist()))
-                continue
-            rays = np.concatenate([rays, integers.primitive(found.point(width))[None]])
-            sides = sides[integers.dot(sides, rays[-1]) >= 0]
-            # Where rays are few, each meets many rows.
-            tight += int(np.count_nonzero(integers.dot(rows, rays[-1]) == 0))
-            if len(rays) > width and tight < 2 * width * len(rays):
-                return None
-        if len(rays) == count:
-            return rays[extreme_points(rays)]
-        try:
-            equations, sides = facets(rays, min(limit, _SIDES_PER_POINT * len(rows)))
-        except LimitError:
+    if not isinstance(program.solve(np.ones(width, dtype=np.int64)), Optimum):
+        return None
+
+    def beyond(side: IntArray) -> IntArray | None:
+        nonlocal found, tight
+        optimum = program.solve(side)
+        assert isinstance(optimum, Optimum), "there is a ray"
+        if optimum.numerator >= 0:
             return None
-        sides = np.concatenate([equations, -equations, sides])
+        # Where rays are few, each meets many rows.
+        ray, found = optimum.point(width), found + 1
+        tight += int(np.count_nonzero(integers.dot(rows, ray) == 0))
+        if found > width and tight < 2 * width * found:
+            raise LimitError("the rays are not few")
+        return ray
+
+    most = min(limit, len(rows) // _POINTS_PER_FACET), min(limit, _SIDES_PER_POINT * len(rows))
+    try:
+        rays = spanning_rays(beyond, rows, *most)
+    except LimitError:
+        return None
+    return rays[extreme_points(rays)]
+
+
+def spanning_rays(
+    beyond: Callable[[IntArray], IntArray | None], known: IntArray, most_rays: int, most_sides: int
+) -> IntArray:
+    """Rays that span a cone in the positive orthant, of which ``known`` are valid inequalities.
+
+    ``beyond`` gives a ray that breaks an inequality, or None if it is valid. It is asked about each
+    facet of the rays so far, until all are valid.
+    """
+    width, valid = known.shape[1], set(map(tuple, known.tolist()))
+    rays: list[IntArray] = []
+
+    def finds_ray(side: IntArray) -> bool:
+        if (key := tuple(side.tolist())) in valid or (ray := beyond(side)) is None:
+            valid.add(key)
+            return False
+        rays.append(integers.primitive(ray))
+        check_rays(len(rays), width, most_rays)
+        return True
+
+    # Independent rays come first, and their facets are the coordinates of all else.
+    equations = axes = np.eye(width, dtype=np.int64)
+    while any(map(finds_ray, np.concatenate([-equations, equations]))):
+        equations, axes = facets(np.array(rays), most_sides)
+    sides, is_valid = Cone(len(axes), most_sides, is_tall=True), np.zeros(len(axes), dtype=bool)
+    while not is_valid[first := is_valid.argmin()]:
+        if finds_ray(integers.primitive(integers.dot(sides.rays[first], axes))):
+            is_valid = is_valid[sides.cut(integers.primitive(integers.dot(axes, rays[-1])))]
+            is_valid = np.append(is_valid, np.zeros(len(sides.rays) - len(is_valid), dtype=bool))
+        else:
+            is_valid[first] = True
+    return np.array(rays)

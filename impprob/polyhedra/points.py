@@ -78,6 +78,10 @@ class Points:
             first.setdefault(tuple(key), position)
         return [first[key] for key in sorted(first)]
 
+    def in_order(self) -> IntArray:
+        """The distinct points, sorted by their coordinates."""
+        return self.rows[self.dictionary_order()]
+
     def _compare_all(self, costs: IntArray) -> Indices:
         totals, best = self.totals.tolist(), np.zeros(len(costs), dtype=np.intp)
         if len(totals) > 1:

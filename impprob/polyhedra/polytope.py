@@ -1,12 +1,14 @@
 """A polytope in the standard simplex, and the choice of the route that answers a question."""
 
 import math
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from impprob.core import integers, matrix, products
+from impprob.core.errors import LimitError
 from impprob.core.integers import Indices, IntArray
 from impprob.core.matrix import Matrix
 from impprob.polyhedra.certificates import Infeasibility, Optimum
@@ -14,12 +16,14 @@ from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays
 from impprob.polyhedra.points import Minima, Points
 from impprob.polyhedra.program import LinearProgram
 from impprob.polyhedra.redundancy import extreme_points
+from impprob.polyhedra.shadows import Minimise, small_support, spanning_points
 from impprob.polyhedra.tall import for_costs
 
 # In units of one small linear program: the cost of enumerating, per row and per possible vertex.
 _COST_PER_ROW, _COST_PER_VERTEX = 1.5, 0.05
 _MOST_CACHED_VERTICES, _MOST_LISTED_ENTRIES = 50_000, 2**21
 _FEW_COLUMNS = 8
+_QUICK, _RAYS_TO_LIST = 30, 2  # a cheap enumeration: by its cost ahead, and by its rays on trial
 
 
 class Polytope:
@@ -136,15 +140,31 @@ class Polytope:
         """A positive multiple of the point at which a program has its optimum."""
         return self.image(optimum.point(self.rows.shape[1]))
 
-    def vertices(self, limit: int = MAX_VERTICES) -> IntArray:
-        """A positive multiple of each vertex, in dictionary order."""
+    def vertices(self, limit: int = MAX_VERTICES, minimise: Minimise | None = None) -> IntArray:
+        """A positive multiple of each vertex, in dictionary order.
+
+        With a way to ``minimise`` over it, few coordinates make for little work, however many
+        variables there are.
+        """
         if self._vertices is None:
-            points = self._spanning or self._span(limit)
+            points = self._spanning or self._shadow(limit, minimise) or self._span(limit)
             if self.mixing is not None:
                 points = Points(points.rows[extreme_points(points.rows)])
-            self._vertices = points.rows[points.dictionary_order()]
+            self._vertices = points.in_order()
             self._vertices.setflags(write=False)
         return self._vertices
+
+    def _shadow(self, limit: int, minimise: Minimise | None) -> Points | None:
+        if self.mixing is None or self.is_hull or self._enumeration_cost < _QUICK:
+            return None
+        if minimise is None or (support := small_support(minimise, self.size)) is None:
+            return None
+        # The more coordinates, the more facets there may be to ask about.
+        with suppress(LimitError):
+            return self._span(min(limit, _RAYS_TO_LIST * 3 ** int(support.sum())))
+        with suppress(LimitError):
+            return spanning_points(minimise, support, self.rows.shape[1], limit)
+        return None
 
     def _span(self, limit: int) -> Points:
         if self.mixing is not None and self.is_hull:

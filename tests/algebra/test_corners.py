@@ -1,0 +1,169 @@
+"""Vertices and facets of standard and derived models, against their definitions."""
+
+import itertools
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import impprob as ip
+from impprob import E, P, generate
+from impprob.models import core_vertices
+from impprob.polyhedra import adjacency, enumeration, extreme_rays, polytope
+from tests import oracles
+
+
+def values(model):
+    return [vertex.values for vertex in model.vertices()]
+
+
+def scaled(weights):
+    return tuple(Fraction(weight) / sum(weights) for weight in weights)
+
+
+def some_pmf(size, rng):
+    return ip.Pmf(range(size), scaled([rng.choice([0, 1, 2, 7]) for _ in range(size - 1)] + [1]))
+
+
+def some_core(size, rng):
+    delta = rng.choice([0, Fraction(1, 50), Fraction(1, 4), Fraction(1, 4) + Fraction(1, 10**30)])
+    if kind := rng.choice([ip.TotalVariation, ip.PariMutuel, ip.Contamination, None, None]):
+        return kind(some_pmf(size, rng), delta)
+    sets = (rng.sample(range(size), rng.randint(1, min(size, 3))) for _ in range(rng.randint(1, 5)))
+    masses = {frozenset(focal): rng.randint(1, 3) for focal in sets}
+    return ip.MassFunction(range(size), masses, normalize=True)
+
+
+def by_every_order(size, lower):
+    table = {event: lower(event) for event in oracles.subsets(range(size))}
+
+    def served(order):
+        before = (frozenset(order[: order.index(x)]) for x in range(size))
+        return tuple(table[earlier | {x}] - table[earlier] for x, earlier in enumerate(before))
+
+    return sorted(set(map(served, itertools.permutations(range(size)))))
+
+
+def assert_facets_give(model, vertices):
+    facets = model.credal_set().facets()
+    described = ip.CredalSet(model.frame, facets)
+    assert values(described) == vertices
+    assert len(described.facets()) == len(facets)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_mixtures_and_images_of_cores(seed):
+    rng, size = random.Random(seed), 1 + seed % 5
+    one, wide = some_core(size, rng), some_core(3 * size, rng)
+    model = ip.mixture([one, ip.image(wide, lambda x: x % size)], ["1/3", "2/3"])
+
+    def lower(event):
+        return (one.lower(event) + 2 * wide.lower({x for x in wide.frame if x % size in event})) / 3
+
+    vertices = by_every_order(size, lower)
+    assert values(model) == vertices
+    assert_facets_give(model, vertices)
+    assert_facets_give(one, by_every_order(size, one.lower))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_orders_with_a_known_end_give_every_vertex(seed, monkeypatch):
+    def each_end(model, limit):
+        lasts = core_vertices._Greedy(model, 1, limit).choices or [0]
+        yield [core_vertices._Greedy(model, (-1) ** seed, limit, last) for last in lasts]
+
+    monkeypatch.setattr(core_vertices, "_plans", each_end)
+    model = some_core(5, random.Random(seed))
+    assert values(model) == by_every_order(5, model.lower)
+
+
+def test_a_small_ball_has_a_vertex_for_each_giver_and_taker():
+    base, delta = scaled(range(1, 31)), Fraction(1, 1000)
+    expected = [
+        tuple(mass + delta * ((x == taker) - (x == giver)) for x, mass in enumerate(base))
+        for giver, taker in itertools.permutations(range(30), 2)
+    ]
+    assert values(ip.TotalVariation(ip.Pmf(range(30), base), delta)) == sorted(expected)
+
+
+def test_a_small_ball_has_a_facet_for_each_event():
+    ball = ip.TotalVariation(ip.Pmf.uniform(range(12)), "1/100").credal_set()
+    assert len(facets := ball.facets()) == 2**12 - 2
+    assert str(facets[2]) == str(P({0, 1}) >= Fraction(1, 6) - Fraction(1, 100))
+    with pytest.raises(ip.LimitError, match="limit="):
+        ball.facets(limit=4000)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_odds_ratios(seed):
+    rng, size = random.Random(seed), 1 + seed % 4
+    base, delta = some_pmf(size, rng), Fraction(seed % 3, 3)
+    rows = [
+        [(x == i) * base[j] - (x == j) * (1 - delta) * base[i] for x in range(size)]
+        for i, j in itertools.permutations(range(size), 2)
+    ]
+    model = ip.ConstantOddsRatio(base, delta)
+    vertices = oracles.vertices(rows, size)
+    assert values(model) == vertices
+    assert_facets_give(model, vertices)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_images_and_posteriors_are_the_hull_of_what_becomes_of_the_vertices(seed, monkeypatch):
+    rng, size = random.Random(seed), 1 + seed % 4
+    source = ip.CredalSet(
+        range(7), generate.model(ip.Frame(range(7)), rng=seed).credal_set().facets()
+    )
+    corners = values(source)
+    if seed % 3:
+        model = ip.image(source, lambda x: x % size)
+        points = [[sum(corner[x::size]) for x in range(size)] for corner in corners]
+    else:
+        likelihood = [Fraction(rng.randint(seed % 2, 2), 2) or corners[0][x] for x in range(7)]
+        model = ip.update(source, likelihood)
+        points = [list(map(Fraction.__mul__, corner, likelihood)) for corner in corners]
+    hull = ip.CredalSet.from_vertices(model.frame, [list(scaled(x)) for x in points if any(x)])
+    expected = values(hull)
+    if seed % 3:
+        monkeypatch.setattr(polytope, "_QUICK", 0)
+        monkeypatch.setattr(polytope, "_RAYS_TO_LIST", 0)
+    assert values(model) == expected
+    assert_facets_give(model, expected)
+
+
+def test_a_few_vertices_of_a_model_that_has_too_many():
+    """Merged or left alone, outcomes between 1/120 and 1/40 give a hexagon."""
+    said = [E([60 * (x == k) for x in range(60)]).between("1/2", "3/2") for k in range(60)]
+    source = ip.CredalSet(range(60), [*said, E(range(60)) >= 1, P(0) <= 4 * P(1)])
+    with pytest.raises(ip.LimitError):
+        source.vertices(limit=1000)
+    sixths = itertools.permutations([1, 2, 3])
+    assert values(ip.image(source, lambda x: x % 3)) == sorted(map(scaled, sixths))
+    given = ip.condition(source, {0, 1, 2})
+    weights = set(itertools.product([1, 3], repeat=3)) - {(1, 1, 1), (3, 3, 3)}
+    assert values(given) == sorted(scaled([*three] + [0] * 57) for three in weights)
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("round_cost", [0, 1000])
+def test_neighbours_among_degenerate_rays(seed, round_cost, monkeypatch):
+    monkeypatch.setattr(adjacency, "_ROUND", round_cost)
+    model = some_core(6, rng := random.Random(seed))
+    model = ip.mixture([model, some_core(6, rng)])
+    rows = [
+        [(x in event) * low.denominator - low.numerator for x in range(6)]
+        for event in oracles.subsets(range(6))
+        for low in [model.lower(event)]
+    ]
+    rays = extreme_rays(np.array(rng.sample(rows, len(rows)), dtype=object)).tolist()
+    assert sorted(map(scaled, rays)) == by_every_order(6, model.lower)
+
+
+def test_too_much_work_on_degenerate_rays_is_refused(monkeypatch):
+    monkeypatch.setattr(enumeration, "_WORK_PER_VERTEX", 1)
+    corners = values(ip.TotalVariation(ip.Pmf.uniform(range(8)), "1/100"))
+    hull = ip.CredalSet.from_vertices(range(8), list(map(list, corners)))
+    with pytest.raises(ip.LimitError, match=r"degenerate.*limit="):
+        hull.facets()
+    assert len(hull.facets(limit=10**10)) == 2**8 - 2
