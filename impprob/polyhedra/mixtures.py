@@ -13,7 +13,7 @@ from impprob.polyhedra.enumeration import row_reduce
 from impprob.polyhedra.points import Points
 
 _NEAR, _LEAST_SCALE = 1e-12, 1e-150
-_NEIGHBOURS = 16  # for each column
+_NEIGHBOURS, _ROUNDS = 8, 20  # points for each column, and how often they are exchanged
 _MOST_REBASED = 64  # columns
 
 
@@ -37,7 +37,7 @@ class Mixtures:
         rows = self._cloud.rows
         for places, points, target, cost in self._views(candidate, known):
             try:
-                shares, distance = optimize.nnls(points.T, target)
+                shares, distance = _nearest_mixture(points, target)
             except RuntimeError:  # it ran out of steps
                 continue
             if distance > _NEAR:
@@ -48,10 +48,6 @@ class Mixtures:
 
     def _views(self, candidate: int, known: Indices) -> Iterator[_View]:
         points, target = self._cloud.floats[known], self._cloud.floats[candidate]
-        if len(known) > 4 * (count := _NEIGHBOURS * len(target)):
-            gaps = points - target
-            near = np.argpartition(np.einsum("ij,ij->i", gaps, gaps), count)[:count]
-            yield _View(known[near], points[near], target, lambda cost: cost)
         yield _View(known, points, target, lambda cost: cost)
         # Tiny masses show when each outcome is measured in about the candidate's own.
         powers = 1 - np.frexp(np.maximum(target, _LEAST_SCALE))[1]
@@ -78,6 +74,25 @@ class Mixtures:
         reduced = integers.times(reduced[used], self._cloud.totals[order[pivots[used]], None])
         coordinates = integers.unit_scaled(reduced[:, :count].T)[np.argsort(order)]
         return coordinates, lambda cost: integers.dot(cost, reduced[:, count:])
+
+
+def _nearest_mixture(points: FloatArray, target: FloatArray) -> tuple[FloatArray, float]:
+    """Non-negative least squares. Of many points it takes the nearest, then those that help."""
+    count, shares = _NEIGHBOURS * len(target), np.zeros(len(points))
+    if len(points) <= 4 * count:
+        shares, distance = optimize.nnls(points.T, target)
+        return shares, distance
+    gaps = points - target
+    used = np.argpartition(np.einsum("ij,ij->i", gaps, gaps), count)[:count]
+    for _ in range(_ROUNDS):
+        shares[used], distance = optimize.nnls(points[used].T, target)
+        away = shares[used] @ points[used] - target
+        slopes = points @ away
+        # Once every point has a greater slope than the target, that tells them apart.
+        if distance <= _NEAR or slopes.min() > 0.5 * (target @ away):
+            break
+        used = np.union1d(np.flatnonzero(shares), np.argpartition(slopes, count)[:count])
+    return shares, distance
 
 
 def _is_mixture(point: IntArray, rows: IntArray) -> bool:

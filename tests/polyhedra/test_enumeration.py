@@ -169,3 +169,11 @@ def test_extreme_points_that_floats_cannot_tell_apart(is_flat):
     scales = np.diag([10 ** (30 * k) for k in range(5)])
     mapping = np.eye(5, dtype=object) + 10**25 if is_flat else scales
     assert extreme_points(dot(points, mapping)) == list(range(40))
+
+
+def test_extreme_points_among_more_than_least_squares_takes_at_once():
+    """Points on a paraboloid are all extreme, and the midpoints of pairs of them are not."""
+    rng = np.random.default_rng(0)
+    bowl = np.array([[x, y, x * x + y * y, 1] for x in range(20) for y in range(20)])
+    pairs = np.array([rng.choice(len(bowl), 2, replace=False) for _ in range(400)])
+    assert extreme_points(np.concatenate([bowl, bowl[pairs].sum(axis=1)])) == list(range(400))
