@@ -37,6 +37,8 @@ def row(job, ours, peer, theirs, target=None):
     ratio = theirs / ours
     goal = "" if target is None else f"{target:g}×{'' if ratio >= target else ' missed'}"
     shown = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.2g}" if ratio < 1 else f"{ratio:.1f}"
+    if target is not None and ratio < target <= float(shown.replace(",", "")) * 1.01:
+        shown = f"{ratio:.3g}"  # a narrow miss should not round to its target
     print(
         f"| {job} | {duration(ours)} | {peer} | {duration(theirs)} | {shown}× | {goal} |",
         flush=True,

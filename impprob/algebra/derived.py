@@ -1,5 +1,6 @@
 """Models that answer by asking the models that they were made from."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -9,13 +10,18 @@ from impprob.algebra.systems import System
 from impprob.core import integers, matrix, products, ratios
 from impprob.core.frame import Frame
 from impprob.core.integers import BoolArray, Indices, IntArray
+from impprob.core.judgement import E, Judgement
 from impprob.core.matrix import Matrix
 from impprob.core.rationals import CompactRows, Rows, Vector
 from impprob.models import Model, Pmf
-from impprob.models.constraints import Constraints, check_program
+from impprob.models.constraints import Constraints, check_entries, check_program
 from impprob.models.core_vertices import core_vertices
 from impprob.models.two_monotone import TwoMonotoneModel
-from impprob.polyhedra import MAX_VERTICES, Minima, Points
+from impprob.polyhedra import MAX_VERTICES, Minima, Points, extreme_points
+from impprob.polyhedra.enumeration import check_rays
+from impprob.polyhedra.hulls import spread_columns
+
+_FEW_OUTCOMES, _MANY_OUTCOMES = 12, 1000
 
 
 def mixing_of(model: Model) -> Matrix:
@@ -30,6 +36,10 @@ def _gather(points: Matrix, positions: Indices, size: int) -> Matrix:
     """Add each column of masses to the outcome at its position."""
     count = len(positions)
     return products.product(points, matrix.from_entries((count, size), np.arange(count), positions))
+
+
+def _corners(model: Model, limit: int) -> Points:
+    return Points(np.array([pmf.vector.numerators for pmf in model.vertices(limit)]))
 
 
 class Updated(Model):
@@ -47,12 +57,36 @@ class Updated(Model):
     def minimise_updated(self, costs: IntArray, likelihood: IntArray) -> Minima | None:
         return self.prior.minimise_updated(costs, integers.times(self.likelihood, likelihood))
 
-    def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
+    @property
+    def runs_programs(self) -> bool:
+        return self.prior.runs_programs
+
+    def known_facets(self, limit: int) -> list[Judgement] | None:
         if not np.all(self.likelihood):
+            return None
+        said = Constraints.from_judgements(self.frame, self.prior.credal_set().facets(limit))
+        check_entries(len(said), self.frame)
+        chances = self.likelihood.tolist()
+        gambles = (map(Fraction, row.numerators.tolist(), chances) for row in said.gambles)
+        return [
+            Judgement(E(list(gamble)), "==" if row in said.equations else ">=", 0)
+            for row, gamble in enumerate(gambles)
+        ]
+
+    def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
+        support = self.likelihood != 0
+        if support.all():
+            # Such data take each vertex to a vertex, and each facet to a facet.
+            points = _corners(self.prior, limit).reweighted(self.likelihood)
+        elif self.prior.is_core and (count := int(support.sum())) <= _FEW_OUTCOMES:
+            # The outcomes that are ruled out may as well be one.
+            merged = Image(self.prior, Frame(range(count + 1)), np.cumsum(support) * support)
+            weights = np.append(0, self.likelihood[support])
+            rows = _corners(merged, limit).reweighted(weights).rows[:, 1:]
+            points = Points(spread_columns(rows[extreme_points(rows)], support))
+        else:
             return super().vertices(limit)
-        # Data that rule out nothing take each vertex to a vertex.
-        rows = np.array([pmf.vector.numerators for pmf in self.prior.vertices(limit)])
-        return Pmf.unchecked_rows(self.frame, Points(rows).reweighted(self.likelihood).in_order())
+        return Pmf.unchecked_rows(self.frame, points.in_order())
 
     def _describe(self) -> Constraints:
         mixing = products.scaled_columns(mixing_of(self.prior), self.likelihood)
@@ -81,6 +115,10 @@ class Face(TwoMonotoneModel):
         ]
         return Minima(tops, chances, lambda row: minima.point(row) * self._inside)
 
+    def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
+        is_narrow = self._inside.sum() <= _FEW_OUTCOMES and len(self.frame) > _MANY_OUTCOMES
+        return Model.vertices(self, limit) if is_narrow else super().vertices(limit)
+
     def _describe(self) -> Constraints:
         polytope, gap = self._prior.constraints().polytope, Vector(self._inside) - self._chance
         rows = matrix.stack([polytope.rows, polytope.lift(-self._sign * gap.numerators)[None]])
@@ -95,33 +133,37 @@ class Image(Model):
     """The distributions of a function of the outcome."""
 
     def __init__(self, source: Model, frame: Frame, positions: Indices) -> None:
-        self.frame, self._source, self._positions = frame, source, positions
+        self.frame, self.source, self.positions = frame, source, positions
 
     def minimise(self, costs: IntArray) -> Minima:
-        minima = self._source.minimise(costs[:, self._positions])
+        minima = self.source.minimise(costs[:, self.positions])
         return minima._replace(
-            point=lambda row: integers.sum_by(self._positions, minima.point(row), len(self.frame))
+            point=lambda row: integers.sum_by(self.positions, minima.point(row), len(self.frame))
         )
 
     def chain_uppers(self, ranks: Indices) -> Vector:
-        taken, own = np.unique(ranks[self._positions], return_inverse=True)
-        uppers = self._source.chain_uppers(own)
+        taken, own = np.unique(ranks[self.positions], return_inverse=True)
+        uppers = self.source.chain_uppers(own)
         last = np.searchsorted(taken, np.arange(ranks.max() + 1), "right")
         return ratios.joined(ratios.ZERO, uppers).take(last)
 
     @property
     def is_core(self) -> bool:
-        return self._source.is_core
+        return self.source.is_core
+
+    @property
+    def runs_programs(self) -> bool:
+        return self.source.runs_programs
 
     def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
         return core_vertices(self, limit) if self.is_core else super().vertices(limit)
 
     def _describe(self) -> Constraints:
-        mixing = _gather(mixing_of(self._source), self._positions, len(self.frame))
-        return self._source.constraints().with_mixing(self.frame, mixing)
+        mixing = _gather(mixing_of(self.source), self.positions, len(self.frame))
+        return self.source.constraints().with_mixing(self.frame, mixing)
 
     def __repr__(self) -> str:
-        return f"Image(on {self.frame}, of {self._source!r})"
+        return f"Image(on {self.frame}, of {self.source!r})"
 
 
 class Compound(Model):
@@ -159,8 +201,37 @@ class Compound(Model):
     def is_core(self) -> bool:
         return isinstance(self._chooser, Pmf) and all(one.is_core for one, _ in self._components)
 
+    @property
+    def runs_programs(self) -> bool:
+        return self._chooser.runs_programs or any(one.runs_programs for one, _ in self._components)
+
     def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
-        return core_vertices(self, limit) if self.is_core else super().vertices(limit)
+        if self.is_core:
+            return core_vertices(self, limit)
+        if isinstance(self._chooser, Pmf) and (rows := self._side_by_side(self._chooser, limit)):
+            return Pmf.unchecked_rows(self.frame, rows.in_order())
+        return super().vertices(limit)
+
+    def _side_by_side(self, shares: Pmf, limit: int) -> Points | None:
+        """Each choice of a vertex of every component, if no two can give the same outcome."""
+        size, blocks = len(self.frame), []
+        is_taken = np.zeros(size, dtype=bool)
+        for (model, positions), share in zip(self._components, shares.values, strict=True):
+            if share:
+                corners = _corners(model, limit)
+                block = np.zeros((len(corners.rows), size), dtype=object)
+                block[:, positions] = corners.rows
+                totals = integers.times(corners.totals, share.denominator)
+                blocks.append((block * share.numerator, totals[:, None]))
+                if np.any(is_taken & (is_used := block.any(axis=0).astype(bool))):
+                    return None
+                is_taken |= is_used
+        check_rays(math.prod(len(block) for block, _ in blocks), size, limit)
+        rows, totals = blocks[0]
+        for block, others in blocks[1:]:
+            rows = (rows[:, None] * others + block * totals[:, None]).reshape(-1, size)
+            totals = integers.times(totals[:, None], others).reshape(-1, 1)
+        return Points(integers.primitive(rows))
 
     def _describe(self) -> Constraints:
         # The variables are those of one component after another.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from impprob.algebra.approximation import outer_pbox
-from impprob.algebra.derived import Updated
+from impprob.algebra.derived import Image, Updated
 from impprob.algebra.variables import image
 from impprob.core import integers
 from impprob.core.event import Event
@@ -86,7 +86,10 @@ class _Moments:
     def __init__(self, beliefs: Model | Statement, gamble: Any, sign: int) -> None:
         self._model, self._sign = as_model(beliefs), sign
         vector = read_gamble(self._model.frame, gamble)
-        self._powers = np.array([vector.numerators.astype(object) ** k for k in (1, 2)])
+        values = vector.numerators.astype(object)
+        while isinstance(self._model, Image):
+            values, self._model = values[self._model.positions], self._model.source
+        self._powers = np.array([values, values**2])
         self._scale = vector.denominator**2
         self.ends = self._end(1), self._end(-1)
 

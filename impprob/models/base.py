@@ -26,7 +26,7 @@ from impprob.core.verdict import Verdict
 from impprob.models import explanation, inclusion, membership, precision
 from impprob.models.constraints import Constraints
 from impprob.models.core_facets import MOST_OUTCOMES, core_facets
-from impprob.polyhedra import MAX_VERTICES, Minima
+from impprob.polyhedra import MAX_VERTICES, Minima, Oracle
 from impprob.polyhedra.box import FEW
 
 _BLOCK = 2**17  # the most entries in one batch of indicators
@@ -120,8 +120,15 @@ class Model(Frozen, Tabular, ABC):
         """
         if (member := precision.sole_member(self)) is not None:
             return [member]
-        rows = self.constraints().polytope.vertices(limit, self.minimise)
+        rows = self.constraints().polytope.vertices(
+            limit, Oracle(self.minimise, self.runs_programs)
+        )
         return models.Pmf.unchecked_rows(self.frame, rows)
+
+    @property
+    def runs_programs(self) -> bool:
+        """Whether its `minimise` may solve a linear program."""
+        return False
 
     @property
     def is_core(self) -> bool:

@@ -52,6 +52,14 @@ def _plans(model: Model, limit: int) -> Iterator[Iterable["_Greedy"]]:
     yield [sides[counts.index(min(counts))]]
 
 
+def _varying(model: Model) -> BoolArray:
+    """At least the outcomes whose mass varies, as far as is quick to tell."""
+    if not model.has_quick_chains or model.has_long_members:
+        return np.ones(len(model.frame), dtype=bool)
+    is_varying: BoolArray = (model.outcome_uppers() - model.outcome_lowers()).signs != 0
+    return is_varying
+
+
 def _check(count: int, most: int, limit: int) -> None:
     if count > most:
         raise _refusal(limit)
@@ -59,8 +67,8 @@ def _check(count: int, most: int, limit: int) -> None:
 
 def _refusal(limit: int) -> LimitError:
     return LimitError(
-        f"listing the vertices is past the limit of {limit:,}; pass a larger limit=, or ask for"
-        " bounds, which need no enumeration"
+        f"listing the vertices is past the limit of {limit:,}, which counts unfinished ones and is"
+        " lower on a wide frame; pass a larger limit=, or ask for bounds, which need no enumeration"
     )
 
 
@@ -77,20 +85,24 @@ class _Greedy:
         self._model, self.sign, self._limit, self._last = model, sign, limit, last
         self._size = len(model.frame)
         self._most = max(limit, 1000) * _ENTRIES_PER_VERTEX // max(self._size, 20)
-        self._check(self._size)
+        is_open = np.ones(self._size, dtype=bool)
+        if self._size > self._most:
+            is_open = _varying(model)
+        self._check(int(is_open.sum()))
         alone = model.outcome_lowers() if sign > 0 else model.outcome_uppers()
         whole = self._own_bounds(np.ones((1, self._size), dtype=bool)).denominator
         # Long numbers count for more. Short of very long ones, a first step is always allowed.
         if (weight := 1 + whole.bit_length() // _BITS_PER_ENTRY) > 1:
             first = min(self._most, 2 * self._size) * (weight <= _VERY_LONG)
             self._most = max(self._most // weight, first)
-            self._check(self._size)
+            self._check(int(is_open.sum()))
         self._most //= shares
         tops = integers.times(alone.numerators.astype(object), whole) // alone.denominator
         self._alone = integers.widen(tops, whole)
         if last is not None:
-            self._alone = self._bounds(np.eye(self._size, dtype=bool)).astype(self._alone.dtype)
-        self._first = self._step(np.full((1, self._size), _OPEN, dtype=self._alone.dtype))
+            singles = np.flatnonzero(is_open)[:, None] == np.arange(self._size)
+            self._alone[is_open] = self._bounds(singles)
+        self._first = self._step(np.where(is_open, _OPEN, self._alone)[None])
 
     @property
     def choices(self) -> list[int]:

@@ -18,7 +18,7 @@ from impprob.models.constraints import Constraints
 from impprob.models.pmf import Pmf
 from impprob.models.precision import sole_member
 from impprob.models.recognition import checked_twin
-from impprob.polyhedra import MAX_VERTICES, Minima, beyond_signs, facets, irredundant_rows
+from impprob.polyhedra import MAX_VERTICES, Minima, irredundant_rows, unsigned_facets
 
 
 class CredalSet(Model):
@@ -76,6 +76,10 @@ class CredalSet(Model):
         return self._twin.vertices(limit)
 
     @property
+    def runs_programs(self) -> bool:
+        return self._twin is None and not self._constraints.polytope.is_hull
+
+    @property
     def is_core(self) -> bool:
         return self._twin is not None and self._twin.is_core
 
@@ -101,8 +105,8 @@ class CredalSet(Model):
         if (known := source.known_facets(limit)) is not None:
             return known
         points = np.array([pmf.vector.numerators for pmf in self.vertices(limit)])
-        equations, inequalities = facets(points, limit)
-        rows = np.concatenate([equations, beyond_signs(equations, inequalities)])
+        equations, inequalities = unsigned_facets(points, limit)
+        rows = np.concatenate([equations, inequalities])
         gambles = Rows(rows, [1] * len(rows))
         return list(Constraints(self.frame, gambles, equations=range(len(equations))).judgements)
 

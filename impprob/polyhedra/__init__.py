@@ -6,11 +6,12 @@ normalisation. An equation is a row together with its negative.
 
 from impprob.polyhedra.certificates import Infeasibility, Optimum
 from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays
-from impprob.polyhedra.hulls import beyond_signs, facets
+from impprob.polyhedra.hulls import facets, unsigned_facets
 from impprob.polyhedra.points import Minima, Points
 from impprob.polyhedra.polytope import Polytope
 from impprob.polyhedra.program import LinearProgram, strict_program
 from impprob.polyhedra.redundancy import extreme_points, irredundant_rows
+from impprob.polyhedra.shadows import Oracle
 
 __all__ = [
     "MAX_VERTICES",
@@ -18,12 +19,13 @@ __all__ = [
     "LinearProgram",
     "Minima",
     "Optimum",
+    "Oracle",
     "Points",
     "Polytope",
-    "beyond_signs",
     "extreme_points",
     "extreme_rays",
     "facets",
     "irredundant_rows",
     "strict_program",
+    "unsigned_facets",
 ]

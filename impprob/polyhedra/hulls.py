@@ -6,7 +6,7 @@ import numpy as np
 
 from impprob.core import integers
 from impprob.core.errors import LimitError
-from impprob.core.integers import FloatArray, IntArray
+from impprob.core.integers import BoolArray, FloatArray, IntArray
 from impprob.polyhedra.certificates import Optimum
 from impprob.polyhedra.enumeration import (
     MAX_VERTICES,
@@ -62,18 +62,29 @@ def facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntAr
     return integers.primitive(equations), integers.primitive(inequalities)
 
 
-def beyond_signs(equations: IntArray, inequalities: IntArray) -> IntArray:
-    """The inequalities from `facets`, but for those that only give a coordinate's sign.
+def unsigned_facets(points: IntArray, limit: int = MAX_VERTICES) -> tuple[IntArray, IntArray]:
+    """`facets` of points with no negative coordinate, without what that already says.
 
-    >>> beyond_signs(*facets(np.array([[1, 1, 0], [2, 1, 1]]))).tolist()
-    [[-1, 2, 0]]
+    >>> [part.tolist() for part in unsigned_facets(np.array([[1, 1, 0, 0], [2, 1, 1, 0]]))]
+    [[[0, 0, 0, 1], [-1, 1, 1, 0]], [[-1, 2, 0, 0]]]
     """
+    support = (points != 0).any(axis=0)
+    equations, rows = facets(points[:, support], limit)
     # An equation gives its last coordinate, which no inequality names, in terms of the others.
     signs, last = -equations, -1 - (equations[:, ::-1] != 0).argmax(axis=1)
     signs[np.arange(len(signs)), last] = 0
     repeated = set(map(tuple, integers.primitive(signs).tolist()))
-    rows = inequalities[(inequalities < 0).any(axis=1)]
-    return np.compress([row not in repeated for row in map(tuple, rows.tolist())], rows, axis=0)
+    is_new = [min(row) < 0 and row not in repeated for row in map(tuple, rows.tolist())]
+    unused = (~support)[None].astype(np.int64)[: not support.all()]
+    equations = np.concatenate([unused, spread_columns(equations, support)])
+    return equations, spread_columns(np.compress(is_new, rows, axis=0), support)
+
+
+def spread_columns(rows: IntArray, support: BoolArray) -> IntArray:
+    """The rows in these columns, with zeros in the others."""
+    spread = np.zeros((len(rows), len(support)), dtype=rows.dtype)
+    spread[:, support] = rows
+    return spread
 
 
 def _check_elimination(points: IntArray, limit: int) -> None:

@@ -16,13 +16,13 @@ from impprob.polyhedra.enumeration import MAX_VERTICES, extreme_rays
 from impprob.polyhedra.points import Minima, Points
 from impprob.polyhedra.program import LinearProgram
 from impprob.polyhedra.redundancy import extreme_points
-from impprob.polyhedra.shadows import Minimise, small_support, spanning_points
+from impprob.polyhedra.shadows import Oracle, small_support, spanning_points
 from impprob.polyhedra.tall import for_costs
 
 # In units of one small linear program: the cost of enumerating, per row and per possible vertex.
 _COST_PER_ROW, _COST_PER_VERTEX = 1.5, 0.05
 _MOST_CACHED_VERTICES, _MOST_LISTED_ENTRIES = 50_000, 2**21
-_FEW_COLUMNS = 8
+_FEW_COLUMNS, _FEW_VARIABLES = 8, 64
 _QUICK, _RAYS_TO_LIST = 30, 2  # a cheap enumeration: by its cost ahead, and by its rays on trial
 
 
@@ -140,30 +140,35 @@ class Polytope:
         """A positive multiple of the point at which a program has its optimum."""
         return self.image(optimum.point(self.rows.shape[1]))
 
-    def vertices(self, limit: int = MAX_VERTICES, minimise: Minimise | None = None) -> IntArray:
+    def vertices(self, limit: int = MAX_VERTICES, oracle: Oracle | None = None) -> IntArray:
         """A positive multiple of each vertex, in dictionary order.
 
-        With a way to ``minimise`` over it, few coordinates make for little work, however many
-        variables there are.
+        With an ``oracle``, few coordinates make for little work, however many variables there are.
         """
         if self._vertices is None:
-            points = self._spanning or self._shadow(limit, minimise) or self._span(limit)
+            points = self._spanning or self._shadow(limit, oracle) or self._span(limit)
             if self.mixing is not None:
                 points = Points(points.rows[extreme_points(points.rows)])
             self._vertices = points.in_order()
             self._vertices.setflags(write=False)
         return self._vertices
 
-    def _shadow(self, limit: int, minimise: Minimise | None) -> Points | None:
-        if self.mixing is None or self.is_hull or self._enumeration_cost < _QUICK:
+    def _shadow(self, limit: int, oracle: Oracle | None) -> Points | None:
+        if oracle is None or self.mixing is None or self.is_hull or self._enumeration_cost < _QUICK:
             return None
-        if minimise is None or (support := small_support(minimise, self.size)) is None:
+        variables = self.rows.shape[1]
+        most = min(max(variables // 4, _FEW_COLUMNS), 2 * _FEW_COLUMNS)
+        if (support := small_support(oracle, self.size, most)) is None:
             return None
         # The more coordinates, the more facets there may be to ask about.
+        few = _RAYS_TO_LIST * 3 ** min(int(support.sum()), _FEW_COLUMNS - 1)
         with suppress(LimitError):
-            return self._span(min(limit, _RAYS_TO_LIST * 3 ** int(support.sum())))
-        with suppress(LimitError):
-            return spanning_points(minimise, support, self.rows.shape[1], limit)
+            return self._span(min(limit, few))
+        try:
+            return spanning_points(oracle, support, variables, limit)
+        except LimitError:
+            if variables > _FEW_VARIABLES:
+                raise
         return None
 
     def _span(self, limit: int) -> Points:
@@ -179,7 +184,7 @@ class Polytope:
         if self.is_hull:
             is_listed = self._spanning is not None or width * self.size <= _MOST_LISTED_ENTRIES
             return 0 if is_listed else math.inf
-        if width > 64:
+        if width > _FEW_VARIABLES:
             return math.inf
         # McMullen's upper bound theorem, and the number of bases, which is less with few rows.
         faces, half, rest = height + width, (width - 1) // 2, width // 2

@@ -167,3 +167,62 @@ def test_too_much_work_on_degenerate_rays_is_refused(monkeypatch):
     with pytest.raises(ip.LimitError, match=r"degenerate.*limit="):
         hull.facets()
     assert len(hull.facets(limit=10**10)) == 2**8 - 2
+
+
+def band(size):
+    return ip.ProbabilityIntervals(range(size), [f"1/{2 * size}"] * size, [f"3/{2 * size}"] * size)
+
+
+def test_a_polygon_is_listed_whatever_work_it_takes():
+    """It takes more bounds than such a limit allows in more dimensions."""
+    posterior = ip.update(band(60), range(1, 61))
+    model = ip.image(posterior, lambda x: x // 20)
+    corners = [vertex.values for vertex in model.vertices(limit=400)]
+    assert len(corners) > 30
+    for gamble in np.random.default_rng(0).integers(-99, 99, (50, 3)).tolist():
+        assert oracles.lower(corners, gamble) == posterior.lower(np.repeat(gamble, 20))
+
+
+def test_a_solid_with_too_many_vertices_is_refused_in_terms_of_its_limit():
+    posterior = ip.update(band(100), range(1, 101))
+    with pytest.raises(ip.LimitError, match="limit=2,000,"):
+        ip.image(posterior, lambda x: x % 5).vertices(limit=2000)
+
+
+def test_the_vertices_given_nine_of_many_outcomes():
+    weights = set(itertools.product([1, 3], repeat=9)) - {(1,) * 9, (3,) * 9}
+    expected = sorted(scaled([*nine] + [0] * 41) for nine in weights)
+    assert values(ip.condition(band(50), set(range(9)))) == expected
+
+
+def test_a_wide_frame_on_which_few_outcomes_vary():
+    model = ip.MassFunction(range(3200), {(0, 1): 0.5, (2, 3): 0.5})
+    pairs = [np.flatnonzero(pmf.vector.numerators).tolist() for pmf in model.vertices()]
+    assert pairs == [[1, 3], [1, 2], [0, 3], [0, 2]]
+    ball = ip.TotalVariation(ip.Pmf.uniform(range(3200)), "1/3200")
+    given = ip.condition(ball, {0, 1}, rule="dempster")
+    assert [pmf.values[:2] for pmf in given.vertices()] == [scaled([1, 2]), scaled([2, 1])]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_jeffreys_rule_joins_a_vertex_of_each_cell(seed):
+    cells, shares = [{0, 2, 4}, {1, 3}, {5}], scaled([1, 2, seed % 2])
+    model = ip.mixture([generate.model(ip.Frame(range(6)), rng=seed), ip.Pmf.uniform(range(6))])
+    choices = itertools.product(*(values(ip.condition(model, cell)) for cell in cells))
+    joined = {tuple(oracles.dot(shares, x) for x in zip(*one, strict=True)) for one in choices}
+    assert values(ip.jeffrey(model, cells, list(shares))) == sorted(joined)
+
+
+def test_a_posterior_has_the_facets_of_its_prior():
+    likelihood = [1 + x % 7 for x in range(20)]
+    posterior = ip.update(band(20), likelihood)
+    assert len(facets := posterior.credal_set().facets()) == 40
+    gambles = np.random.default_rng(0).integers(-9, 9, (30, 20))
+    assert ip.CredalSet(range(20), facets).lower_many(gambles) == posterior.lower_many(gambles)
+
+
+def test_the_variance_under_an_image_is_that_of_the_function():
+    model, gamble = ip.image(ip.update(band(6), range(1, 7)), lambda x: x // 2), [5, -1, 2]
+    plain = ip.CredalSet.from_vertices(range(3), list(map(list, values(model))))
+    for job in ip.lower_variance, ip.upper_variance:
+        assert job(model, gamble) == job(plain, gamble)
