@@ -40,10 +40,11 @@ def _plans(model: Model, limit: int) -> Iterator[Iterable["_Greedy"]]:
     sides = [_Greedy(model, sign, limit) for sign in (1, -1)]
     trials = [side.trial() for side in sides]
     counts, lasts = list(map(next, trials)), sides[0].choices
-    if min(counts) > _FEW_CHOICES:
+    room = sides[0].most // max(len(lasts), 1)  # with more open, the second step is past the limit
+    if _FEW_CHOICES < min(counts) <= room:
         later = [next(islice(trial, _TRIAL_STEPS, None)) for trial in trials]
         counts = counts if min(later) else later
-    if min(counts) > _FEW_CHOICES:
+    if _FEW_CHOICES < min(counts) <= room:
         # In a small ball, any outcomes can keep their mass until both ends of the order are known.
         ended = [_Greedy(model, sign, limit, lasts[0]) for sign in (-1, 1)]
         for one in ended:
@@ -84,19 +85,19 @@ class _Greedy:
     ) -> None:
         self._model, self.sign, self._limit, self._last = model, sign, limit, last
         self._size = len(model.frame)
-        self._most = max(limit, 1000) * _ENTRIES_PER_VERTEX // max(self._size, 20)
+        self.most = max(limit, 1000) * _ENTRIES_PER_VERTEX // max(self._size, 20)
         is_open = np.ones(self._size, dtype=bool)
-        if self._size > self._most:
+        if self._size > self.most:
             is_open = _varying(model)
         self._check(int(is_open.sum()))
         alone = model.outcome_lowers() if sign > 0 else model.outcome_uppers()
         whole = self._own_bounds(np.ones((1, self._size), dtype=bool)).denominator
         # Long numbers count for more. Short of very long ones, a first step is always allowed.
         if (weight := 1 + whole.bit_length() // _BITS_PER_ENTRY) > 1:
-            first = min(self._most, 2 * self._size) * (weight <= _VERY_LONG)
-            self._most = max(self._most // weight, first)
+            first = min(self.most, 2 * self._size) * (weight <= _VERY_LONG)
+            self.most = max(self.most // weight, first)
             self._check(int(is_open.sum()))
-        self._most //= shares
+        self.most //= shares
         tops = integers.times(alone.numerators.astype(object), whole) // alone.denominator
         self._alone = integers.widen(tops, whole)
         if last is not None:
@@ -159,4 +160,4 @@ class _Greedy:
         return self._model.event_bounds(len(events), events.__getitem__, self.sign)
 
     def _check(self, count: int) -> None:
-        _check(count, self._most, self._limit)
+        _check(count, self.most, self._limit)
