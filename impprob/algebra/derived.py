@@ -18,10 +18,10 @@ from impprob.models.constraints import Constraints, check_entries, check_program
 from impprob.models.core_vertices import core_vertices
 from impprob.models.two_monotone import TwoMonotoneModel
 from impprob.polyhedra import MAX_VERTICES, Minima, Points, extreme_points
-from impprob.polyhedra.enumeration import check_rays
+from impprob.polyhedra.enumeration import check_bits, check_rays
 from impprob.polyhedra.hulls import spread_columns
 
-_FEW_OUTCOMES, _MANY_OUTCOMES = 12, 1000
+_FEW_OUTCOMES, _MANY_OUTCOMES = 12, 3000
 
 
 def mixing_of(model: Model) -> Matrix:
@@ -40,6 +40,11 @@ def _gather(points: Matrix, positions: Indices, size: int) -> Matrix:
 
 def _corners(model: Model, limit: int) -> Points:
     return Points(np.array([pmf.vector.numerators for pmf in model.vertices(limit)]))
+
+
+def _is_greedy(model: Model) -> bool:
+    """Whether to list its vertices as a core's. That starts with a bound for every outcome."""
+    return model.is_core and len(model.frame) <= _MANY_OUTCOMES
 
 
 class Updated(Model):
@@ -156,7 +161,7 @@ class Image(Model):
         return self.source.runs_programs
 
     def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
-        return core_vertices(self, limit) if self.is_core else super().vertices(limit)
+        return core_vertices(self, limit) if _is_greedy(self) else super().vertices(limit)
 
     def _describe(self) -> Constraints:
         mixing = _gather(mixing_of(self.source), self.positions, len(self.frame))
@@ -206,7 +211,7 @@ class Compound(Model):
         return self._chooser.runs_programs or any(one.runs_programs for one, _ in self._components)
 
     def vertices(self, limit: int = MAX_VERTICES) -> list[Pmf]:
-        if self.is_core:
+        if _is_greedy(self):
             return core_vertices(self, limit)
         if isinstance(self._chooser, Pmf) and (rows := self._side_by_side(self._chooser, limit)):
             return Pmf.unchecked_rows(self.frame, rows.in_order())
@@ -214,23 +219,29 @@ class Compound(Model):
 
     def _side_by_side(self, shares: Pmf, limit: int) -> Points | None:
         """Each choice of a vertex of every component, if no two can give the same outcome."""
-        size, blocks = len(self.frame), []
+        size, count, parts = len(self.frame), 1, []
         is_taken = np.zeros(size, dtype=bool)
         for (model, positions), share in zip(self._components, shares.values, strict=True):
             if share:
                 corners = _corners(model, limit)
-                block = np.zeros((len(corners.rows), size), dtype=object)
-                block[:, positions] = corners.rows
-                totals = integers.times(corners.totals, share.denominator)
-                blocks.append((block * share.numerator, totals[:, None]))
-                if np.any(is_taken & (is_used := block.any(axis=0).astype(bool))):
+                is_used = (corners.rows != 0).any(axis=0)
+                if is_taken[used := positions[is_used]].any():
                     return None
-                is_taken |= is_used
-        check_rays(math.prod(len(block) for block, _ in blocks), size, limit)
-        rows, totals = blocks[0]
-        for block, others in blocks[1:]:
-            rows = (rows[:, None] * others + block * totals[:, None]).reshape(-1, size)
-            totals = integers.times(totals[:, None], others).reshape(-1, 1)
+                is_taken[used], count = True, count * len(corners.rows)
+                check_rays(count, size, limit)
+                tops = integers.times(corners.rows[:, is_used], share.numerator)
+                parts.append((used, tops, corners.totals.astype(object) * share.denominator))
+        bottoms = {int(totals.max()) for _, _, totals in parts}
+        check_bits(math.lcm(*bottoms).bit_length(), count * int(is_taken.sum()), limit)
+        choices, left = [], np.arange(count)
+        for _, tops, _ in parts:
+            left, choice = np.divmod(left, len(tops))
+            choices.append(choice)
+        chosen = [totals[choice] for (_, _, totals), choice in zip(parts, choices, strict=True)]
+        common = np.array(list(map(math.lcm, *chosen)), dtype=object)
+        rows = np.zeros((count, size), dtype=object)
+        for (used, tops, totals), choice in zip(parts, choices, strict=True):
+            rows[:, used] = tops[choice] * (common // totals[choice])[:, None]
         return Points(integers.primitive(rows))
 
     def _describe(self) -> Constraints:

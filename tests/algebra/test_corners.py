@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import tracemalloc
 from fractions import Fraction
 
 import numpy as np
@@ -226,3 +227,21 @@ def test_the_variance_under_an_image_is_that_of_the_function():
     plain = ip.CredalSet.from_vertices(range(3), list(map(list, values(model))))
     for job in ip.lower_variance, ip.upper_variance:
         assert job(model, gamble) == job(plain, gamble)
+
+
+def test_too_many_choices_of_vertices_are_refused_before_they_are_written_down():
+    first, ratio = ip.Pmf.uniform(range(100)), ip.ConstantOddsRatio(ip.Pmf.uniform(range(12)), 0.2)
+    product = ip.product("irrelevance", x=first, y=ratio)
+    tracemalloc.start()
+    try:
+        with pytest.raises(ip.LimitError, match="limit="):
+            product.vertices()
+        assert tracemalloc.get_traced_memory()[1] < 20e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_wide_mixture_with_four_vertices():
+    model = ip.mixture([ip.MassFunction(range(3200), {pair: 1}) for pair in ((0, 1), (2, 3))])
+    pairs = [np.flatnonzero(pmf.vector.numerators).tolist() for pmf in model.vertices()]
+    assert pairs == [[1, 3], [1, 2], [0, 3], [0, 2]]
