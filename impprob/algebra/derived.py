@@ -38,10 +38,6 @@ def _gather(points: Matrix, positions: Indices, size: int) -> Matrix:
     return products.product(points, matrix.from_entries((count, size), np.arange(count), positions))
 
 
-def _corners(model: Model, limit: int) -> Points:
-    return Points(np.array([pmf.vector.numerators for pmf in model.vertices(limit)]))
-
-
 def _is_greedy(model: Model) -> bool:
     """Whether to list its vertices as a core's. That starts with a bound for every outcome."""
     return model.is_core and len(model.frame) <= _MANY_OUTCOMES
@@ -82,12 +78,12 @@ class Updated(Model):
         support = self.likelihood != 0
         if support.all():
             # Such data take each vertex to a vertex, and each facet to a facet.
-            points = _corners(self.prior, limit).reweighted(self.likelihood)
+            points = Points(self.prior.vertex_rows(limit)).reweighted(self.likelihood)
         elif self.prior.is_core and (count := int(support.sum())) <= _FEW_OUTCOMES:
             # The outcomes that are ruled out may as well be one.
             merged = Image(self.prior, Frame(range(count + 1)), np.cumsum(support) * support)
             weights = np.append(0, self.likelihood[support])
-            rows = _corners(merged, limit).reweighted(weights).rows[:, 1:]
+            rows = Points(merged.vertex_rows(limit)).reweighted(weights).rows[:, 1:]
             points = Points(spread_columns(rows[extreme_points(rows)], support))
         else:
             return super().vertices(limit)
@@ -223,7 +219,7 @@ class Compound(Model):
         is_taken = np.zeros(size, dtype=bool)
         for (model, positions), share in zip(self._components, shares.values, strict=True):
             if share:
-                corners = _corners(model, limit)
+                corners = Points(model.vertex_rows(limit))
                 is_used = (corners.rows != 0).any(axis=0)
                 if is_taken[used := positions[is_used]].any():
                     return None

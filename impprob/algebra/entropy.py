@@ -32,7 +32,7 @@ def upper_entropy(model: Model | Statement, base: float = 2) -> float:
 
 def lower_entropy(model: Model | Statement, base: float = 2, limit: int = MAX_VERTICES) -> float:
     """The least Shannon entropy of a member. It lists the vertices, up to ``limit``."""
-    rows = np.array([vertex.vector.numerators for vertex in as_model(model).vertices(limit)])
+    rows = as_model(model).vertex_rows(limit)
     return float(entropy_of(Points(rows).floats).min()) / log_of(base)
 
 

@@ -80,9 +80,7 @@ def _forward(frame: Frame, factors: list[Model]) -> Model:
 
 
 def _strong(frame: Frame, factors: list[Model], limit: int) -> Model:
-    corners = [
-        np.array([one.vector.numerators for one in factor.vertices(limit)]) for factor in factors
-    ]
+    corners = [factor.vertex_rows(limit) for factor in factors]
     if (count := math.prod(map(len, corners))) > limit:
         raise LimitError(
             f"the strong product has {count:,} vertices, past the limit of {limit:,}; pass a larger"

@@ -125,6 +125,10 @@ class Model(Frozen, Tabular, ABC):
         )
         return models.Pmf.unchecked_rows(self.frame, rows)
 
+    def vertex_rows(self, limit: int) -> IntArray:
+        """A positive multiple of each vertex, as rows of integers."""
+        return np.array([vertex.vector.numerators for vertex in self.vertices(limit)])
+
     @property
     def runs_programs(self) -> bool:
         """Whether its `minimise` may solve a linear program."""

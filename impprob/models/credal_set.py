@@ -104,8 +104,7 @@ class CredalSet(Model):
         source = self if self._source is None else self._source
         if (known := source.known_facets(limit)) is not None:
             return known
-        points = np.array([pmf.vector.numerators for pmf in self.vertices(limit)])
-        equations, inequalities = unsigned_facets(points, limit)
+        equations, inequalities = unsigned_facets(self.vertex_rows(limit), limit)
         rows = np.concatenate([equations, inequalities])
         gambles = Rows(rows, [1] * len(rows))
         return list(Constraints(self.frame, gambles, equations=range(len(equations))).judgements)
